@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
+from betools_installer.language import speaking
 from betools_installer.messages import say
 
 Code = Literal[
@@ -31,7 +32,8 @@ class InstallError(Exception):
         self._values = values
 
     def message(self, language: str = "en") -> str:
-        return say(language, self._key, **self._values)
+        with speaking(language):
+            return say(self._key, **self._values)
 
     def __str__(self) -> str:
         return self.message()

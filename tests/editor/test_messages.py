@@ -5,7 +5,8 @@ from string import Formatter
 import pytest
 
 import betools
-from betools.messages import en, language_of, zh
+from betools.messages import en, zh
+from betools_installer.language import language_of
 
 COMPOSED = ("tool.", "summary.", "flag.", "old.cause.", "balance.", "syntax.gave_up.")
 """Keys that the code puts together from a name."""

@@ -10,6 +10,7 @@ from typing import Any
 import betools_installer as installer
 from betools.cli.command import Command, Flag, Options, Reply, UsageError, failure
 from betools_installer.clients import CLIENTS, mcp_server
+from betools_installer.language import current_language
 from betools_installer.messages import say
 from betools_installer.results import Installed, Progress
 
@@ -17,15 +18,15 @@ Outcome = tuple[Any, list[str]]
 """A result of the installer's, and the lines that tell it."""
 
 
-def commands(language: str) -> list[Command]:
+def commands() -> list[Command]:
     def flag(name: str, value: str = "") -> Flag:
-        return Flag(name, say(language, f"flag.{name}"), value)
+        return Flag(name, say(f"flag.{name}"), value)
 
     def command(
-        name: str, action: Callable[[Options, str], Outcome], example: str, *flags: Flag, operand: str = ""
+        name: str, action: Callable[[Options], Outcome], example: str, *flags: Flag, operand: str = ""
     ) -> Command:
-        summary = say(language, f"help.{name.removeprefix('self ')}", clients=", ".join(CLIENTS))
-        run = partial(_reply, action, language)
+        summary = say(f"help.{name.removeprefix('self ')}", clients=", ".join(CLIENTS))
+        run = partial(_reply, action)
         return Command(name, summary, [*flags, flag("dir", "DIR")], f"{name} {example}".strip(), run, operand)
 
     sources = (flag("from", "URL|DIR"), flag("mirror", "URL"), flag("sha256", "HEX"), flag("force"))
@@ -39,20 +40,20 @@ def commands(language: str) -> list[Command]:
     ]
 
 
-def _reply(action: Callable[[Options, str], Outcome], language: str, options: Options) -> Reply:
+def _reply(action: Callable[[Options], Outcome], options: Options) -> Reply:
     try:
-        result, lines = action(options, language)
+        result, lines = action(options)
     except installer.InstallError as error:
-        return failure(error.code, error.message(language))
+        return failure(error.code, error.message(current_language()))
     fields = asdict(result)
     if "path" in fields:
         fields["path"] = str(result.path)
     if "mcp" in fields:
-        fields["mcp"] = asdict(mcp_server(result.path, language))
+        fields["mcp"] = asdict(mcp_server(result.path, current_language()))
     return Reply({"status": "ok", **fields}, "\n".join(lines))
 
 
-def _install(options: Options, language: str) -> Outcome:
+def _install(options: Options) -> Outcome:
     with _progress_bar() as progress:
         result = installer.install(
             options.get("tag"),
@@ -63,44 +64,44 @@ def _install(options: Options, language: str) -> Outcome:
             force="force" in options,
             progress=progress,
         )
-    return _installed(result, "done.installed" if result.changed else "done.unchanged", language)
+    return _installed(result, "done.installed" if result.changed else "done.unchanged")
 
 
-def _update(options: Options, language: str) -> Outcome:
+def _update(options: Options) -> Outcome:
     with _progress_bar() as progress:
         result = installer.update(
             directory=options.get("dir"), check_only="check" in options, progress=progress
         )
     if result.changed:
-        return _installed(result, "done.installed", language)
+        return _installed(result, "done.installed")
     key = "done.update_available" if result.update_available else "done.up_to_date"
-    return result, [say(language, key, **vars(result)), str(result.path)]
+    return result, [say(key, **vars(result)), str(result.path)]
 
 
-def _rollback(options: Options, language: str) -> Outcome:
-    return _installed(installer.rollback(directory=options.get("dir")), "done.rolled_back", language)
+def _rollback(options: Options) -> Outcome:
+    return _installed(installer.rollback(directory=options.get("dir")), "done.rolled_back")
 
 
-def _check(options: Options, language: str) -> Outcome:
+def _check(options: Options) -> Outcome:
     result = installer.check(directory=options.get("dir"))
-    return result, [say(language, "done.checked", **vars(result)), str(result.path)]
+    return result, [say("done.checked", **vars(result)), str(result.path)]
 
 
-def _config(options: Options, language: str) -> Outcome:
+def _config(options: Options) -> Outcome:
     client = options.get("client", "")
     if client not in CLIENTS:
-        raise UsageError(say(language, "config.unknown_client", client=client, clients=", ".join(CLIENTS)))
-    result = installer.config(client, directory=options.get("dir"), language=language)
-    return result, [say(language, "done.config", file=result.file), result.snippet]
+        raise UsageError(say("config.unknown_client", client=client, clients=", ".join(CLIENTS)))
+    result = installer.config(client, directory=options.get("dir"), language=current_language())
+    return result, [say("done.config", file=result.file), result.snippet]
 
 
-def _uninstall(options: Options, language: str) -> Outcome:
+def _uninstall(options: Options) -> Outcome:
     result = installer.uninstall(directory=options.get("dir"))
-    return result, [say(language, "done.uninstalled", path=result.path)]
+    return result, [say("done.uninstalled", path=result.path)]
 
 
-def _installed(result: Installed, key: str, language: str) -> Outcome:
-    return result, [say(language, key, **vars(result)), say(language, "done.reminder"), str(result.path)]
+def _installed(result: Installed, key: str) -> Outcome:
+    return result, [say(key, **vars(result)), say("done.reminder"), str(result.path)]
 
 
 @contextmanager

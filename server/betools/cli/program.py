@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import NoReturn
 
 from betools.cli.command import PROGRAM, Command, Reply, UsageError, common_flags, failure, help_text, parse
-from betools.messages import language_of, say, use_language
+from betools.messages import say
+from betools_installer.language import language_of, speaking
 
 _GLOBAL_FLAGS_WITH_VALUES = ("--lang", "--output", "-o", "--root", "--dir")
 _INSTALLER_COMMANDS = ("install", "self")
@@ -21,12 +22,16 @@ def run(words: list[str]) -> int:
     # These two are read ahead of parsing because a usage error has to honour them too.
     language = language_of(_peek(words, "--lang")) or language_of(os.environ.get("LANG", "")) or "en"
     wants_json = "json" in (_peek(words, "--output"), _peek(words, "-o"))
-    use_language(language)
+    with speaking(language):
+        return _answer(words, wants_json)
+
+
+def _answer(words: list[str], wants_json: bool) -> int:
     name, rest = _split_command(words)
     status = 0
     try:
         try:
-            reply = _dispatch(name, rest, language)
+            reply = _dispatch(name, rest)
             status = int(reply.fields["status"] == "error")
         except UsageError as error:
             hint = say("usage.hint", command=f"{PROGRAM} {error.command}".strip())
@@ -67,8 +72,8 @@ def _split_command(words: list[str]) -> tuple[str, list[str]]:
     ]
 
 
-def _dispatch(name: str, words: list[str], language: str) -> Reply:
-    command = _find_command(name, language)
+def _dispatch(name: str, words: list[str]) -> Reply:
+    command = _find_command(name)
     try:
         options = parse(words, [*command.flags, *common_flags()], command.operand)
         if options.get("output", "text") not in ("text", "json"):
@@ -82,38 +87,34 @@ def _dispatch(name: str, words: list[str], language: str) -> Reply:
     except UsageError as error:
         error.command = name
         raise
-    subcommands = [
-        each for each in _all_commands(language) if each.name.startswith(name) and name in ("", "self")
-    ]
+    subcommands = [each for each in _all_commands() if each.name.startswith(name) and name in ("", "self")]
     text = help_text(command, subcommands)
     return Reply({"status": "ok", "help": text}, text)
 
 
-def _find_command(name: str, language: str) -> Command:
+def _find_command(name: str) -> Command:
     # The editor and the installer each load only for their own commands.
     if name.startswith(_INSTALLER_COMMANDS):
         from betools.cli import installer
 
-        known = installer.commands(language)
-        known.append(
-            Command("self", say("summary.self"), [], "self check", lambda _: _refuse("self", language))
-        )
+        known = installer.commands()
+        known.append(Command("self", say("summary.self"), [], "self check", lambda _: _refuse("self")))
     else:
         from betools.cli import editor, server
 
         known = editor.commands(only=name) if name else [server.command()]
-    return next((each for each in known if each.name == name), None) or _refuse(name, language)
+    return next((each for each in known if each.name == name), None) or _refuse(name)
 
 
-def _refuse(name: str, language: str) -> NoReturn:
-    choices = ", ".join(each.name for each in _all_commands(language))
+def _refuse(name: str) -> NoReturn:
+    choices = ", ".join(each.name for each in _all_commands())
     raise UsageError(say("usage.unknown_command", value=name, choices=choices))
 
 
-def _all_commands(language: str) -> list[Command]:
+def _all_commands() -> list[Command]:
     from betools.cli import editor, installer
 
-    return [*editor.commands(), *installer.commands(language)]
+    return [*editor.commands(), *installer.commands()]
 
 
 def _print(reply: Reply, as_json: bool) -> None:

@@ -1,25 +1,12 @@
-"""What the program says, in English and Chinese."""
+"""What the editor says, in English and Chinese."""
 
 from betools.messages import en
-
-_catalogue = en.MESSAGES
-
-
-def language_of(tag: str) -> str | None:
-    """The supported language that a locale tag such as `zh_CN.UTF-8` or `zh-Hans` names."""
-    language = tag.strip().lower().replace("_", "-").replace(".", "-").partition("-")[0]
-    return language if language in ("en", "zh") else None
-
-
-def use_language(language: str) -> None:
-    global _catalogue
-    if language == "zh":
-        from betools.messages import zh
-
-        _catalogue = zh.MESSAGES
-    else:
-        _catalogue = en.MESSAGES
+from betools_installer.language import current_language
 
 
 def say(key: str, /, **values: object) -> str:
-    return _catalogue[key].format(**values)
+    if current_language() == "zh":
+        from betools.messages import zh
+
+        return zh.MESSAGES[key].format(**values)
+    return en.MESSAGES[key].format(**values)
