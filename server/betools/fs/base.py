@@ -1,8 +1,12 @@
 """What the editor needs from a file system."""
 
+import errno
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from contextlib import AbstractContextManager
+from typing import Literal
+
+Kind = Literal["file", "folder", "link", "other"]
 
 
 class FileSystem(ABC):
@@ -31,6 +35,10 @@ class FileSystem(ABC):
     def holds(self, path: str, data: bytes) -> bool:
         """Whether the file exists with exactly these bytes."""
         return self.exists(path) and self.read(path) == data
+
+    def list_folder(self, path: str) -> dict[str, Kind]:
+        """A folder's entries by name, following no link. Without this, only single files can be searched."""
+        raise OSError(errno.ENOTSUP, f"{type(self).__name__} has no list_folder")
 
     @abstractmethod
     def is_read_only(self, path: str) -> bool: ...

@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 
-from betools.fs.base import FileSystem
+from betools.fs.base import FileSystem, Kind
 
 
 class MemoryFileSystem(FileSystem):
@@ -42,6 +42,15 @@ class MemoryFileSystem(FileSystem):
             self._check_place(path)
             raise FileNotFoundError(errno.ENOENT, path)
         return self._files[path]
+
+    def list_folder(self, path: str) -> dict[str, Kind]:
+        if path in self._files:
+            raise NotADirectoryError(errno.ENOTDIR, path)
+        prefix = posixpath.join(path, "")
+        below = [each[len(prefix) :].partition("/") for each in self._files if each.startswith(prefix)]
+        if not below and path != "/":
+            raise FileNotFoundError(errno.ENOENT, path)
+        return {name: "folder" if slash else "file" for name, slash, _ in below}
 
     def is_read_only(self, path: str) -> bool:
         return False

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from contextlib import AbstractContextManager, suppress
 
 from betools.errors import InvalidError, NotFoundError, OutsideRootError, TooLargeError
-from betools.fs.base import FileSystem
+from betools.fs.base import FileSystem, Kind
 from betools.fs.locks import lock_files
 from betools.limits import FILE_BYTES, MIB
 from betools.messages import say
@@ -61,6 +61,10 @@ class RealFileSystem(FileSystem):
                     return False
                 position += len(piece)
         return position == len(data)
+
+    def list_folder(self, path: str) -> dict[str, Kind]:
+        with os.scandir(path) as entries:
+            return {entry.name: _kind_of(entry) for entry in entries}
 
     def is_read_only(self, path: str) -> bool:
         # The mode counts for root too, whom `access` lets write anything.
@@ -138,6 +142,20 @@ class RootedFileSystem(RealFileSystem):
     def _is_inside(self, path: str) -> bool:
         spelled = os.path.normcase(os.path.join(path, ""))
         return any(spelled.startswith(os.path.normcase(os.path.join(root, ""))) for root in self._roots)
+
+
+def _kind_of(entry: os.DirEntry[str]) -> Kind:
+    if entry.is_file(follow_symlinks=False):
+        return "file"
+    if entry.is_symlink():
+        return "link"
+    if not entry.is_dir(follow_symlinks=False):
+        return "other"
+    if sys.platform == "win32":
+        # A junction leads elsewhere as a symlink does, though it calls itself a folder.
+        is_junction = entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+        return "link" if is_junction else "folder"
+    return "folder"
 
 
 def _staged(path: str, token: str) -> str:
