@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from betools.structure import clock
+from betools.structure.base import clock
 from betools.structure.results import ByteEdit, EditCheck, GaveUp, Problem, Symbol
 from betools.structure.syntax import FULL_CHECK_BYTES, MOST_FAULTS, PARSE_BYTES, Syntax
 from tests.structure.helpers import replacing

@@ -1,8 +1,28 @@
 """The languages, one row each, and how a file's name or shebang picks one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from enum import Enum, auto
 from typing import Literal, NamedTuple
+
+
+class Trait(Enum):
+    """What sets a language apart, beyond its grammar."""
+
+    JSX = auto()
+    """Tags in the code, whose names the grammar does not match up."""
+    PREPROCESSOR = auto()
+    """Macros and `#if`, which make valid code fail to parse."""
+    SHELL = auto()
+    """Lone brackets in `case` patterns, and a grammar that lets a stray brace pass."""
+    INDENTATION = auto()
+    """Blocks are marked by indentation, which the grammar does not enforce."""
+    FLAT_NAMES = auto()
+    """A definition is not named after those around it."""
+    OPTIONAL_END_TAGS = auto()
+    CASELESS_TAGS = auto()
+    EMBEDS_CODE = auto()
+    """Markup of HTML's kind, unlike XML: it has scripts, styles and void elements."""
 
 
 class Language(NamedTuple):
@@ -27,8 +47,7 @@ class Language(NamedTuple):
     bodies: Mapping[str, str] = {}
     """Node types that hold statements or members, each with a program that has room for them at "%"."""
     quotes: str = "\" '"
-    traits: str = ""
-    """Any of: jsx, preprocessor, shell, indentation, flat; for markup: html, components."""
+    traits: Set[Trait] = frozenset()
 
 
 def _kinds(**node_types: str) -> dict[str, str]:
@@ -57,7 +76,7 @@ _JAVASCRIPT = Language(
     keywords=_kinds(function="function", class_="class"),
     quotes="\" ' `",
     bodies={"program": "%", "statement_block": "async function* f() {%}", "class_body": "class A {%}"},
-    traits="jsx",
+    traits={Trait.JSX},
 )
 _C = Language(
     "c",
@@ -84,7 +103,7 @@ _C = Language(
         "compound_statement": "void f() {%}",
         "field_declaration_list": "struct A {%};",
     },
-    traits="preprocessor",
+    traits={Trait.PREPROCESSOR},
 )
 
 LANGUAGES = (
@@ -100,7 +119,7 @@ LANGUAGES = (
         keywords=_kinds(function="def", class_="class"),
         bodies={"module": "%", "block": "if a:%"},
         quotes="string_start string_end",
-        traits="indentation",
+        traits={Trait.INDENTATION},
     ),
     _JAVASCRIPT,
     _JAVASCRIPT._replace(
@@ -108,7 +127,7 @@ LANGUAGES = (
         files=".ts .mts .cts",
         grammar="typescript:language_typescript",
         interpreters="deno ts-node tsx",
-        traits="",
+        traits=frozenset(),
     ),
     _JAVASCRIPT._replace(name="tsx", files=".tsx", interpreters=""),
     Language(
@@ -186,7 +205,7 @@ LANGUAGES = (
         wrappers="field_declaration local_declaration_statement variable_declaration",
         bodies={"block": "void f() {%}", "declaration_list": "class A {%}"},
         keywords=_kinds(class_="class"),
-        traits="preprocessor",
+        traits={Trait.PREPROCESSOR},
     ),
     Language(
         "ruby",
@@ -264,14 +283,14 @@ LANGUAGES = (
         interpreters="sh bash dash ash ksh zsh",
         definitions=_kinds(function="function_definition"),
         quotes="\" ' `",
-        traits="shell",
+        traits={Trait.SHELL},
     ),
     Language(
         "css",
         ".css",
         "css",
         definitions=_kinds(rule="rule_set media_statement supports_statement keyframes_statement at_rule"),
-        traits="flat",
+        traits={Trait.FLAT_NAMES},
     ),
     Language(
         "json",
@@ -281,9 +300,16 @@ LANGUAGES = (
         values=_kinds(object="object", array="array"),
         quotes='"',
     ),
-    Language("html", ".html .htm", family="markup", traits="html"),
-    Language("vue", ".vue", family="markup", traits="components"),
-    Language("svelte", ".svelte", "svelte", family="markup", traits="html components"),
+    Language(
+        "html",
+        ".html .htm",
+        family="markup",
+        traits={Trait.EMBEDS_CODE, Trait.OPTIONAL_END_TAGS, Trait.CASELESS_TAGS},
+    ),
+    Language("vue", ".vue", family="markup", traits={Trait.EMBEDS_CODE}),
+    Language(
+        "svelte", ".svelte", "svelte", family="markup", traits={Trait.OPTIONAL_END_TAGS, Trait.EMBEDS_CODE}
+    ),
     Language(
         "xml",
         ".xml .svg .xhtml .xsd .xsl .xslt .xaml .plist .csproj .props .targets .resx .rss .atom .wsdl",

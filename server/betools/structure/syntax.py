@@ -5,13 +5,17 @@ from functools import cached_property
 from typing import Literal
 
 from betools.limits import MIB
-from betools.structure.clock import time_limit
-from betools.structure.families import read_as
-from betools.structure.languages import BY_NAME, Language, is_prose, language_of
-from betools.structure.lines import Lines, indent_of, trimmed_end
-from betools.structure.pairing import Pair
-from betools.structure.reading import FUNCTION_KINDS, TYPE_KINDS, Damage, Definition, Reading, dotted
-from betools.structure.regions import text_of
+from betools.structure.base.clock import time_limit
+from betools.structure.base.lines import Lines, indent_of, trimmed_end
+from betools.structure.base.spans import text_of
+from betools.structure.brackets.pairing import Pair
+from betools.structure.brackets.tokens import Role
+from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS, Definition, dotted
+from betools.structure.languages import BY_NAME, Language, Trait, is_prose, language_of
+from betools.structure.readers.choice import read_as
+from betools.structure.readers.reading import Reading
+from betools.structure.recheck.damage import Damage
+from betools.structure.recheck.excerpts import excerpts_around, top_level_around
 from betools.structure.results import (
     Balance,
     ByteEdit,
@@ -25,8 +29,6 @@ from betools.structure.results import (
     Symbol,
     Unbalanced,
 )
-from betools.structure.tokens import Role
-from betools.structure.windows import top_level_around, windows_around
 
 PARSE_BYTES = 16 * MIB
 FULL_CHECK_BYTES = 2 * MIB
@@ -114,7 +116,7 @@ class Syntax:
         name = f"<{tag.strip('</> ')}>"
         elements = self._elements()
         found = [each for each in elements if each.opener.name == name]
-        if not found and self._language is BY_NAME["html"]:
+        if not found and self._language and Trait.CASELESS_TAGS in self._language.traits:
             found = [each for each in elements if each.opener.name == name.lower()]
         return [self._match(each.opener.name[1:-1], each.opener.start, each.end) for each in found]
 
@@ -167,13 +169,14 @@ class Syntax:
             else:
                 damage = before._damage_nearby(data, edits)
         except GaveUp as error:
-            after._too_slow |= error.reason == "time"
+            if error.reason == "time":
+                after._too_slow = True
             return after, EditCheck([], "skipped")
         return after, EditCheck(_problems(damage, data), "full" if whole else "partial")
 
     def _damage_nearby(self, data: bytes, edits: Sequence[ByteEdit]) -> Damage:
         damage = Damage()
-        for old, new, local_edits in windows_around(self._data, edits):
+        for old, new, local_edits in excerpts_around(self._data, edits):
             _, broken = self._read(text_of(self._data, old)).edited(text_of(data, new), local_edits)
             damage = damage.plus(broken.moved(new.start))
         return damage

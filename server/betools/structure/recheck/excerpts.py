@@ -12,11 +12,11 @@ _MARGIN_BYTES = 8192
 _TOTAL_BYTES = 1024 * 1024
 
 
-class Window(NamedTuple):
+class Excerpt(NamedTuple):
     old: range
     new: range
     edits: list[ByteEdit]
-    """From the start of the window."""
+    """From the start of the excerpt."""
 
 
 def top_level_around(data: bytes, span: range, margin: int) -> range | None:
@@ -25,7 +25,7 @@ def top_level_around(data: bytes, span: range, margin: int) -> range | None:
     return None if start is None or end is None else range(start, end)
 
 
-def windows_around(old: bytes, edits: Sequence[ByteEdit]) -> list[Window]:
+def excerpts_around(old: bytes, edits: Sequence[ByteEdit]) -> list[Excerpt]:
     groups: list[tuple[range, list[ByteEdit]]] = []
     for edit in edits:
         span = _surroundings(old, edit)
@@ -35,19 +35,19 @@ def windows_around(old: bytes, edits: Sequence[ByteEdit]) -> list[Window]:
             members.append(edit)
             span = range(previous.start, max(previous.stop, span.stop))
         groups.append((span, members))
-    windows = []
+    excerpts = []
     shift = 0
     for span, members in groups:
         growth = sum(edit.new_end - edit.old_end for edit in members)
-        windows.append(
-            Window(
+        excerpts.append(
+            Excerpt(
                 span, range(span.start + shift, span.stop + shift + growth), edits_from(span.start, members)
             )
         )
         shift += growth
-    if sum(max(len(window.old), len(window.new)) for window in windows) > _TOTAL_BYTES:
+    if sum(max(len(excerpt.old), len(excerpt.new)) for excerpt in excerpts) > _TOTAL_BYTES:
         raise GaveUp("size")
-    return windows
+    return excerpts
 
 
 def edits_from(origin: int, edits: Sequence[ByteEdit]) -> list[ByteEdit]:

@@ -6,37 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from betools.structure.clock import check_time
+from betools.structure.base.spans import text_of
+from betools.structure.brackets.tokens import Token
 from betools.structure.results import ByteEdit
-from betools.structure.tokens import Token, bracket, residue
 
 _REACH_BYTES = 400
 """How far a region grows towards the ends of its lines, which in a minified file are far away."""
-_BRACKET = re.compile(rb"[()\[\]{}]")
 _TAG_MARK = re.compile(rb"</?[\w.:-]*|/>")
-_ENCLOSING = (b'"', b"'", b"`", b"/*", b"*/")
-_MARKS = re.compile(rb"""\\.|["'`<>#]|//|/\*|\*/|--""")
 
 
 class Region(NamedTuple):
     old: range
     new: range
-
-
-class Spans:
-    """Ascending, disjoint byte ranges."""
-
-    def __init__(self, spans: Iterable[range]) -> None:
-        self._spans = list(spans)
-        self._stops = [span.stop for span in self._spans]
-
-    def touch(self, start: int, end: int) -> bool:
-        index = bisect_right(self._stops, start - 1)
-        return index < len(self._spans) and self._spans[index].start <= end
-
-    def hold(self, offset: int) -> bool:
-        index = bisect_right(self._stops, offset)
-        return index < len(self._spans) and self._spans[index].start <= offset
 
 
 def regions_of(old: bytes, new: bytes, edits: Sequence[ByteEdit]) -> list[Region]:
@@ -60,10 +41,6 @@ def regions_of(old: bytes, new: bytes, edits: Sequence[ByteEdit]) -> list[Region
 
 def _starts_line(data: bytes, offset: int) -> bool:
     return offset == 0 or data[offset - 1 : offset] == b"\n"
-
-
-def text_of(data: bytes, span: range) -> bytes:
-    return data[span.start : span.stop]
 
 
 def surviving(tokens: Iterable[Token], regions: Sequence[Region]) -> list[Token]:
@@ -92,34 +69,5 @@ def new_faults(before: Sequence[Token], after: Sequence[Token], regions: Sequenc
     return faults
 
 
-def raw_brackets(data: bytes) -> list[Token]:
-    tokens = []
-    for found in _BRACKET.finditer(data):
-        check_time()
-        tokens.append(bracket(found.start(), found[0].decode()))
-    return tokens
-
-
 def tags_differ(old: bytes, new: bytes, region: Region) -> bool:
     return _TAG_MARK.findall(text_of(old, region.old)) != _TAG_MARK.findall(text_of(new, region.new))
-
-
-def keeps_brackets(old: bytes, new: bytes) -> bool:
-    """Whether the same brackets stay unpaired, counting those in strings and comments too."""
-    return _BRACKET.findall(old) == _BRACKET.findall(new) or _unpaired(old) == _unpaired(new)
-
-
-def keeps_shape(old: bytes, new: bytes) -> bool:
-    """A test that needs no lexer: the same brackets stay open, and no quote or comment comes or goes."""
-    old_marks, new_marks = _MARKS.findall(old), _MARKS.findall(new)
-    if not keeps_brackets(old, new):
-        return False
-    if old_marks == new_marks:
-        return True
-    return not _unpaired(old) and all(
-        old_marks.count(mark) % 2 == new_marks.count(mark) % 2 for mark in _ENCLOSING
-    )
-
-
-def _unpaired(text: bytes) -> object:
-    return residue(raw_brackets(text))

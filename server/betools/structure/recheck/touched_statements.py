@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from betools.structure.indentation import misindented, same_layout
-from betools.structure.languages import Language
-from betools.structure.lines import line_start
-from betools.structure.parsing import parse
-from betools.structure.regions import Region, keeps_brackets, keeps_shape, tags_differ, text_of
+from betools.structure.base.lines import line_start
+from betools.structure.base.spans import text_of
+from betools.structure.base.trees import parse
+from betools.structure.brackets.from_text import keeps_brackets, keeps_shape
+from betools.structure.languages import Language, Trait
+from betools.structure.recheck.indentation import misindented, same_layout
+from betools.structure.recheck.regions import Region, tags_differ
 
 _LONGEST_BYTES = 16_384
 _CODE = re.compile(rb"\s*(.*\S)?", re.DOTALL)
@@ -35,9 +37,9 @@ def stays_sound(root: Node, old: bytes, new: bytes, regions: Sequence[Region], l
     for region in regions:
         was, now = text_of(old, region.old), text_of(new, region.new)
         # Nodes inside statements cleared earlier are out of date, so brackets are not left to the tree.
-        if not keeps_brackets(was, now) or ("jsx" in language.traits and tags_differ(old, new, region)):
+        if not keeps_brackets(was, now) or (Trait.JSX in language.traits and tags_differ(old, new, region)):
             return False
-        layout_changed = "indentation" in language.traits and not same_layout(was, now)
+        layout_changed = Trait.INDENTATION in language.traits and not same_layout(was, now)
         statements = _statements_around(root, old, region.old, language, layout_changed)
         if statements:
             touched.append(statements)
@@ -107,7 +109,7 @@ def _beyond(node: Node | None, direction: str) -> Node | None:
 
 def _cannot_be_judged(root: Node, span: range, old: bytes, new: bytes, language: Language) -> bool:
     """Where the parser was already lost, only punctuation is evidence; among C's macros, only brackets."""
-    if "preprocessor" in language.traits:
+    if Trait.PREPROCESSOR in language.traits:
         return root.has_error and keeps_shape(old, new)
     node = root.descendant_for_byte_range(span.start, span.stop)
     return node is not None and node.has_error and _WORD.sub(b"a", old) == _WORD.sub(b"a", new)
@@ -137,6 +139,6 @@ def _parses(text: bytes, frame: str, language: Language, check_layout: bool) -> 
     program = b"%s\n%s\n%s\n" % (head, text, tail)
     root = parse(language.grammar, program).root_node
     # A second child means that the text closed the frame, and opened something else.
-    if root.has_error or (head and sum(not child.is_extra for child in root.children) > 1):
+    if root.has_error or (head and len([child for child in root.children if not child.is_extra]) > 1):
         return False
     return not check_layout or misindented(root, program, range(len(program))) is None

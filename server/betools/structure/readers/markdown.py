@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from betools.structure.base.lines import trimmed_end
+from betools.structure.base.trees import parse
+from betools.structure.brackets.pairing import Pairing
+from betools.structure.brackets.tokens import quote
+from betools.structure.definitions.definition import Definition
 from betools.structure.languages import Language
-from betools.structure.lines import trimmed_end
-from betools.structure.pairing import Pairing
-from betools.structure.parsing import parse
-from betools.structure.reading import Damage, Definition, Reading
+from betools.structure.readers.reading import Reading
+from betools.structure.recheck.damage import Damage
 from betools.structure.results import ByteEdit
-from betools.structure.tokens import quote
 
 _CLOSING_HASHES = re.compile(r"\s#+$")
 _LEVEL = re.compile(r"_h(\d)_")

@@ -6,8 +6,8 @@ from importlib import import_module
 
 from tree_sitter import Language, Parser, Tree
 
-from betools.structure.clock import check_time, is_overdue
-from betools.structure.lines import line_start
+from betools.structure.base.clock import check_time, is_overdue
+from betools.structure.base.lines import line_start
 from betools.structure.results import ByteEdit, GaveUp
 
 _CHUNK_BYTES = 4096

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from betools.structure.reading import dotted
+from betools.structure.definitions.definition import dotted
 
 _NAME_BYTES = 200
 _TARGET_FIELDS = ("name", "left", "key", "property", "pattern", "declarator")

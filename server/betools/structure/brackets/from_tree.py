@@ -6,11 +6,11 @@ from functools import cache
 
 from tree_sitter import Node
 
-from betools.structure.clock import check_time
-from betools.structure.languages import Language
-from betools.structure.lines import line_start, trimmed_end
-from betools.structure.quotes import loose_quotes, unclosed
-from betools.structure.tokens import BRACKETS, Role, Token, bracket
+from betools.structure.base.clock import check_time
+from betools.structure.base.lines import line_start, trimmed_end
+from betools.structure.brackets.quotes import loose_quotes, unclosed
+from betools.structure.brackets.tokens import BRACKETS, Role, Token, bracket
+from betools.structure.languages import Language, Trait
 
 JSX_ROLES = {
     "jsx_opening_element": Role.OPEN,
@@ -41,7 +41,7 @@ def tokens_under(
             children = node.children
             if node.has_error:
                 quotes += loose_quotes(node, children, data, language)
-                if "jsx" in language.traits:
+                if Trait.JSX in language.traits:
                     tokens += _loose_end_tags(children, data)
             if node_type in JSX_ROLES and not children[0].is_missing:
                 name = node.child_by_field_name("name")

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from betools.structure.clock import check_time
-from betools.structure.languages import Language
-from betools.structure.lines import indent_of, indented_block_end, line_start, trimmed_end
-from betools.structure.names import bound_name, bound_value, own_name, plain_name
-from betools.structure.reading import TYPE_KINDS, Definition
+from betools.structure.base.clock import check_time
+from betools.structure.base.lines import indent_of, indented_block_end, line_start, trimmed_end
+from betools.structure.definitions.definition import TYPE_KINDS, Definition
+from betools.structure.definitions.names import bound_name, bound_value, own_name, plain_name
+from betools.structure.languages import Language, Trait
 
 _DECORATORS = frozenset(["decorator", "attribute_item"])
 """Node types that stand before the definition they belong to, and not in it."""
@@ -41,7 +41,7 @@ def qualified(definitions: list[Definition], language: Language) -> list[Definit
         in_type = bool(outer) and (
             outer[-1].kind in TYPE_KINDS or (outer[-1].kind, language.name) == ("module", "ruby")
         )
-        owners = [] if "flat" in language.traits else [owner.name for owner in outer[-_NAME_PARTS:]]
+        owners = [] if Trait.FLAT_NAMES in language.traits else [owner.name for owner in outer[-_NAME_PARTS:]]
         kind = "method" if in_type and each.kind == "function" else each.kind
         result.append(Definition(".".join([*owners, each.name]), kind, each.start, each.end))
         outer.append(each)
@@ -116,17 +116,17 @@ class _Search:
         if node.type not in self._wrappers:
             return None
         code = [child for child in children if not child.is_extra]
-        alone = code and sum(child.type == code[-1].type for child in code) == 1
+        alone = code and all(child.type != code[-1].type for child in code[:-1])
         return code[-1] if alone else None
 
     def _end(self, node: Node, start: int, end: int) -> int:
         data = self._data
-        if "indentation" in self._language.traits:
+        if Trait.INDENTATION in self._language.traits:
             end = _end_of_code(node)
         end = trimmed_end(data, end)
         if (
             node.has_error
-            and "preprocessor" not in self._language.traits
+            and Trait.PREPROCESSOR not in self._language.traits
             and not self._closes_in_line(start, end)
         ):
             return indented_block_end(data, node.start_byte, with_closer=True)
@@ -135,7 +135,7 @@ class _Search:
     def _closes_in_line(self, start: int, end: int) -> bool:
         """Whether the last line is indented like the first, as a closing line is."""
         first, last = line_start(self._data, start), line_start(self._data, end)
-        if "indentation" in self._language.traits:
+        if Trait.INDENTATION in self._language.traits:
             return False
         return indent_of(self._data, first) == indent_of(self._data, last) and first != last
 

@@ -1,66 +1,25 @@
 """Brackets and quotes from Pygments: for languages without a grammar, and as a second opinion."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
-from betools.structure.clock import check_time
-from betools.structure.languages import base_name, is_prose
-from betools.structure.lines import line_end, line_start
-from betools.structure.pairing import Pairing, pair
-from betools.structure.reading import Damage, Reading
-from betools.structure.regions import keeps_shape, new_faults, raw_brackets, regions_of, text_of
-from betools.structure.results import ByteEdit, GaveUp
-from betools.structure.tokens import Role, Token, bracket, quote
+from betools.structure.base.clock import check_time
+from betools.structure.base.lines import line_end, line_start
+from betools.structure.brackets.tokens import Role, Token, bracket, quote
+from betools.structure.results import GaveUp
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
 _LONGEST_LINE = 5000
 """Some lexers take quadratic time on a line, inside one regular expression that nothing can interrupt."""
-_HEAD_BYTES = 2048
 _BRACKET = re.compile(r"[()\[\]{}]")
 _ESCAPE = re.compile(rb"\\.")
 _OPENING_QUOTE = re.compile(r"""[A-Za-z@$]{0,2}("{3}|'{3}|["'`])""")
 # One character for each byte keeps offsets equal, and a letter is harmless in names, strings and comments.
 _AS_ASCII = bytes(range(128)).replace(b"\r", b" ") + b"x" * 128
-
-
-class Lexed(Reading):
-    """A file in a language that only Pygments knows, or in none."""
-
-    def __init__(self, path: str, data: bytes) -> None:
-        self._path = path
-        self.data = data
-
-    @cached_property
-    def _lexer(self) -> "Lexer | None":
-        if is_prose(self._path):
-            return None
-        from pygments.lexers import find_lexer_class_for_filename
-
-        # The text decides between languages that share a suffix, such as Perl and Prolog.
-        name, head = base_name(self._path), self.data[:_HEAD_BYTES].decode(errors="replace")
-        if name.lower().endswith(".scss"):
-            name = ".less"  # The SCSS lexer misses `//` comments after a value.
-        lexer = find_lexer_class_for_filename(name, head) or find_lexer_class_for_filename(name.lower(), head)
-        return lexer() if lexer else None
-
-    def pairing(self) -> Pairing:
-        tokens = lex(self._lexer, self.data) if self._lexer else raw_brackets(self.data)
-        return pair(tokens, self.data)
-
-    def edited(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple[Reading, Damage]:
-        after = Lexed(self._path, data)
-        regions = regions_of(self.data, data, edits)
-        if (
-            all(keeps_shape(text_of(self.data, old), text_of(data, new)) for old, new in regions)
-            or not self._lexer
-        ):
-            return after, Damage()
-        faults = after.faults()
-        return after, Damage(faults and new_faults(self.faults(), faults, regions))
 
 
 @cache

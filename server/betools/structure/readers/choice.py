@@ -1,7 +1,7 @@
 """Chooses how a file is read. Each family is imported on first use, with the libraries it needs."""
 
 from betools.structure.languages import Language, language_of
-from betools.structure.reading import Reading
+from betools.structure.readers.reading import Reading
 
 
 def read(path: str, data: bytes) -> Reading:
@@ -10,17 +10,17 @@ def read(path: str, data: bytes) -> Reading:
 
 def read_as(language: Language | None, path: str, data: bytes) -> Reading:
     if language is None:
-        from betools.structure.lexed import Lexed
+        from betools.structure.readers.lexed import Lexed
 
         return Lexed(path, data)
     if language.family == "markup":
-        from betools.structure.markup import Markup
+        from betools.structure.readers.markup import Markup
 
         return Markup(language, data, read)
     if language.family == "markdown":
-        from betools.structure.markdown import Markdown
+        from betools.structure.readers.markdown import Markdown
 
         return Markdown(language, data)
-    from betools.structure.code import Code
+    from betools.structure.readers.code import Code
 
     return Code(language, data)

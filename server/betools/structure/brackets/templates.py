@@ -2,9 +2,9 @@
 
 import re
 
-from betools.structure.clock import check_time
+from betools.structure.base.clock import check_time
+from betools.structure.brackets.tokens import Role, Token, bracket
 from betools.structure.languages import Language
-from betools.structure.tokens import Role, Token, bracket
 
 _MUSTACHE = re.compile(rb"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}")
 _BLOCK = re.compile(rb"\{\s*([#/])(if|each|await|key|snippet)\b")
@@ -20,7 +20,7 @@ def without_expressions(data: bytes, language: Language) -> tuple[bytes, list[To
 
 
 def _svelte(data: bytes, language: Language) -> tuple[bytes, list[Token]]:
-    from betools.structure.parsing import parse
+    from betools.structure.base.trees import parse
 
     text = bytearray(data)
     tokens = []

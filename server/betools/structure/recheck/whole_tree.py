@@ -9,54 +9,71 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from betools.structure.dialects import countable, escapes_grammar
-from betools.structure.indentation import misindented, same_layout
-from betools.structure.languages import Language
-from betools.structure.leaves import JSX_ROLES, errors_under, tokens_under
-from betools.structure.pairing import pair
-from betools.structure.quotes import new_lone_quotes
-from betools.structure.reading import Damage
-from betools.structure.regions import Region, Spans, keeps_shape, new_faults, surviving, tags_differ, text_of
-from betools.structure.tokens import Token, residue
+from betools.structure.base.spans import Spans, text_of
+from betools.structure.brackets.dialects import countable, escapes_grammar
+from betools.structure.brackets.from_text import keeps_shape
+from betools.structure.brackets.from_tree import JSX_ROLES, errors_under, tokens_under
+from betools.structure.brackets.pairing import pair
+from betools.structure.brackets.tokens import Token, quote, residue
+from betools.structure.languages import Language, Trait
+from betools.structure.recheck.damage import Damage
+from betools.structure.recheck.indentation import misindented, same_layout
+from betools.structure.recheck.regions import Region, new_faults, surviving, tags_differ
 
 _MACRO = re.compile(
     rb"\b[A-Z][A-Z0-9]*_[A-Z0-9_]*\b|\b[A-Z]{3,}\b(?<!NULL)|\b_[_A-Z]|^[ \t]*#|\\\r?$", re.MULTILINE
 )
+_LONE_QUOTE = re.compile(rb"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\\n])*+'|`[^`]*+`|(?://|#).*|(["`])""")
 _VISIBLE = re.compile(rb"\S")
 
 
-class Version(NamedTuple):
+class Parsed(NamedTuple):
     data: bytes
     root: Callable[[], Node]
     """Called only when needed: after most edits, the new tree alone shows that all is well."""
 
 
-def damage_between(before: Version, after: Version, regions: Sequence[Region], language: Language) -> Damage:
-    retagged = "jsx" in language.traits and any(
+def damage_between(before: Parsed, after: Parsed, regions: Sequence[Region], language: Language) -> Damage:
+    retagged = Trait.JSX in language.traits and any(
         tags_differ(before.data, after.data, each) for each in regions
     )
     reshaped = not all(
         keeps_shape(text_of(before.data, old), text_of(after.data, new)) for old, new in regions
     )
     if not after.root().has_error:
-        if retagged or (reshaped and "shell" in language.traits):
+        if retagged or (reshaped and Trait.SHELL in language.traits):
             return Damage(_escaped(before, after, regions, language))
-        if "indentation" in language.traits:
+        if Trait.INDENTATION in language.traits:
             return Damage((), _new_misindentation(before, after, regions))
         return Damage()
     errors = _new_errors(before, after, regions)
-    if errors and (quotes := new_lone_quotes(before.data, after.data, regions)):
+    if errors and (quotes := _new_lone_quotes(before.data, after.data, regions)):
         return Damage(quotes)
     if (reshaped or retagged) and (faults := _unpaired(before, after, regions, language)):
         return Damage(faults)
-    if "preprocessor" in language.traits and any(
+    if Trait.PREPROCESSOR in language.traits and any(
         _MACRO.search(text_of(after.data, new)) for _, new in regions
     ):
         return Damage()
     return Damage((), errors[:1])
 
 
-def _unpaired(before: Version, after: Version, regions: Sequence[Region], language: Language) -> list[Token]:
+def _new_lone_quotes(old: bytes, new: bytes, regions: Sequence[Region]) -> list[Token]:
+    """Where strings may span lines, the parser trips only at the file's last quote, far from the cause."""
+    quotes = []
+    for region in regions:
+        was, now = _lone_quote(old, region.old), _lone_quote(new, region.new)
+        if now and not was:
+            quotes.append(now)
+    return quotes
+
+
+def _lone_quote(data: bytes, span: range) -> Token | None:
+    marks = _LONE_QUOTE.finditer(data, span.start, span.stop)
+    return next((quote(mark.start(), mark[1].decode()) for mark in marks if mark[1]), None)
+
+
+def _unpaired(before: Parsed, after: Parsed, regions: Sequence[Region], language: Language) -> list[Token]:
     """Outside the edit the old tree is trusted, since the new one may misread all that follows an error."""
     old_spans, new_spans = Spans(each.old for each in regions), Spans(each.new for each in regions)
     written = _tokens_in(after, new_spans, language)
@@ -67,7 +84,7 @@ def _unpaired(before: Version, after: Version, regions: Sequence[Region], langua
     return new_faults(_faults(old, before, language), _faults(new, after, language), regions)
 
 
-def _escaped(before: Version, after: Version, regions: Sequence[Region], language: Language) -> list[Token]:
+def _escaped(before: Parsed, after: Parsed, regions: Sequence[Region], language: Language) -> list[Token]:
     """The new faults that left no error in the tree."""
     new = _faults(_tokens_around(after, Spans(each.new for each in regions), language), after, language)
     if not new:
@@ -76,29 +93,29 @@ def _escaped(before: Version, after: Version, regions: Sequence[Region], languag
     return [fault for fault in new_faults(old, new, regions) if escapes_grammar(fault, language)]
 
 
-def _faults(tokens: list[Token], version: Version, language: Language) -> list[Token]:
+def _faults(tokens: list[Token], version: Parsed, language: Language) -> list[Token]:
     return pair(countable(tokens, version.data, language), version.data).faults
 
 
-def _tokens_around(version: Version, spans: Spans, language: Language) -> list[Token]:
+def _tokens_around(version: Parsed, spans: Spans, language: Language) -> list[Token]:
     """Skips sound nodes away from the edit: they are balanced in themselves. A tag or a command is not."""
 
     def matters(node: Node) -> bool:
         return node.has_error or spans.touch(node.start_byte, node.end_byte) or node.type in JSX_ROLES
 
     return tokens_under(
-        version.root(), version.data, language, None if "shell" in language.traits else matters
+        version.root(), version.data, language, None if Trait.SHELL in language.traits else matters
     )
 
 
-def _tokens_in(version: Version, spans: Spans, language: Language) -> list[Token]:
+def _tokens_in(version: Parsed, spans: Spans, language: Language) -> list[Token]:
     tokens = tokens_under(
         version.root(), version.data, language, lambda node: spans.touch(node.start_byte, node.end_byte)
     )
     return [token for token in tokens if spans.hold(token.start)]
 
 
-def _new_errors(before: Version, after: Version, regions: Sequence[Region]) -> list[int]:
+def _new_errors(before: Parsed, after: Parsed, regions: Sequence[Region]) -> list[int]:
     """Offsets, the likeliest first."""
     if not before.root().has_error:
         errors = errors_under(after.root(), lambda _: True)
@@ -112,7 +129,7 @@ def _new_errors(before: Version, after: Version, regions: Sequence[Region]) -> l
     return _blamed(_errors_near(after, [each.new for each in sound]), after.data, sound)
 
 
-def _errors_near(version: Version, spans: list[range]) -> list[range]:
+def _errors_near(version: Parsed, spans: list[range]) -> list[range]:
     near = Spans(_widened(version.data, span) for span in spans)
     return errors_under(version.root(), lambda node: near.touch(node.start_byte, node.end_byte))
 
@@ -143,7 +160,7 @@ def _blamed(errors: list[range], data: bytes, regions: Sequence[Region]) -> list
     return []
 
 
-def _new_misindentation(before: Version, after: Version, regions: Sequence[Region]) -> list[int]:
+def _new_misindentation(before: Parsed, after: Parsed, regions: Sequence[Region]) -> list[int]:
     for old, new in regions:
         if same_layout(text_of(before.data, old), text_of(after.data, new)):
             continue

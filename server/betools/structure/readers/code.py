@@ -6,21 +6,28 @@ from functools import cached_property
 
 from tree_sitter import Node, Tree
 
-from betools.structure.damage import Version, damage_between
-from betools.structure.definitions import definitions_in, qualified
-from betools.structure.dialects import confusing_branches, countable, escapes_grammar, on_uneven_lines
-from betools.structure.languages import Language
-from betools.structure.leaves import stops_short, tokens_under
-from betools.structure.lexed import lex, lexer_named
-from betools.structure.pairing import Pair, Pairing, pair
-from betools.structure.parsing import parse, with_edits
-from betools.structure.quotes import runaway_quote
-from betools.structure.reading import Damage, Definition, Reading
-from betools.structure.regions import regions_of
-from betools.structure.repair import Repair
+from betools.structure.base.trees import parse, with_edits
+from betools.structure.brackets.dialects import (
+    confusing_branches,
+    countable,
+    escapes_grammar,
+    on_uneven_lines,
+)
+from betools.structure.brackets.from_lexer import lex, lexer_named
+from betools.structure.brackets.from_tree import stops_short, tokens_under
+from betools.structure.brackets.pairing import Pair, Pairing, pair
+from betools.structure.brackets.quotes import runaway_quote
+from betools.structure.brackets.repair import Repair
+from betools.structure.brackets.tokens import Token
+from betools.structure.definitions.definition import Definition
+from betools.structure.definitions.search import definitions_in, qualified
+from betools.structure.languages import Language, Trait
+from betools.structure.readers.reading import Reading
+from betools.structure.recheck.damage import Damage
+from betools.structure.recheck.regions import regions_of
+from betools.structure.recheck.touched_statements import stays_sound
+from betools.structure.recheck.whole_tree import Parsed, damage_between
 from betools.structure.results import ByteEdit, GaveUp
-from betools.structure.statements import stays_sound
-from betools.structure.tokens import Token
 
 _MOST_REPAIRS = 20
 
@@ -54,7 +61,7 @@ class Code(Reading):
         """None where there is nothing that can be mended."""
         faults = self.faults()
         branches = (
-            confusing_branches(self._tokens, self.data) if "preprocessor" in self._language.traits else []
+            confusing_branches(self._tokens, self.data) if Trait.PREPROCESSOR in self._language.traits else []
         )
         if not (faults or branches) or len(faults) > _MOST_REPAIRS:
             return None
@@ -66,12 +73,12 @@ class Code(Reading):
         ]
 
     def elements(self) -> list[Pair] | None:
-        if "jsx" not in self._language.traits:
+        if Trait.JSX not in self._language.traits:
             return None
         return pair([token for token in self._tokens if token.is_tag], self.data).pairs
 
     def faults(self) -> list[Token]:
-        lenient = "jsx" in self._language.traits or "shell" in self._language.traits
+        lenient = Trait.JSX in self._language.traits or Trait.SHELL in self._language.traits
         return self._pairing.faults if lenient or self._root().has_error else []
 
     def pairing(self) -> Pairing:
@@ -92,16 +99,18 @@ class Code(Reading):
         tags = [fault for fault in parsed.faults if fault.is_tag]
         readings = [self._without(tags)] if tags else []
         # C has errors even when valid, and apostrophes in its directives; its lexer finds open quotes.
-        if "preprocessor" not in language.traits and (runaway := runaway_quote(root, self.data, language)):
+        if Trait.PREPROCESSOR not in language.traits and (
+            runaway := runaway_quote(root, self.data, language)
+        ):
             mended = self._without([runaway])
             # If another quote is then left over, the string was meant to span lines.
-            if sum(fault.name == runaway.name for fault in mended.faults) == 1:
+            if [fault.name for fault in mended.faults].count(runaway.name) == 1:
                 return min([mended, *readings], key=_fault_count)
         incomplete = stops_short(root, self.data)
         if (parsed.faults or incomplete) and not tags:
             with suppress(GaveUp):
                 lexed = lex(lexer_named(language.name), self.data)
-                if "shell" in language.traits:
+                if Trait.SHELL in language.traits:
                     return self._agreed(parsed, lexed)
                 readings.append(self._paired(lexed))
         return min(readings if incomplete and readings else [parsed, *readings], key=_fault_count)
@@ -129,7 +138,7 @@ class Code(Reading):
         after = Code(self._language, data, tree and with_edits(tree, self.data, data, edits))
         if tree and stays_sound(tree.root_node, self.data, data, regions, self._language):
             return after, Damage()
-        versions = Version(self.data, self._root), Version(data, after._root)
+        versions = Parsed(self.data, self._root), Parsed(data, after._root)
         return after, damage_between(*versions, regions, self._language)
 
 

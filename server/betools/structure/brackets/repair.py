@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from betools.structure.lines import indented_block_end, line_end
-from betools.structure.tokens import Role, Token
+from betools.structure.base.lines import indented_block_end, line_end
+from betools.structure.brackets.tokens import Role, Token
 
 _STATEMENT_END = re.compile(rb"[ \t]*[;:{][ \t]*\r?$", re.MULTILINE)
 

@@ -4,15 +4,18 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from betools.structure.languages import Language
-from betools.structure.pairing import Pair, Pairing, pair
-from betools.structure.reading import Damage, Definition, Reading
-from betools.structure.regions import Region, Spans, new_faults, regions_of, text_of
+from betools.structure.base.spans import Spans, text_of
+from betools.structure.brackets.from_markup import OPTIONAL_ENDS, Embedded, Scan, scan
+from betools.structure.brackets.pairing import Pair, Pairing, pair
+from betools.structure.brackets.templates import without_expressions
+from betools.structure.brackets.tokens import residue
+from betools.structure.definitions.definition import Definition
+from betools.structure.languages import Language, Trait
+from betools.structure.readers.reading import Reading
+from betools.structure.recheck.damage import Damage
+from betools.structure.recheck.excerpts import edits_from
+from betools.structure.recheck.regions import Region, new_faults, regions_of
 from betools.structure.results import ByteEdit
-from betools.structure.tags import OPTIONAL_ENDS, Embedded, Scan, scan
-from betools.structure.templates import without_expressions
-from betools.structure.tokens import residue
-from betools.structure.windows import edits_from
 
 _BLOCK_BOUNDARY = re.compile(rb"</?(?:script|style)|<!|-->|\]\]>", re.IGNORECASE)
 _LIKELY_BLOCK = re.compile(rb"<(script|style)\b(?:[^<]++|<(?!/\1))*+", re.IGNORECASE)
@@ -38,14 +41,18 @@ class Markup(Reading):
 
     def _blocks(self) -> list[Block]:
         if self._known_blocks is None:
-            embedded = self._scan.embedded if self._language.traits else []
+            embedded = self._scan.embedded if Trait.EMBEDS_CODE in self._language.traits else []
             self._known_blocks = [
                 (each, self._read(f".{each.language}", text_of(self.data, each.span))) for each in embedded
             ]
         return self._known_blocks
 
     def _own_pairing(self) -> Pairing:
-        return pair(self._scan.tokens, self.data, OPTIONAL_ENDS if "html" in self._language.traits else None)
+        return pair(
+            self._scan.tokens,
+            self.data,
+            OPTIONAL_ENDS if Trait.OPTIONAL_END_TAGS in self._language.traits else None,
+        )
 
     def definitions(self, within: range) -> list[Definition]:
         return [
@@ -83,7 +90,7 @@ class Markup(Reading):
         return after, damage.plus(Damage(faults and new_faults(self._own_pairing().faults, faults, regions)))
 
     def _may_be_in_block(self, regions: Sequence[Region]) -> bool:
-        if not self._language.traits:
+        if Trait.EMBEDS_CODE not in self._language.traits:
             return False
         blocks = Spans(range(*found.span()) for found in _LIKELY_BLOCK.finditer(self.data))
         return any(blocks.touch(region.old.start, region.old.stop) for region in regions)

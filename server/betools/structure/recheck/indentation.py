@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from betools.structure.lines import line_start
+from betools.structure.base.lines import line_start
 
 _SUITES = ("module", "block")
 _LAYOUT = re.compile(rb"^[ \t]*(?:#|\r?$)?|[-:=+*/%&|<>.,](?=[ \t]*(?:#|\r?$))", re.MULTILINE)

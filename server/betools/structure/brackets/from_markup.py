@@ -7,10 +7,10 @@ import re
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from betools.structure.clock import check_time
-from betools.structure.languages import Language
-from betools.structure.pairing import OptionalEnds
-from betools.structure.tokens import Role, Token, quote
+from betools.structure.base.clock import check_time
+from betools.structure.brackets.pairing import OptionalEnds
+from betools.structure.brackets.tokens import Role, Token, quote
+from betools.structure.languages import Language, Trait
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -76,8 +76,8 @@ class _Scanner(HTMLParser):
     def __init__(self, data: bytes, language: Language) -> None:
         super().__init__()
         self._data = data
-        self._is_xml = not language.traits
-        self._ignores_case = language.traits == "html"
+        self._is_xml = Trait.EMBEDS_CODE not in language.traits
+        self._ignores_case = Trait.CASELESS_TAGS in language.traits
         raw = ("script", "style", "textarea", "title") if self._ignores_case else ("script", "style")
         self.CDATA_CONTENT_ELEMENTS = () if self._is_xml else raw  # type: ignore[misc]
         self._block: tuple[str, int] | None = None

@@ -1,17 +1,15 @@
 """Finds the quote that nothing closes. The parser often trips far from it, so the text has a say."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from tree_sitter import Node
 
-from betools.structure.clock import check_time
+from betools.structure.base.clock import check_time
+from betools.structure.brackets.tokens import Token, quote
 from betools.structure.languages import Language
-from betools.structure.regions import Region
-from betools.structure.tokens import Token, quote
 
-_LONE_QUOTE = re.compile(rb"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\\n])*+'|`[^`]*+`|(?://|#).*|(["`])""")
 _QUOTE_OR_ESCAPE = re.compile(rb"""\\.|["']""")
 
 
@@ -75,18 +73,3 @@ def _opens_string(root: Node, data: bytes, offset: int, language: Language) -> b
         return False
     parent = leaf.parent
     return parent is not None and (parent.is_error or parent.end_byte > leaf.end_byte or parent.has_error)
-
-
-def new_lone_quotes(old: bytes, new: bytes, regions: Sequence[Region]) -> list[Token]:
-    """Where strings may span lines, the parser trips only at the file's last quote, far from the cause."""
-    quotes = []
-    for region in regions:
-        was, now = _lone_quote(old, region.old), _lone_quote(new, region.new)
-        if now and not was:
-            quotes.append(now)
-    return quotes
-
-
-def _lone_quote(data: bytes, span: range) -> Token | None:
-    marks = _LONE_QUOTE.finditer(data, span.start, span.stop)
-    return next((quote(mark.start(), mark[1].decode()) for mark in marks if mark[1]), None)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from betools.structure.clock import check_time
-from betools.structure.languages import Language
-from betools.structure.regions import Spans, keeps_brackets
-from betools.structure.tokens import Role, Token, residue
+from betools.structure.base.clock import check_time
+from betools.structure.base.spans import Spans
+from betools.structure.brackets.from_text import keeps_brackets
+from betools.structure.brackets.tokens import Role, Token, residue
+from betools.structure.languages import Language, Trait
 
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*([a-z]+)\b((?:[^\n\\]|\\\r?\n|\\)*)", re.MULTILINE)
 _LINE = re.compile(rb".+")
@@ -21,9 +22,9 @@ _CASE_PATTERN = re.compile(
 
 
 def countable(tokens: Sequence[Token], data: bytes, language: Language) -> Sequence[Token]:
-    if "preprocessor" in language.traits:
+    if Trait.PREPROCESSOR in language.traits:
         return _Conditionals(tokens, data).tokens
-    if "shell" in language.traits:
+    if Trait.SHELL in language.traits:
         pattern_ends = {found.end() for found in _CASE_PATTERN.finditer(data)}
         return [token for token in tokens if token.end not in pattern_ends]
     return tokens
@@ -37,7 +38,7 @@ def on_uneven_lines(tokens: Sequence[Token], data: bytes) -> list[Token]:
 
 def escapes_grammar(fault: Token, language: Language) -> bool:
     """Whether a file can have this fault and still parse: a misnamed JSX tag, a shell's stray brace."""
-    return fault.is_tag or ("shell" in language.traits and fault.symbol == "}")
+    return fault.is_tag or (Trait.SHELL in language.traits and fault.symbol == "}")
 
 
 def confusing_branches(tokens: Sequence[Token], data: bytes) -> list[range]:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
-from betools.structure.clock import check_time
-from betools.structure.lines import indent_of, trimmed_end
-from betools.structure.tokens import Role, Token
+from betools.structure.base.clock import check_time
+from betools.structure.base.lines import indent_of, trimmed_end
+from betools.structure.brackets.tokens import Role, Token
 
 OptionalEnds = Mapping[str, Set[str]]
 """For each opener whose closer may be left out, the openers that end it."""

@@ -1,0 +1,1 @@
+"""Finds brackets, tags and quotes, and pairs them."""

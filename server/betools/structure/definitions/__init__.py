@@ -1,0 +1,1 @@
+"""Finds and names functions, classes and the like."""

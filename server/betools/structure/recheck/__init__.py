@@ -1,0 +1,1 @@
+"""Works out what an edit broke, looking at as little of the file as it can."""
