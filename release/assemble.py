@@ -25,7 +25,7 @@ def check_tag(tag: str) -> None:
 def assemble(folder: Path) -> None:
     """Adds the rest of the release to a folder that holds the archives."""
     # Not at the top: the other steps start on a Python without the project.
-    from betools_installer.addresses import DEFAULT_SOURCE
+    from betools_installer.origin import DEFAULT_SOURCE
 
     missing = [name for name in ARCHIVES if not (folder / name).is_file()]
     if missing:

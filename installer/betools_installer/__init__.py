@@ -3,10 +3,14 @@
 # Every run of the frozen program imports `in_use` from here, so the rest loads on first use.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from betools_installer.actions.check import check
+    from betools_installer.actions.config import config
+    from betools_installer.actions.install import install
+    from betools_installer.actions.rollback import rollback
+    from betools_installer.actions.uninstall import uninstall
+    from betools_installer.actions.update import update
     from betools_installer.errors import InstallError
-    from betools_installer.installing import install, update
     from betools_installer.results import Checked, ClientConfig, Installed, McpServer, Uninstalled, Updated
-    from betools_installer.upkeep import check, config, rollback, uninstall
 else:
 
     def __getattr__(name):
@@ -19,8 +23,7 @@ else:
 
 _MODULES = {
     "InstallError": "errors",
-    **dict.fromkeys(("install", "update"), "installing"),
-    **dict.fromkeys(("check", "config", "rollback", "uninstall"), "upkeep"),
+    **{name: f"actions.{name}" for name in ("check", "config", "install", "rollback", "uninstall", "update")},
     **dict.fromkeys(
         ("Checked", "ClientConfig", "Installed", "McpServer", "Uninstalled", "Updated"), "results"
     ),

@@ -2,7 +2,8 @@
 
 MIB = 1024 * 1024
 
-CHECKSUMS_BYTES = 1 * MIB
+SMALL_FILE_BYTES = 1 * MIB
+"""For the files of a release that are read into memory."""
 ARCHIVE_BYTES = 256 * MIB
 UNPACKED_BYTES = 512 * MIB
 MEMBERS = 10_000

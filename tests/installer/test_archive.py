@@ -1,3 +1,4 @@
+import gzip
 import random
 import stat
 import tarfile
@@ -7,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from betools_installer import InstallError, limits
-from betools_installer.archive import unpack
+from betools_installer.folder.unpack import unpack
 from tests.installer.samples import PROGRAM, pack, program_files, refused, sha256
 
 FILES = program_files("1.0.0")
@@ -75,6 +76,18 @@ def test_a_huge_header_counts_towards_the_limit(unpacked, monkeypatch):
     entry.pax_headers = {"comment": "x" * 1_000_000}
     with refused("bad_archive"):
         unpacked(pack(FILES, entry))
+
+
+def test_every_member_of_a_gzip_file_is_read(unpacked):
+    tar = gzip.decompress(pack(FILES))
+    # Cut between two files, where the first part alone is a sound archive.
+    assert set(unpacked(gzip.compress(tar[:1024]) + gzip.compress(tar[1024:]))) == set(FILES)
+
+
+def test_what_follows_the_last_file_counts_towards_the_limit(unpacked, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 500_000)
+    with refused("bad_archive"):
+        unpacked(pack(FILES) + gzip.compress(bytes(1_000_000)))
 
 
 def test_a_damaged_archive_is_refused_or_gives_the_true_files(unpacked):

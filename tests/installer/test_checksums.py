@@ -1,7 +1,7 @@
 import pytest
 
-from betools_installer.checksums import find_listed
 from betools_installer.target import Target
+from betools_installer.verify.checksums import find_listed
 from tests.installer.samples import refused
 
 DIGEST, OTHER = "ab" * 32, "0" * 64

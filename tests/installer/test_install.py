@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from filelock import FileLock
 
-from betools_installer import addresses, install, limits, rollback, uninstall
+from betools_installer import install, limits, origin, rollback, uninstall
 from tests.installer.release_host import ReleaseHost
 from tests.installer.samples import (
     ARCHIVE,
@@ -71,7 +71,7 @@ def test_sources_are_tried_in_their_order(host, tmp_path, monkeypatch):
     given = release_folder(tmp_path / "given", pack(program_files("2.0.0")))
     built = release_folder(tmp_path / "built", pack(program_files("3.0.0")))
     write_files(tmp_path, {"built_from.txt": f"{built}\n".encode()})
-    monkeypatch.setattr(addresses, "__file__", str(tmp_path / "addresses.py"))
+    monkeypatch.setattr(origin, "__file__", str(tmp_path / "origin.py"))
 
     assert install(source=given).version == "2.0.0"
     assert install().version == "1.0.0"
@@ -79,7 +79,7 @@ def test_sources_are_tried_in_their_order(host, tmp_path, monkeypatch):
     assert install().source == host.url
     assert install(directory=tmp_path / "another").version == "3.0.0"
     (tmp_path / "built_from.txt").unlink()
-    assert addresses.built_from() == addresses.DEFAULT_SOURCE
+    assert origin.built_from() is None
 
 
 @pytest.mark.parametrize("name", ["我的 tools", 'it\'s $HOME; "x" [1]', "~/tools"])

@@ -6,7 +6,8 @@ from email.utils import formatdate
 import pytest
 import trustme
 
-from betools_installer import addresses, download, install, limits
+from betools_installer import install, limits
+from betools_installer.fetch import addresses, http
 from tests.installer.proxies import Proxy
 from tests.installer.release_host import ReleaseHost
 from tests.installer.samples import ARCHIVE, needs_sh, publish, refused, running_version
@@ -18,7 +19,7 @@ pytestmark = needs_sh
 def pauses(monkeypatch):
     """The waits that the installer asks for, without the waiting."""
     asked = []
-    monkeypatch.setattr(download, "sleep", asked.append)
+    monkeypatch.setattr(http, "sleep", asked.append)
     monkeypatch.setattr(limits, "BACKOFF_SECONDS", (1, 2, 4))
     return asked
 
@@ -155,10 +156,10 @@ def test_an_archive_past_the_limit_is_dropped(host, folder, monkeypatch, fault):
 def test_plain_http_is_for_loopback_only(host_name, allowed):
     url = f"http://{host_name}:8000/releases"
     if allowed:
-        assert addresses.address_from(url + "/") == url
+        assert addresses.releases_url(url + "/") == url
     else:
         with refused("invalid"):
-            addresses.address_from(url)
+            addresses.releases_url(url)
 
 
 def test_a_password_in_the_address_is_refused_and_not_repeated(host):

@@ -31,7 +31,7 @@ def test_marking_a_folder_in_use_loads_nothing_else():
 
 
 def test_listing_the_commands_loads_no_heavy_library():
-    loaded = modules_after("from betools.cli.installer import commands; commands('en')")
+    loaded = modules_after("from betools.cli.installer import commands; commands()")
     assert not {"httpx", "tarfile", "filelock", "tqdm"} & set(loaded)
 
 
@@ -44,8 +44,8 @@ def test_the_catalogues_have_the_same_keys_and_placeholders():
 
 
 def test_the_catalogues_hold_exactly_the_keys_that_the_code_uses():
-    files = [*Path(betools_installer.__file__).parent.glob("*.py"), Path(betools.cli.installer.__file__)]
+    files = [*Path(betools_installer.__file__).parent.rglob("*.py"), Path(betools.cli.installer.__file__)]
     groups = "|".join({key.partition(".")[0] for key in en.MESSAGES})
-    code = "".join(file.read_text(encoding="utf-8") for file in files)
+    code = "".join(file.read_text(encoding="utf-8") for file in files if file.parent.name != "messages")
     used = set(re.findall(rf'"((?:{groups})\.\w+)"', code)) - {"receipt.json"}
     assert used == {key for key in en.MESSAGES if not key.startswith(("help.", "flag."))}

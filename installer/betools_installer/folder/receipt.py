@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from betools_installer.archive import is_safe_name
 from betools_installer.errors import InstallError
+from betools_installer.paths import is_safe_name
 
 FORMAT = 1
 

@@ -9,13 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from betools_installer import limits
-from betools_installer.archive import is_safe_name
-from betools_installer.checksums import digest_of
-from betools_installer.clients import mcp_server
+from betools_installer.digests import digest_of
 from betools_installer.errors import InstallError, disk_errors
-from betools_installer.probe import reported_version
-from betools_installer.receipt import Build, Receipt, load_receipt, save_receipt
-from betools_installer.results import Installed
+from betools_installer.folder.probe import reported_version
+from betools_installer.folder.receipt import Build, Receipt, load_receipt, save_receipt
+from betools_installer.paths import is_safe_name
 from betools_installer.target import PROGRAM, Target
 
 
@@ -111,12 +109,6 @@ class InstallFolder:
             receipt.retired.append(receipt.current)
         receipt.current = Build(
             version, {**self._contents_of_executable(), name: digest}, source=receipt.source
-        )
-
-    def report(self, build: Build, *, changed: bool) -> Installed:
-        mcp = mcp_server(self.executable)
-        return Installed(
-            self.executable, build.version, build.tag, *self.target, build.sha256, build.source, changed, mcp
         )
 
     def _contents_of_executable(self) -> dict[str, str]:

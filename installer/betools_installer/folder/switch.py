@@ -12,10 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from betools_installer import limits
-from betools_installer.checksums import digest_of
+from betools_installer.digests import digest_of
 from betools_installer.errors import InstallError
-from betools_installer.folder import InstallFolder
-from betools_installer.receipt import Build
+from betools_installer.folder.layout import InstallFolder
+from betools_installer.folder.receipt import Build
 from betools_installer.target import PROGRAM
 
 

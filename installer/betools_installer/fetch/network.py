@@ -13,8 +13,8 @@ import truststore
 from socksio import SOCKSError
 
 from betools_installer import limits
-from betools_installer.addresses import is_protected
 from betools_installer.errors import InstallError
+from betools_installer.fetch.addresses import is_protected
 from betools_installer.target import PROGRAM
 
 

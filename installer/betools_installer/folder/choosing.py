@@ -4,8 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from betools_installer.addresses import StrPath, absolute
-from betools_installer.folder import InstallFolder
+from betools_installer.folder.layout import InstallFolder
+from betools_installer.paths import StrPath, absolute
 from betools_installer.target import this_target
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from betools_installer.errors import InstallError
-from betools_installer.folder import InstallFolder
+from betools_installer.folder.layout import InstallFolder
 from betools_installer.in_use import is_in_use
 
 

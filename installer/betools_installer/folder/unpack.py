@@ -1,5 +1,6 @@
 """Unpacks an archive of plain files and folders, and refuses any other."""
 
+import gzip
 import hashlib
 import os
 import stat
@@ -14,11 +15,12 @@ from typing import IO, NamedTuple
 
 from betools_installer import limits
 from betools_installer.errors import InstallError
-from betools_installer.inflate import inflated, require_unpacked_size
-from betools_installer.target import PROGRAM
+from betools_installer.paths import is_safe_name
 
+_BLOCK = 64 * 1024
 _PARALLEL_SYNCS = 16
 _DAMAGE = (
+    gzip.BadGzipFile,
     tarfile.TarError,
     zipfile.BadZipFile,
     zlib.error,
@@ -38,19 +40,13 @@ class _Member(NamedTuple):
     content: IO[bytes] | None
 
 
-def require_archive_size(size: int) -> None:
-    if size > limits.ARCHIVE_BYTES:
-        raise InstallError("bad_archive", "archive.too_large", limit=limits.ARCHIVE_BYTES // limits.MIB)
+class _CappedGzip(gzip.GzipFile):
+    """Counts every byte, since tar's headers and padding can be as large as any member."""
 
-
-def is_safe_name(name: str) -> bool:
-    """Whether a relative path stays inside a folder on every system, and clear of the installer's state."""
-    return (
-        all(part.rstrip(". ") and len(part) <= 255 for part in name.split("/"))
-        and name.isprintable()
-        and not {"\\", ":"} & set(name)
-        and not name.lower().startswith(f".{PROGRAM}")
-    )
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size)
+        _require_unpacked_size(self.tell())
+        return data
 
 
 def unpack(archive: Path, into: Path, executable: str) -> dict[str, str]:
@@ -61,7 +57,7 @@ def unpack(archive: Path, into: Path, executable: str) -> dict[str, str]:
         with closing(_zip_members(archive) if archive.suffix == ".zip" else _tar_members(archive)) as members:
             for count, member in enumerate(members, 1):
                 total += member.size
-                require_unpacked_size(total)
+                _require_unpacked_size(total)
                 if count > limits.MEMBERS:
                     raise InstallError("bad_archive", "archive.too_many", limit=limits.MEMBERS)
                 name = member.name.removeprefix("./").removesuffix("/")
@@ -81,16 +77,26 @@ def unpack(archive: Path, into: Path, executable: str) -> dict[str, str]:
     return files
 
 
+def _require_unpacked_size(size: int) -> None:
+    if size > limits.UNPACKED_BYTES:
+        limit = limits.UNPACKED_BYTES // limits.MIB
+        raise InstallError("bad_archive", "archive.unpacks_too_large", limit=limit)
+
+
 def _sync(path: Path) -> None:
     with path.open("r+b", buffering=0) as file:
         os.fsync(file.fileno())
 
 
 def _tar_members(archive: Path) -> Generator[_Member]:
-    with inflated(archive) as content, tarfile.open(fileobj=content, mode="r:") as tar:
+    # As a stream, tarfile reads a block at a time, whatever size a header claims.
+    with _CappedGzip(archive) as content, tarfile.open(fileobj=content, mode="r|", bufsize=_BLOCK) as tar:
         for entry in tar:
             mode = stat.S_IMODE(entry.mode) | (stat.S_IFDIR if entry.isdir() else 0)
             yield _Member(entry.name, mode, entry.size, tar.extractfile(entry) if entry.isreg() else None)
+        # gzip tests its checksum at the end.
+        while content.read(_BLOCK):
+            pass
 
 
 def _zip_members(archive: Path) -> Generator[_Member]:

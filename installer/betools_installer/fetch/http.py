@@ -8,43 +8,47 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from betools_installer import limits
-from betools_installer.archive import require_archive_size
-from betools_installer.checksums import CHECKSUMS
 from betools_installer.errors import InstallError
-from betools_installer.network import TryAgain, get
+from betools_installer.fetch.network import TryAgain, get
+from betools_installer.fetch.source import CHECKSUMS, Source, require_archive_size
 from betools_installer.results import Progress
 
 T = TypeVar("T")
 
 
-def asset_url(source: str, tag: str | None, name: str) -> str:
-    return f"{source}/download/{quote(tag, safe='')}/{name}" if tag else f"{source}/latest/download/{name}"
+class HttpSource(Source):
+    def read_checksums(self, tag: str | None) -> tuple[str | None, bytes]:
+        url = self._url(tag, CHECKSUMS)
+        paths, content = _retrying(url, lambda: _read(url))
+        if content is None:
+            raise InstallError("not_found", "source.no_release", url=url)
+        # "Latest" redirects to its tag. Keeping to that tag survives a release made meanwhile.
+        tags = (re.search(rf"/download/([^/]+)/{re.escape(CHECKSUMS)}$", path) for path in paths)
+        return tag or next((match[1] for match in tags if match), None), content
+
+    def save_archive(self, tag: str | None, name: str, file: Path, progress: Progress | None) -> None:
+        _download(self._url(tag, name), file, progress)
+
+    def _url(self, tag: str | None, name: str) -> str:
+        release = f"download/{quote(tag, safe='')}" if tag else "latest/download"
+        return f"{self.address}/{release}/{name}"
 
 
-def download_checksums(source: str, tag: str | None) -> tuple[str | None, bytes]:
-    """Also gives the tag that the host redirected "latest" to, so that the archive is that release's."""
-    url = asset_url(source, tag, CHECKSUMS)
-
-    def attempt() -> tuple[str | None, bytes]:
-        with get(url) as response:
-            paths = (each.url.path for each in (*response.history, response))
-            tags = (re.search(rf"/download/([^/]+)/{re.escape(CHECKSUMS)}$", path) for path in paths)
-            found = tag or next((match[1] for match in tags if match), None)
-            if response.status_code != 200:
-                raise InstallError("not_found", "source.no_release", url=url)
-            body = b""
-            for chunk in response.iter_bytes():
-                body += chunk
-                if len(body) > limits.CHECKSUMS_BYTES:
-                    break
-            return found, body
-
-    return _retrying(url, attempt)
+def _read(url: str) -> tuple[list[str], bytes | None]:
+    """The paths that were asked, and the small file if there is one."""
+    with get(url) as response:
+        paths = [each.url.path for each in (*response.history, response)]
+        if response.status_code != 200:
+            return paths, None
+        content = b""
+        for chunk in response.iter_bytes():
+            content += chunk
+            if len(content) > limits.SMALL_FILE_BYTES:
+                break
+        return paths, content
 
 
-def download_archive(url: str, partial: Path, progress: Progress | None) -> None:
-    """Completes `partial`, which may hold the start of the file from an earlier try or run."""
-
+def _download(url: str, partial: Path, progress: Progress | None) -> None:
     def size() -> int:
         return partial.stat().st_size
 

@@ -1,0 +1,29 @@
+"""A folder that holds the files of one release."""
+
+import shutil
+from pathlib import Path
+
+from betools_installer import limits
+from betools_installer.errors import InstallError, disk_errors
+from betools_installer.fetch.source import CHECKSUMS, Source, require_archive_size
+from betools_installer.results import Progress
+
+
+class FolderSource(Source):
+    def read_checksums(self, tag: str | None) -> tuple[str | None, bytes]:
+        folder = Path(self.address)
+        with disk_errors(folder):
+            if not folder.is_dir():
+                raise InstallError("not_found", "source.no_folder", source=folder)
+            if not (folder / CHECKSUMS).is_file():
+                raise InstallError("checksum_missing", "checksum.no_file", source=folder)
+            with (folder / CHECKSUMS).open("rb") as file:
+                return tag, file.read(limits.SMALL_FILE_BYTES + 1)
+
+    def save_archive(self, tag: str | None, name: str, file: Path, progress: Progress | None) -> None:
+        archive = Path(self.address, name)
+        if not archive.is_file():
+            raise InstallError("not_found", "source.no_archive", url=archive)
+        require_archive_size(archive.stat().st_size)
+        # A copy, so that the bytes unpacked are the bytes verified even if the folder is being rebuilt.
+        shutil.copyfile(archive, file)

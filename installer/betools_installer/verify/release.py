@@ -1,0 +1,25 @@
+"""What is asked for, and what a source offers."""
+
+from dataclasses import dataclass
+
+from betools_installer.fetch.source import Source
+from betools_installer.target import Target
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Source
+    target: Target
+    tag: str | None = None
+    """None for the latest."""
+    sha256: str | None = None
+    """A digest that the archive must have, besides the listed one."""
+
+
+@dataclass(frozen=True)
+class Release:
+    source: Source
+    tag: str | None
+    """None if neither the request nor the source names one."""
+    archive: str
+    sha256: str
