@@ -88,3 +88,10 @@ def test_matched_pairs_are_listed_only_when_asked_for():
         Matched("{}", 1, 3, 1),
         Matched("[]", 2, 2, 2),
     ]
+
+
+@pytest.mark.parametrize(
+    ("file", "checked"), [("a.py", True), ("a.scala", True), ("a.txt", False), ("a.unknown", False)]
+)
+def test_balance_says_whether_it_knows_the_syntax(file, checked):
+    assert syntax(file, "f(1)\n").balance().checked is checked

@@ -147,3 +147,27 @@ def test_a_function_whose_branches_each_open_a_brace_has_its_whole_range():
         "int f(void) {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n    g();\n  }\n}\nint h(void) {\n}\n"
     )
     assert ranges("a.c", source) == {"f": (1, 9), "h": (10, 11)}
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "const Card = React.memo((props) => {",
+        "export const Card = memo(function Inner(props) {",
+        "const Card = React.forwardRef<HTMLElement, Props>((props, ref) => {",
+        "export default forwardRef(function Card(props, ref) {",
+        "const Card = memo(/* why */ (props) => {",
+    ],
+)
+def test_a_wrapped_react_component_is_a_function(start):
+    source = start + "\n  return <b />;\n});\nconst total = useMemo(() => 1);\nconst Alias = memo(Card);\n"
+    assert syntax("a.tsx", source).outline() == [Symbol("Card", "function", 1, 3)]
+
+
+def test_react_wrappers_nest():
+    source = "const Card = memo(\n  forwardRef((props, ref) => <b />),\n  areEqual,\n);\n"
+    assert syntax("a.jsx", source).find_functions("Card") == [Match("Card", 1, 4, False)]
+
+
+def test_a_binding_with_neither_name_nor_value_is_passed_over():
+    assert ranges("a.rs", "fn f() {\n    let _;\n    let _ = 1;\n}\n") == {"f": (1, 4)}

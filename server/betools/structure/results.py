@@ -54,10 +54,12 @@ class Balance(msgspec.Struct, frozen=True):
     quote_warnings: list[QuoteWarning]
     matched: list[Matched] | None
     """None unless asked for."""
+    checked: bool
+    """False where the file's syntax is unknown, or is a template's."""
 
 
 class Problem(msgspec.Struct, frozen=True):
-    kind: Literal["unclosed", "unopened", "quote", "syntax"]
+    kind: Literal["unclosed", "unopened", "quote", "syntax", "duplicate"]
     symbol: str
     line: int
 
@@ -76,8 +78,8 @@ class ByteEdit(msgspec.Struct, frozen=True):
 
 
 class GaveUp(Exception):
-    """The file is too large to parse, or parsing it took too long."""
+    """The file is too large to parse, parsing it took too long, or the parser crashed."""
 
-    def __init__(self, reason: Literal["size", "time"]) -> None:
+    def __init__(self, reason: Literal["size", "time", "crash"]) -> None:
         super().__init__(reason)
         self.reason = reason

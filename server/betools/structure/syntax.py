@@ -148,7 +148,15 @@ class Syntax:
             ],
             [QuoteWarning(each.symbol, line, col) for each, line, col in placed if each.role is Role.QUOTE],
             matched,
+            self._reading.is_understood(),
         )
+
+    @time_limit(QUESTION_SECONDS)
+    def has_multiline_string(self, first_line: int, last_line: int) -> bool:
+        """Whether a string, heredoc or template literal spans lines and touches these."""
+        last = self._lines.span(last_line)
+        lines = range(self._lines.span(first_line).start, last.stop if last else len(self._data))
+        return self._reading.has_multiline_string(lines)
 
     @time_limit(CHECK_SECONDS)
     def after_edit(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple["Syntax", EditCheck]:

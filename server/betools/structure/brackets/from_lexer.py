@@ -30,9 +30,7 @@ def lexer_named(name: str) -> "Lexer":
 
 
 def lex(lexer: "Lexer", data: bytes) -> list[Token]:
-    text = data.replace(b"\r\n", b"\n\r").translate(_AS_ASCII).decode() + "\n"
-    if max(map(len, text.split("\n"))) > _LONGEST_LINE:
-        raise GaveUp("size")
+    text = _text_for_lexer(data)
     tokens: list[Token] = []
     for offset, category, value in _runs(lexer, text):
         if category == "code":
@@ -45,6 +43,19 @@ def lex(lexer: "Lexer", data: bytes) -> list[Token]:
             if stops_short and opening[1] not in value[opening.end() :]:
                 tokens.append(quote(offset + opening.start(1), opening[1]))
     return [token for token in tokens if token.role is not Role.QUOTE or _is_odd_on_its_line(token, data)]
+
+
+def multiline_strings(lexer: "Lexer", data: bytes) -> Iterator[range]:
+    for offset, category, value in _runs(lexer, _text_for_lexer(data)):
+        if category == "heredoc" or (category == "string" and "\n" in value.rstrip()):
+            yield range(offset, offset + len(value.rstrip()))
+
+
+def _text_for_lexer(data: bytes) -> str:
+    text = data.replace(b"\r\n", b"\n\r").translate(_AS_ASCII).decode() + "\n"
+    if max(map(len, text.split("\n"))) > _LONGEST_LINE:
+        raise GaveUp("size")
+    return text
 
 
 def _is_odd_on_its_line(mark: Token, data: bytes) -> bool:
@@ -76,8 +87,10 @@ def _runs(lexer: "Lexer", text: str) -> Iterator[tuple[int, str, str]]:
 
 @cache
 def _category(token_type: tuple[str, ...]) -> str:
+    if token_type == ("Literal", "String", "Heredoc"):
+        return "heredoc"
     if token_type[:2] == ("Literal", "String"):
-        return "ignored" if token_type[-1] in ("Symbol", "Regex", "Heredoc") else "string"
+        return "ignored" if token_type[-1] in ("Symbol", "Regex") else "string"
     if token_type == ("Comment", "Preproc"):
         return "code"  # Rust's attributes are.
     if token_type[:1] == ("Error",):

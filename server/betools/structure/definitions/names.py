@@ -20,6 +20,7 @@ _NAMED_BY_KEYWORD = {
 }
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
 _PATH = re.compile(r"[\w$.:]+[?!=]?")
+_COMPONENT_WRAPPER = re.compile(r"(?:\w+\.)?(?:memo|forwardRef)")
 _OWN_OBJECT = re.compile(r"^(?:this|self)\.")
 
 
@@ -47,20 +48,32 @@ def own_name(node: Node, data: bytes) -> str:
     return ""
 
 
-def bound_value(binding: Node) -> Node | None:
+def bound_value(binding: Node, data: bytes) -> Node | None:
     if binding.type in ("type_definition", "type_spec"):
         return binding.child_by_field_name("type")
+    if not binding.named_child_count:
+        return None
     value = _first_field(binding, _VALUE_FIELDS) or binding.named_child(binding.named_child_count - 1)
-    while value.type in _TRANSPARENT and value.named_child_count:
-        if value.type == "expression_list" and value.named_child_count > 1:
-            return None
-        value = value.named_child(0)
+    while inner := _wrapped_value(value, data):
+        value = inner
     return value
+
+
+def _wrapped_value(node: Node, data: bytes) -> Node | None:
+    """What stands in parentheses, under a cast, or in a call that makes a React component of it."""
+    holder: Node | None = node
+    if node.type == "call_expression":
+        if not _COMPONENT_WRAPPER.fullmatch(_text(node.child_by_field_name("function"), data)):
+            return None
+        holder = node.child_by_field_name("arguments")
+    elif node.type not in _TRANSPARENT or (node.type == "expression_list" and node.named_child_count > 1):
+        return None
+    return next((child for child in holder.named_children if not child.is_extra), None) if holder else None
 
 
 def bound_name(binding: Node, data: bytes) -> str:
     if binding.type == "export_statement":
-        value = binding.child_by_field_name("value")
+        value = binding.child_by_field_name("value") and bound_value(binding, data)
         return (own_name(value, data) or "default") if value else ""
     target = _first_field(binding, _TARGET_FIELDS)
     if target is None:

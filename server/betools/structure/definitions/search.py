@@ -75,7 +75,7 @@ class _Search:
         """The name, the kind, and the node under which to search on."""
         language, node_type = self._language, node.type
         if node_type in self._bindings:
-            value = bound_value(node)
+            value = bound_value(node, self._data)
             if (
                 value
                 and value.type in language.values

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from tree_sitter import Node, Tree
 
+from betools.structure.base.strings import multiline_strings
 from betools.structure.base.trees import parse, with_edits
 from betools.structure.brackets.dialects import (
     confusing_branches,
@@ -71,6 +72,9 @@ class Code(Reading):
             each._replace(start=repair.original(each.start), end=repair.original(each.end))
             for each in definitions_in(root, repair.data, self._language, range(len(repair.data)))
         ]
+
+    def has_multiline_string(self, within: range) -> bool:
+        return any(multiline_strings(self._root(), self.data, within))
 
     def elements(self) -> list[Pair] | None:
         if Trait.JSX not in self._language.traits:

@@ -62,6 +62,13 @@ class Markup(Reading):
             for definition in block.definitions(range(within.start - span.start, within.stop - span.start))
         ]
 
+    def has_multiline_string(self, within: range) -> bool:
+        return any(
+            block.has_multiline_string(range(within.start - span.start, within.stop - span.start))
+            for (_, span), block in self._blocks()
+            if span.start < within.stop and within.start < span.stop
+        )
+
     def elements(self) -> list[Pair]:
         return [each for each in self._own_pairing().pairs if each.opener.is_tag]
 

@@ -19,6 +19,13 @@ class Reading(ABC):
         """In order, outer before inner: at least those that overlap `within`."""
         return []
 
+    def is_understood(self) -> bool:
+        """False where brackets in strings and comments cannot be told from the others."""
+        return True
+
+    def has_multiline_string(self, within: range) -> bool:
+        return False
+
     def elements(self) -> list[Pair] | None:
         """None where the language has no tags of its own."""
         return None
