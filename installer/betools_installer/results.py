@@ -1,7 +1,7 @@
 """What the installer's functions return. The fields are those of `--output json`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 Progress = Callable[[int, int | None], None]
@@ -52,6 +52,7 @@ class ClientConfig:
     file: str
     """Where the snippet belongs."""
     snippet: str
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

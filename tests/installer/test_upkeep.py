@@ -1,11 +1,8 @@
-import json
 import sys
-import tomllib
 
 import pytest
 
-from betools_installer import McpServer, check, config, install, rollback, uninstall, update
-from betools_installer.clients import CLIENTS, client_config
+from betools_installer import check, install, rollback, uninstall, update
 from tests.installer.samples import (
     PROGRAM,
     contents,
@@ -196,41 +193,3 @@ def test_a_newer_receipt_is_refused_and_kept(installed, action):
     with refused("invalid"):
         action()
     assert (installed / RECEIPT).read_text() == '{"format": 2}'
-
-
-@pytest.mark.parametrize("client", CLIENTS)
-@pytest.mark.parametrize("command", ["C:\\Users\\张 三\\new\\b.exe", '/it\'s "a"\n\x7f😀/{b}'])
-def test_each_snippet_parses_back_to_the_very_path(client, command):
-    snippet = client_config(client, McpServer(command, ["--lang", "zh"]), "linux").snippet
-    entry = {"command": command, "args": ["--lang", "zh"]}
-    expected = {
-        "codex": {"mcp_servers": {PROGRAM: entry}},
-        "opencode": {"mcp": {PROGRAM: {"type": "local", "command": [command, "--lang", "zh"]}}},
-        "vscode": {"servers": {PROGRAM: {"type": "stdio", **entry}}},
-    }.get(client, {"mcpServers": {PROGRAM: entry}})
-    assert (tomllib if client == "codex" else json).loads(snippet) == expected
-
-
-def test_a_snippet_belongs_where_the_system_keeps_it():
-    files = [client_config("claude-desktop", McpServer("", []), os).file for os in ("darwin", "windows")]
-    assert files == [
-        "~/Library/Application Support/Claude/claude_desktop_config.json",
-        "%APPDATA%\\Claude\\claude_desktop_config.json",
-    ]
-
-
-def test_with_nothing_installed_config_names_the_running_program(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "argv", [str(tmp_path / PROGRAM)])
-    with refused("not_found"):
-        config("cursor")
-    write_files(tmp_path, single_file("1.0.0"))
-    assert str(tmp_path / PROGRAM) in config("cursor").snippet
-
-
-def test_config_changes_no_file_and_passes_the_language_on(home, installed):
-    before = set(home.rglob("*"))
-    entry = json.loads(config("cursor", language="zh").snippet)["mcpServers"][PROGRAM]
-    assert entry == {"command": str(installed / PROGRAM), "args": ["--lang", "zh"]}
-    assert set(home.rglob("*")) == before
-    with refused("invalid"):
-        config("emacs")

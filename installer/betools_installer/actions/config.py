@@ -1,21 +1,30 @@
 """Telling an MCP client about the program."""
 
-import os
+from collections.abc import Iterable
 
-from betools_installer.clients import CLIENTS, client_config, mcp_server
+from betools_installer.clients.known import CLIENTS, client_named
+from betools_installer.clients.launch import lasting_command
+from betools_installer.clients.snippets import client_config, language_arguments
 from betools_installer.errors import InstallError
-from betools_installer.folder.choosing import installed_folder, running_folder
-from betools_installer.paths import StrPath
-from betools_installer.results import ClientConfig
+from betools_installer.folder.choosing import executable_to_name
+from betools_installer.language import speaking
+from betools_installer.paths import StrPath, absolute
+from betools_installer.results import ClientConfig, McpServer
+from betools_installer.target import this_target
 
 
-def config(client: str, *, directory: StrPath | None = None, language: str = "en") -> ClientConfig:
-    """The snippet that adds the installed program to an MCP client. No file is changed."""
-    if client not in CLIENTS:
+def config(
+    client: str, *, directory: StrPath | None = None, language: str = "en", roots: Iterable[StrPath] = ()
+) -> ClientConfig:
+    """The snippet that adds the installed program to an MCP client. No file is changed.
+
+    `roots` are the folders that the server may edit, in place of the client's project.
+    """
+    known = client_named(client)
+    if known is None:
         raise InstallError("invalid", "config.unknown_client", client=client, clients=", ".join(CLIENTS))
-    folder = installed_folder(directory)
-    # With nothing installed, the running program will do: pip's, or one unpacked by hand.
-    places = [folder.path, running_folder()] if directory is None else [folder.path]
-    for executable in filter(os.path.isfile, (place / folder.target.executable for place in places)):
-        return client_config(client, mcp_server(executable, language), folder.target.os)
-    raise InstallError("not_found", "folder.no_install", path=folder.path)
+    command, *arguments = lasting_command(executable_to_name(directory))
+    server = McpServer(command, [*arguments, *language_arguments(language)])
+    folders = [absolute(root) for root in ([roots] if isinstance(roots, str) else roots)]
+    with speaking("zh" if language == "zh" else "en"):
+        return client_config(known, server, folders, this_target().os)

@@ -1,9 +1,8 @@
 """The result of an action that leaves a program in place."""
 
-from betools_installer.clients import mcp_server
 from betools_installer.folder.layout import InstallFolder
 from betools_installer.folder.receipt import Build
-from betools_installer.results import Installed
+from betools_installer.results import Installed, McpServer
 
 
 def report(folder: InstallFolder, build: Build, *, changed: bool) -> Installed:
@@ -16,5 +15,5 @@ def report(folder: InstallFolder, build: Build, *, changed: bool) -> Installed:
         sha256=build.sha256,
         source=build.source,
         changed=changed,
-        mcp=mcp_server(folder.executable),
+        mcp=McpServer(str(folder.executable), []),
     )

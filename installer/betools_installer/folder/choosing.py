@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from betools_installer.errors import InstallError
 from betools_installer.folder.layout import InstallFolder
 from betools_installer.paths import StrPath, absolute
 from betools_installer.target import this_target
@@ -28,3 +29,12 @@ def installed_folder(directory: StrPath | None) -> InstallFolder:
         if own.receipt.home == os.path.expanduser("~"):
             return own
     return folder_to_install_in(directory)
+
+
+def executable_to_name(directory: StrPath | None) -> Path:
+    """The installed program or else the running one: pip's, a tool manager's, or one unpacked by hand."""
+    folder = installed_folder(directory)
+    places = [folder.path, running_folder()] if directory is None else [folder.path]
+    for executable in filter(os.path.isfile, (place / folder.target.executable for place in places)):
+        return executable
+    raise InstallError("not_found", "folder.no_install", path=folder.path)

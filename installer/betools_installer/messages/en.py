@@ -134,6 +134,21 @@ MESSAGES = {
         "with --dir set to that folder to repair it."
     ),
     "config.unknown_client": 'There is no snippet for "{client}". Name one of: {clients}.',
+    "config.no_such_root": (
+        "{path} is not a folder, so the server will not start. Create it, or give another --root."
+    ),
+    "config.root_assumed": (
+        "{client} does not tell a server which project is open, so the snippet names {path}. For other "
+        "folders, give --root."
+    ),
+    "config.root_needed": (
+        "{client} does not tell a server which project is open, and {path} is no project. Run this again "
+        "with --root and the project's folder."
+    ),
+    "config.variable": (
+        "{client} may read {variable} in {path} as a variable. Use a folder without it, or a link to this "
+        "one."
+    ),
     "uninstall.remaining": (
         "Could not remove {path} ({count} in all). Close the MCP clients that run the program, check the "
         "folder's permissions, and uninstall again."
@@ -151,6 +166,7 @@ MESSAGES = {
     "done.reminder": (
         'For Chinese tool descriptions, add "--lang", "zh" to the MCP server\'s args. Its command is:'
     ),
+    "done.warning": "Warning: {warning}",
     "help.install": "Download, verify and install a release (default: the latest)",
     "help.update": "Install the latest release if it is newer",
     "help.rollback": "Go back to the version before, offline",
@@ -163,4 +179,5 @@ MESSAGES = {
     "flag.dir": "The install folder",
     "flag.force": "Download and place it even if it is there already",
     "flag.check": "Only say whether there is a newer release",
+    "flag.root": "A folder that the server may edit; can be repeated",
 }

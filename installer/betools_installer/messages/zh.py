@@ -86,6 +86,16 @@ MESSAGES = {
         "请运行 install {version} 并用 --dir 指向该目录来修复。"
     ),
     "config.unknown_client": "没有“{client}”的配置片段。可选的客户端：{clients}。",
+    "config.no_such_root": "{path} 不是目录，服务器将无法启动。请创建该目录，或另行指定 --root。",
+    "config.root_assumed": (
+        "{client} 不会告诉服务器当前打开的项目，因此片段中写入了 {path}。如需其他目录，请指定 --root。"
+    ),
+    "config.root_needed": (
+        "{client} 不会告诉服务器当前打开的项目，而 {path} 不是项目目录。请用 --root 指定项目目录后重新运行。"
+    ),
+    "config.variable": (
+        "{client} 可能把 {path} 中的 {variable} 当作变量。请改用名称中不含它的目录，或指向该目录的链接。"
+    ),
     "uninstall.remaining": (
         "有 {count} 个文件无法删除，例如 {path}。请关闭正在运行本程序的 MCP 客户端，检查目录权限，"
         "然后重新卸载。"
@@ -103,6 +113,7 @@ MESSAGES = {
     "done.reminder": (
         '如需中文工具说明，请在 MCP 服务器的 args 中加入 "--lang", "zh"。command 填写以下路径：'
     ),
+    "done.warning": "警告：{warning}",
     "help.install": "下载、校验并安装发布版本（默认为最新版）",
     "help.update": "有更新的发布版本时安装它",
     "help.rollback": "离线回退到上一个版本",
@@ -115,4 +126,5 @@ MESSAGES = {
     "flag.dir": "安装目录",
     "flag.force": "即使已经安装，也重新下载并放置",
     "flag.check": "只检查是否有新版本",
+    "flag.root": "允许服务器编辑的目录；可重复指定",
 }

@@ -9,7 +9,8 @@ from typing import Any
 
 import betools_installer as installer
 from betools.cli.command import Command, Flag, Options, Reply, UsageError, failure
-from betools_installer.clients import CLIENTS, mcp_server
+from betools_installer.clients.known import CLIENTS, client_named
+from betools_installer.clients.snippets import language_arguments
 from betools_installer.language import current_language
 from betools_installer.messages import say
 from betools_installer.results import Installed, Progress
@@ -19,8 +20,8 @@ Outcome = tuple[Any, list[str]]
 
 
 def commands() -> list[Command]:
-    def flag(name: str, value: str = "") -> Flag:
-        return Flag(name, say(f"flag.{name}"), value)
+    def flag(name: str, value: str = "", *, repeats: bool = False) -> Flag:
+        return Flag(name, say(f"flag.{name}"), value, repeats=repeats)
 
     def command(
         name: str, action: Callable[[Options], Outcome], example: str, *flags: Flag, operand: str = ""
@@ -30,12 +31,13 @@ def commands() -> list[Command]:
         return Command(name, summary, [*flags, flag("dir", "DIR")], f"{name} {example}".strip(), run, operand)
 
     sources = (flag("from", "URL|DIR"), flag("mirror", "URL"), flag("sha256", "HEX"), flag("force"))
+    root = flag("root", "DIR", repeats=True)
     return [
         command("install", _install, "v0.15.0 --output json", *sources, operand="tag"),
         command("self update", _update, "--check", flag("check")),
         command("self rollback", _rollback, ""),
         command("self check", _check, "--output json"),
-        command("self config", _config, "claude-code", operand="client"),
+        command("self config", _config, "claude-code", root, operand="client"),
         command("self uninstall", _uninstall, "--dir ./tools"),
     ]
 
@@ -49,7 +51,7 @@ def _reply(action: Callable[[Options], Outcome], options: Options) -> Reply:
     if "path" in fields:
         fields["path"] = str(result.path)
     if "mcp" in fields:
-        fields["mcp"] = asdict(mcp_server(result.path, current_language()))
+        fields["mcp"]["args"] += language_arguments(current_language())
     return Reply({"status": "ok", **fields}, "\n".join(lines))
 
 
@@ -89,9 +91,15 @@ def _check(options: Options) -> Outcome:
 
 def _config(options: Options) -> Outcome:
     client = options.get("client", "")
-    if client not in CLIENTS:
+    if not client_named(client):
         raise UsageError(say("config.unknown_client", client=client, clients=", ".join(CLIENTS)))
-    result = installer.config(client, directory=options.get("dir"), language=current_language())
+    result = installer.config(
+        client, directory=options.get("dir"), language=current_language(), roots=options.get("root", ())
+    )
+    if options.get("output") != "json":
+        # Not on stdout, where all that follows the first line is the snippet.
+        for warning in result.warnings:
+            print(say("done.warning", warning=warning), file=sys.stderr)
     return result, [say("done.config", file=result.file), result.snippet]
 
 

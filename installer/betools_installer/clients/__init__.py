@@ -1,0 +1,1 @@
+"""What tells a client or an agent how to run the program."""
