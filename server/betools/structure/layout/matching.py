@@ -1,0 +1,134 @@
+"""Which tokens of a file are which of its earlier version. In doubt a token has no match.
+
+The trees are matched from the top, so a statement is only ever sought in the block where it stood.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from betools.structure.base.clock import check_time
+from betools.structure.layout.units import Code, Unit
+
+_CONVINCING_TOKENS = 60
+"""Unchanged tokens in a row that are taken to have shifted. Fewer may be a neighbour, changed into a twin."""
+
+
+class _Sibling(NamedTuple):
+    unit: Unit
+    head: Hashable
+    """The same after a change in its body."""
+
+
+_Siblings = Sequence[_Sibling]
+_Pair = tuple[int, int]
+
+
+def matches(old: Code, new: Code, imports: frozenset[str]) -> dict[int, int]:
+    """The new index of each old token that has one."""
+    found: dict[int, int] = {}
+    pending: list[tuple[Sequence[Unit], Sequence[Unit]]] = [(old.units, new.units)]
+    while pending:
+        check_time()
+        old_units, new_units = pending.pop()
+        for before, after in _pairs(_siblings(old_units, old), _siblings(new_units, new), imports):
+            if before.digest == after.digest:
+                found.update(enumerate(range(after.first, after.stop), before.first))
+            else:
+                pending.append((before.children, after.children))
+    return found
+
+
+def _siblings(units: Sequence[Unit], code: Code) -> list[_Sibling]:
+    def head(unit: Unit) -> Hashable:
+        if unit.head_stop is None:
+            return unit.digest
+        return unit.kind, *(token.meaning for token in code.tokens[unit.first : unit.head_stop])
+
+    return [_Sibling(unit, head(unit)) for unit in units]
+
+
+def _pairs(old: _Siblings, new: _Siblings, imports: frozenset[str]) -> Iterator[tuple[Unit, Unit]]:
+    # Imports may have been sorted, so their order is no evidence about them or about the rest.
+    moved = {
+        i: j
+        for i, j in _unique(_digests(old), _digests(new)).items()
+        if old[i].unit.kind in imports and old[i].unit.digest == new[j].unit.digest
+    }
+    yield from ((old[i].unit, new[j].unit) for i, j in moved.items())
+    places = set(moved.values())
+    old = [sibling for i, sibling in enumerate(old) if i not in moved]
+    new = [sibling for j, sibling in enumerate(new) if j not in places]
+
+    by_head = _unique([each.head for each in old], [each.head for each in new])
+    anchors = [(-1, -1), *sorted((_unique(_digests(old), _digests(new)) | by_head).items())]
+    anchors.append((len(old), len(new)))
+    pairs = list(anchors)
+    rank = {j: rank for rank, j in enumerate(sorted(j for _, j in anchors))}
+    for (i, j), (next_i, next_j) in pairwise(anchors):
+        if rank[next_j] == rank[j] + 1:
+            between = _between(old[i + 1 : next_i], new[j + 1 : next_j])
+            pairs += ((i + 1 + row, j + 1 + column) for row, column in between)
+    yield from ((old[i].unit, new[j].unit) for i, j in _beyond_doubt(sorted(pairs), old, new))
+
+
+def _digests(siblings: _Siblings) -> list[int]:
+    return [sibling.unit.digest for sibling in siblings]
+
+
+def _unique(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:
+    in_old, in_new = Counter(old), Counter(new)
+    places = {key: j for j, key in enumerate(new) if in_new[key] == 1}
+    return {i: places[key] for i, key in enumerate(old) if in_old[key] == 1 and key in places}
+
+
+def _between(old: _Siblings, new: _Siblings) -> set[_Pair]:
+    """Twins between two anchors: by place if at most one changed, else those that an anchor still touches."""
+    before, after = _digests(old), _digests(new)
+    if len(old) == len(new):
+        changed = [i for i in range(len(old)) if before[i] != after[i]]
+        if len(changed) <= 1 and not any(before[i] in after and after[i] in before for i in changed):
+            return {(i, i) for i in range(len(old)) if old[i].head == new[i].head}
+    in_old, in_new = Counter(before), Counter(after)
+    ends: list[set[_Pair]] = []
+    for step in (1, -1):
+        ends.append(set())
+        for i, j in zip(range(len(old))[::step], range(len(new))[::step], strict=False):
+            if before[i] != after[j] or in_old[before[i]] != in_new[before[i]]:
+                break
+            ends[-1].add((i, j))
+    return ends[0] | ends[1]
+
+
+def _beyond_doubt(pairs: Sequence[_Pair], old: _Siblings, new: _Siblings) -> Iterator[_Pair]:
+    """Leaves out runs that may have been changed where they stood while twins of them appeared elsewhere.
+
+    The pairs are in order, and the first and the last stand for the ends of the block.
+    """
+    runs: list[list[_Pair]] = []
+    for i, j in pairs:
+        if not runs or runs[-1][-1] != (i - 1, j - 1):
+            runs.append([])
+        runs[-1].append((i, j))
+    new_order = sorted(runs, key=lambda run: run[0][1])
+    rank = {run[0]: rank for rank, run in enumerate(new_order)}
+    highest = list(accumulate((rank[run[0]] for run in runs), max))
+    gone = set(range(len(old))) - {i for i, _ in pairs}
+    added = set(range(len(new))) - {j for _, j in pairs}
+
+    for index, run in enumerate(runs):
+        if 0 < index < len(runs) - 1:
+            (i, j), (last_i, last_j), place = run[0], run[-1], rank[run[0]]
+            above, below = runs[index - 1][-1], runs[index + 1][0]
+            if place == index == highest[index]:
+                growth_above = (j - above[1]) - (i - above[0])
+                growth_below = (below[1] - last_j) - (below[0] - last_i)
+                is_short = old[last_i].unit.stop - old[i].unit.first < _CONVINCING_TOKENS
+                if growth_above * growth_below < 0 and is_short:
+                    continue
+            else:
+                new_above, new_below = new_order[place - 1][-1], new_order[place + 1][0]
+                if {above[1] + 1, below[1] - 1} & added or {new_above[0] + 1, new_below[0] - 1} & gone:
+                    continue
+        yield from ((i, j) for i, j in run if 0 <= i < len(old))

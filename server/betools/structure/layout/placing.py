@@ -1,0 +1,114 @@
+"""From matched tokens to whole lines. A break is counted by the lines above it, so break 0 is the top."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+
+from betools.structure.layout.units import Code
+
+# A semicolon that opens a line of JavaScript ends the statement above, and must not be replaced unawares.
+_MARGIN = re.compile(rb"(?:[ \t]*\n)*([ \t]*;?)")
+
+
+class Page:
+    """Code as it lies on its lines."""
+
+    def __init__(self, code: Code) -> None:
+        """The code must end in a newline."""
+        self.code = code
+        self.offsets = [0, *(found.end() for found in re.finditer(rb"\n", code.data))]
+        self.starts = [token.start for token in code.tokens]
+        self.ends = [token.end for token in code.tokens]
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self.offsets, offset) - 1
+
+    def breaks_before(self, token: int, surroundings: object) -> list[int]:
+        """Those between a token and the one before it that have these surroundings."""
+        first = bisect_left(self.offsets, self.ends[token - 1]) if token else 0
+        last = self.line_of(self.starts[token]) if token < len(self.starts) else len(self.offsets) - 1
+        return [each for each in range(first, last + 1) if self.surroundings(each) == surroundings]
+
+    def surroundings(self, line_break: int) -> object:
+        """The optional syntax that is open at a break, with the tokens that it holds on each side."""
+        offset = self.offsets[line_break]
+        here = bisect_left(self.starts, offset)
+        return self.code.data.endswith(b"\\\n", 0, offset), [
+            (style, bisect_left(self.starts, start) - here, bisect_left(self.starts, end) - here)
+            for start, end, style in self.code.enclosures
+            if start < offset < end
+        ]
+
+    def margin(self, line: int) -> bytes:
+        """The indentation of the first line from here on that is not blank."""
+        found = _MARGIN.match(self.code.data, self.offsets[line])
+        return found[1] if found else b""
+
+    def indentation_of(self, token: int) -> bytes | None:
+        """None if the token does not start its line."""
+        start = self.starts[token]
+        before = self.code.data[self.offsets[self.line_of(start)] : start]
+        return None if before.strip() else before
+
+
+class Placing:
+    def __init__(self, old: Page, new: Page, matches: Mapping[int, int]) -> None:
+        self._old, self._new = old, new
+        self._matches = {-1: -1, **matches, len(old.starts): len(new.starts)}
+
+    def place(self, first: int, last: int) -> tuple[int, int] | None:
+        old, new = self._old, self._new
+        if not 1 <= first <= last < len(old.offsets):
+            return None
+        tokens = range(
+            bisect_right(old.ends, old.offsets[first - 1]), bisect_left(old.starts, old.offsets[last])
+        )
+        # Lines with no token are known by the tokens on both sides.
+        shift = self._shift(tokens or range(tokens.start - 1, tokens.start + 1))
+        if shift is None or not self._keep_indentation(tokens, shift):
+            return None
+        top = self._break(first - 1, tokens.start, shift, is_top=True)
+        bottom = self._break(last, tokens.stop, shift, is_top=False)
+        if top is None or bottom is None or top >= bottom:
+            return None
+        is_blank = not old.code.data[old.offsets[first - 1] : old.offsets[last]].strip()
+        if is_blank:
+            return (
+                None if new.code.data[new.offsets[top] : new.offsets[bottom]].strip() else (top + 1, bottom)
+            )
+        return (top + 1, bottom) if old.margin(first - 1) == new.margin(top) else None
+
+    def _shift(self, tokens: range) -> int | None:
+        """How far the tokens moved, if they all still stand in a row."""
+        if tokens.start not in self._matches:
+            return None
+        shift = self._matches[tokens.start] - tokens.start
+        return shift if all(self._matches.get(token) == token + shift for token in tokens) else None
+
+    def _keep_indentation(self, tokens: range, shift: int) -> bool:
+        for token in self._old.code.indented.intersection(tokens):
+            before, after = self._old.indentation_of(token), self._new.indentation_of(token + shift)
+            if before is not None and after is not None and before != after:
+                return False
+        return True
+
+    def _break(self, line_break: int, following: int, shift: int, *, is_top: bool) -> int | None:
+        """The new place of the break at one end of a range."""
+        old, new = self._old, self._new
+        offset, surroundings = old.offsets[line_break], old.surroundings(line_break)
+        cut = bisect_right(old.ends, offset)
+        if cut < len(old.starts) and old.starts[cut] < offset:
+            place = line_break + new.line_of(new.starts[cut + shift]) - old.line_of(old.starts[cut])
+            return place if new.surroundings(place) == surroundings else None
+
+        before = old.breaks_before(following, surroundings)
+        after = new.breaks_before(following + shift, surroundings)
+        if not after:
+            return None
+        innermost = -1 if is_top else 0
+        if line_break == before[innermost]:
+            return after[innermost]
+        # The range takes blank lines with it, which are the same ones only if what lies beyond them is.
+        if self._shift(range(following - 1, following + 1)) != shift:
+            return None
+        return after[-1] if line_break == before[-1] else after[min(before.index(line_break), len(after) - 1)]
