@@ -11,6 +11,12 @@ def main() -> int:
         sys.stdout.buffer.write(f"{__version__}\n".encode())
         return 0
 
+    if sys.argv[1:2] == ["--parser-worker"]:
+        # The frozen program has no interpreter to start but itself.
+        from betools.worker.entry import run_spawned
+
+        run_spawned(int(sys.argv[2]))
+
     import gc
 
     # A command makes many objects and no garbage worth finding. The server turns this on again.

@@ -342,6 +342,11 @@ def is_prose(path: str) -> bool:
     return path.lower().endswith(_PROSE) and not path.endswith("CMakeLists.txt")
 
 
+def is_never_checked(path: str) -> bool:
+    """Whether no edit can break the file's syntax."""
+    return is_prose(path) or language_of(path, b"") is BY_NAME["markdown"]
+
+
 def base_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2]
 

@@ -11,7 +11,7 @@ from betools.structure.base.spans import text_of
 from betools.structure.brackets.pairing import Pair
 from betools.structure.brackets.tokens import Role
 from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS, Definition, dotted
-from betools.structure.languages import BY_NAME, Language, Trait, is_prose, language_of
+from betools.structure.languages import BY_NAME, Language, Trait, is_never_checked, language_of
 from betools.structure.readers.choice import read_as
 from betools.structure.readers.reading import Reading
 from betools.structure.recheck.damage import Damage
@@ -34,6 +34,7 @@ PARSE_BYTES = 16 * MIB
 FULL_CHECK_BYTES = 2 * MIB
 QUESTION_SECONDS = 10.0
 CHECK_SECONDS = 2.0
+PREPARE_SECONDS = 1.3
 MOST_FAULTS = 100
 _TOP_LEVEL_REACH_BYTES = MIB // 4
 _BLOCK_NAME_BYTES = 60
@@ -47,28 +48,35 @@ _PROBLEM_KINDS: dict[Role, Literal["unclosed", "unopened", "quote"]] = {
 class Syntax:
     """Does no work until asked. Questions raise GaveUp for a file that is too large or too slow."""
 
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes, head: bytes | None = None) -> None:
+        """Where `data` is only an excerpt, `head` is the start of its file."""
         self._name = name
-        self._data = data
+        self._head = head
+        self.data = data
         self._lines = Lines(data)
         self._too_slow = False
 
     @cached_property
     def _language(self) -> Language | None:
-        return language_of(self._name, self._data)
+        return language_of(self._name, self._head or self.data)
 
     @cached_property
     def _reading(self) -> Reading:
-        if len(self._data) > PARSE_BYTES:
+        if len(self.data) > PARSE_BYTES:
             raise GaveUp("size")
-        return self._read(self._data)
+        return self._read(self.data)
 
     def _read(self, data: bytes) -> Reading:
         return read_as(self._language, self._name, data)
 
+    @time_limit(PREPARE_SECONDS)
+    def prepare(self) -> None:
+        """Does ahead of time what the check of an edit will need."""
+        self._reading.prepare()
+
     @time_limit(QUESTION_SECONDS)
     def outline(self) -> list[Symbol]:
-        return [self._symbol(each) for each in self._reading.definitions(range(len(self._data)))]
+        return [self._symbol(each) for each in self._reading.definitions(range(len(self.data)))]
 
     @time_limit(QUESTION_SECONDS)
     def function_at(self, line: int) -> Symbol | None:
@@ -103,7 +111,7 @@ class Syntax:
     @time_limit(QUESTION_SECONDS)
     def find_functions(self, name: str) -> list[Match]:
         """By the end of a qualified name; with a leading dot, by a whole one. Whole matches come first."""
-        definitions = self._reading.definitions(range(len(self._data)))
+        definitions = self._reading.definitions(range(len(self.data)))
         names = {name, dotted(name), dotted(name).removeprefix(".")}
         endings = tuple(f".{prefix}{each}" for each in {name, dotted(name)} for prefix in ("", "$"))
         found = [each for each in definitions if each.name in names or each.name == f"${name}"]
@@ -155,22 +163,22 @@ class Syntax:
     def has_multiline_string(self, first_line: int, last_line: int) -> bool:
         """Whether a string, heredoc or template literal spans lines and touches these."""
         last = self._lines.span(last_line)
-        lines = range(self._lines.span(first_line).start, last.stop if last else len(self._data))
+        lines = range(self._lines.span(first_line).start, last.stop if last else len(self.data))
         return self._reading.has_multiline_string(lines)
 
     @time_limit(CHECK_SECONDS)
     def after_edit(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple["Syntax", EditCheck]:
         """The syntax of the edited data, and what the edit broke. Never raises, and leaves this one valid."""
-        after = Syntax(self._name, data)
+        after = Syntax(self._name, data, self._head)
         before = self
         if after._language is not self._language:
             # The edit changed the shebang, or wrote a script's first lines.
-            before = Syntax(self._name, self._data)
+            before = Syntax(self._name, self.data)
             before._language = after._language
-        if after._language is BY_NAME["markdown"] or is_prose(self._name):
+        if is_never_checked(self._name):
             return after, EditCheck([], "full")
         after._too_slow = self._too_slow
-        whole = max(len(self._data), len(data)) <= FULL_CHECK_BYTES and not self._too_slow
+        whole = max(len(self.data), len(data)) <= FULL_CHECK_BYTES and not self._too_slow
         try:
             if whole:
                 after._reading, damage = before._reading.edited(data, edits)
@@ -184,18 +192,18 @@ class Syntax:
 
     def _damage_nearby(self, data: bytes, edits: Sequence[ByteEdit]) -> Damage:
         damage = Damage()
-        for old, new, local_edits in excerpts_around(self._data, edits):
-            _, broken = self._read(text_of(self._data, old)).edited(text_of(data, new), local_edits)
+        for old, new, local_edits in excerpts_around(self.data, edits):
+            _, broken = self._read(text_of(self.data, old)).edited(text_of(data, new), local_edits)
             damage = damage.plus(broken.moved(new.start))
         return damage
 
     def _definitions_at(self, line: int) -> list[Definition]:
         span = self._lines.span(line)
         piece = None
-        if len(self._data) > FULL_CHECK_BYTES and self._language and self._language.family == "code":
-            piece = top_level_around(self._data, span, _TOP_LEVEL_REACH_BYTES)
+        if len(self.data) > FULL_CHECK_BYTES and self._language and self._language.family == "code":
+            piece = top_level_around(self.data, span, _TOP_LEVEL_REACH_BYTES)
         if piece:
-            found = self._read(text_of(self._data, piece)).definitions(range(len(piece)))
+            found = self._read(text_of(self.data, piece)).definitions(range(len(piece)))
             found = [each.moved(piece.start) for each in found]
         else:
             found = self._reading.definitions(span)
@@ -218,18 +226,18 @@ class Syntax:
             else min(around, key=lambda each: each.opener.start)
         )
         # A brace on a line of its own belongs to the line above.
-        header_end = trimmed_end(self._data, block.opener.start)
-        if self._data[header_end - 1 : header_end] in (b"", b";", b",", b"{", b"}", b"["):
+        header_end = trimmed_end(self.data, block.opener.start)
+        if self.data[header_end - 1 : header_end] in (b"", b";", b",", b"{", b"}", b"["):
             header_end = block.opener.start
         start = self._lines.start(header_end)
-        header = self._data[start:header_end].strip()[:_BLOCK_NAME_BYTES]
+        header = self.data[start:header_end].strip()[:_BLOCK_NAME_BYTES]
         return Definition(header.decode(errors="ignore"), "block", start, block.end)
 
     def _elements(self) -> list[Pair]:
         """In order. Templates in any language may hold HTML."""
         elements = self._reading.elements()
         if elements is None:
-            elements = read_as(BY_NAME["html"], self._name, self._data).elements() or []
+            elements = read_as(BY_NAME["html"], self._name, self.data).elements() or []
             if self._language and self._language.family == "code" and self._language.name != "php":
                 # Here "<T>" is more likely a type argument than a tag.
                 elements = [each for each in elements if each.kind != "unclosed"]
@@ -237,8 +245,8 @@ class Syntax:
 
     def _code_on(self, line: int) -> range:
         span = self._lines.span(line)
-        start = span.start + indent_of(self._data, span.start)
-        end = trimmed_end(self._data, span.stop)
+        start = span.start + indent_of(self.data, span.start)
+        end = trimmed_end(self.data, span.stop)
         return range(start, end) if start < end else span
 
     def _line_range(self, start: int, end: int) -> tuple[int, int]:

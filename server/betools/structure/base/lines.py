@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_right
 from functools import cached_property
 
+_STRIDE_BYTES = 16_384
 _NEWLINE = re.compile(b"\n")
 _INDENT = re.compile(rb"[ \t]*")
 _CODE_LINE = re.compile(rb"\n([ \t]*)(?!#|//|--|/\*|\*)(\S[^\r\n]*)")
@@ -44,6 +45,18 @@ class Lines:
         return line_start + indent_of(self.data, line_start) < start or not _NOTHING_BUT_A_COMMENT.match(
             self.data, end
         )
+
+
+def line_span(data: bytes, line: int) -> range:
+    """Like `Lines.span`, for one question about a file that is too large to index."""
+    start, above = 0, line - 1
+    while start < len(data) and (count := data.count(b"\n", start, start + _STRIDE_BYTES)) < above:
+        start, above = start + _STRIDE_BYTES, above - count
+    if start >= len(data):
+        return range(0)
+    for _ in range(above):
+        start = data.index(b"\n", start) + 1
+    return range(start, min(line_end(data, start) + 1, len(data)))
 
 
 def line_start(data: bytes, offset: int) -> int:

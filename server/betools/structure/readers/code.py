@@ -51,6 +51,9 @@ class Code(Reading):
     def _tokens(self) -> list[Token]:
         return tokens_under(self._root(), self.data, self._language)
 
+    def prepare(self) -> None:
+        self._root()
+
     def definitions(self, within: range) -> list[Definition]:
         found = self._mended_definitions if self._root().has_error else None
         if found is None:

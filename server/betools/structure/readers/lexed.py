@@ -38,6 +38,9 @@ class Lexed(Reading):
         lexer = find_lexer_class_for_filename(name, head) or find_lexer_class_for_filename(name.lower(), head)
         return lexer() if lexer else None
 
+    def prepare(self) -> None:
+        self.is_understood()
+
     def is_understood(self) -> bool:
         return self._lexer is not None
 

@@ -54,6 +54,10 @@ class Markup(Reading):
             OPTIONAL_ENDS if Trait.OPTIONAL_END_TAGS in self._language.traits else None,
         )
 
+    def prepare(self) -> None:
+        for _, block in self._blocks():
+            block.prepare()
+
     def definitions(self, within: range) -> list[Definition]:
         return [
             definition.moved(span.start)

@@ -15,6 +15,10 @@ class Reading(ABC):
 
     data: bytes
 
+    def prepare(self) -> None:
+        """Does ahead of time what `edited` will need."""
+        return
+
     def definitions(self, within: range) -> list[Definition]:
         """In order, outer before inner: at least those that overlap `within`."""
         return []

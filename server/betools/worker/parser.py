@@ -1,0 +1,45 @@
+"""The only entry to this package."""
+
+from collections.abc import Sequence
+
+from betools.structure.languages import is_never_checked
+from betools.worker.checks import Checks, Edited
+from betools.worker.protocol import Question
+from betools.worker.questions import RemoteSyntax
+from betools.worker.supervisor import Supervisor
+from betools.worker.text import WHOLE_BYTES, Text
+
+_WARM_UP_SECONDS = 1.5
+"""An edit may have to wait this long for a warm-up that hangs, and then for its own check."""
+
+
+class Parser:
+    """Safe to share between threads. Starts no process until one is needed."""
+
+    def __init__(self, *, is_own_program: bool = False) -> None:
+        """`is_own_program` is false in the library, which knows nothing of the program around it."""
+        self._supervisor = Supervisor(is_own_program=is_own_program)
+        self._too_slow: dict[str, bytes] = {}
+
+    def start(self) -> None:
+        """A server calls this at once, while there is little of it for a fork to keep."""
+        self._supervisor.start()
+
+    def syntax(self, text: Text) -> RemoteSyntax:
+        return RemoteSyntax(self._supervisor, text)
+
+    def warm(self, text: Text) -> None:
+        """Has the text parsed before an edit needs it. For a large one, only the grammar is loaded."""
+        if is_never_checked(text.path):
+            return
+        prepare = Question("prepare")
+        if len(text.data) <= WHOLE_BYTES:
+            self._supervisor.tell(text.message(prepare, _WARM_UP_SECONDS))
+        else:
+            self._supervisor.tell(text.message_about(b"", prepare, _WARM_UP_SECONDS))
+
+    def start_checks(self, files: Sequence[Edited]) -> Checks:
+        return Checks(self._supervisor, files, self._too_slow)
+
+    def close(self) -> None:
+        self._supervisor.close()

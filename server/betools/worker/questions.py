@@ -1,0 +1,74 @@
+"""`Syntax`'s questions, answered by the worker."""
+
+from typing import cast
+
+from msgspec.structs import replace
+
+from betools.limits import MIB
+from betools.structure.base.lines import line_span
+from betools.structure.languages import language_of
+from betools.structure.recheck.excerpts import top_level_around
+from betools.structure.results import Balance, Element, GaveUp, Match, Symbol
+from betools.worker.protocol import Question
+from betools.worker.supervisor import Supervisor
+from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, Text
+
+PARSE_BYTES = 16 * MIB
+_SECONDS = 10.3
+"""Just over the engine's own limit, at which it gives up and the worker lives on."""
+_SECONDS_IF_SMALL = 3.0
+_TOP_LEVEL_REACH_BYTES = MIB // 4
+
+
+class RemoteSyntax:
+    """Each question raises GaveUp if the file is too large, or if the parser hangs or crashes."""
+
+    def __init__(self, supervisor: Supervisor, text: Text) -> None:
+        self._supervisor = supervisor
+        self._text = text
+
+    def outline(self) -> list[Symbol]:
+        return cast("list[Symbol]", self._ask("outline"))
+
+    def function_at(self, line: int) -> Symbol | None:
+        return self._symbol_at("function_at", line)
+
+    def enclosing(self, line: int) -> Symbol | None:
+        return self._symbol_at("enclosing", line)
+
+    def element_at(self, line: int) -> Element | None:
+        return cast("Element | None", self._ask("element_at", line))
+
+    def find_functions(self, name: str) -> list[Match]:
+        return cast("list[Match]", self._ask("find_functions", name))
+
+    def find_elements(self, tag: str) -> list[Match]:
+        return cast("list[Match]", self._ask("find_elements", tag))
+
+    def balance(self, verbose: bool = False) -> Balance:
+        return cast("Balance", self._ask("balance", verbose))
+
+    def has_multiline_string(self, first_line: int, last_line: int) -> bool:
+        return cast("bool", self._ask("has_multiline_string", first_line, last_line))
+
+    def _ask(self, method: str, *arguments: object) -> object:
+        size = len(self._text.data)
+        if size > PARSE_BYTES:
+            raise GaveUp("size")
+        seconds = _SECONDS_IF_SMALL if size <= SMALL_BYTES else _SECONDS
+        return self._supervisor.ask(self._text.message(Question(method, arguments), seconds))
+
+    def _symbol_at(self, method: str, line: int) -> Symbol | None:
+        """In a large file, the top-level code around the line is enough."""
+        path, _, data = self._text
+        language = language_of(path, data)
+        piece = None
+        if len(data) > WHOLE_BYTES and language and language.family == "code":
+            piece = top_level_around(data, line_span(data, line), _TOP_LEVEL_REACH_BYTES)
+        if not piece:
+            return cast("Symbol | None", self._ask(method, line))
+        above = data.count(b"\n", 0, piece.start)
+        question = Question(method, (line - above,))
+        message = self._text.message_about(data[piece.start : piece.stop], question, _SECONDS)
+        found = cast("Symbol | None", self._supervisor.ask(message))
+        return found and replace(found, start=found.start + above, end=found.end + above)
