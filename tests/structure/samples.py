@@ -463,6 +463,49 @@ function open(id: number): void {
         closer=(5, "{", 3),
     ),
     Sample(
+        "ci.yml",
+        """\
+name: a ] b  # (
+jobs:
+  test:
+    os: [
+      linux,
+      ]
+    steps:
+      - run: |
+          echo "{"
+
+# About env.
+env: {A: 1}
+""",
+        {
+            "name": (1, 1),
+            "jobs": (2, 9),
+            "jobs.test": (3, 9),
+            "jobs.test.os": (4, 6),
+            "jobs.test.steps": (7, 9),
+            "env": (12, 12),
+        },
+        function=(9, "jobs.test.steps"),
+    ),
+    Sample(
+        "Cargo.toml",
+        """\
+title = "a ] b"  # (
+
+[package]
+authors = [
+  "{",
+]
+
+# About the program.
+[[bin]]
+name = 'x'
+""",
+        {"title": (1, 1), "package": (3, 6), "package.authors": (4, 6), "bin[0]": (9, 10)},
+        function=(10, "bin[0]"),
+    ),
+    Sample(
         "guide.md",
         """\
 # Guide

@@ -5,26 +5,14 @@ from itertools import count
 import pytest
 
 from betools.structure.base import clock
-from betools.structure.results import ByteEdit, EditCheck, GaveUp, Problem, Symbol
+from betools.structure.results import EditCheck, GaveUp, Problem, Symbol
 from betools.structure.syntax import FULL_CHECK_BYTES, MOST_FAULTS, PARSE_BYTES, Syntax
 from tests.structure.helpers import replacing
-from tests.structure.samples import SAMPLES
 
 FUNCTION = b"def f():\n    return g(1)\n\n"
 COPIES = FULL_CHECK_BYTES // len(FUNCTION) // 2 + 1
 LARGE = FUNCTION * COPIES + b"def middle():\n    return h(2)\n\n" + FUNCTION * COPIES
 MIDDLE_LINE = 3 * COPIES + 1
-HOSTILE = [
-    b"(" * 1500 + b")" * 1500,
-    b"<a>" * 1500,
-    b">" * 600 + b" a\n",
-    b"- " * 600 + b"a\n",
-    b"".join(b" " * depth + b"if a:\n" for depth in range(600)),
-    b'f"{' * 300,
-    b"x " + b"<<AAAAAAAAAAAA " * 100 + b"\n",
-    b"x <<" + b"A" * 1500 + b"\nb\n",
-    bytes(range(1, 256)),
-]
 
 
 def run_out_of_time_after(readings, monkeypatch):
@@ -88,17 +76,6 @@ def test_the_list_of_faults_is_bounded():
 
 def test_deep_nesting_needs_no_recursion():
     assert len(Syntax("a.js", b"function f() {\n" * 3000 + b"}\n" * 3000).outline()) == 3000
-
-
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.file)
-def test_no_grammar_crashes_on_hostile_text(sample):
-    for data in HOSTILE:
-        after, check = Syntax(sample.file, b"").after_edit(data, [ByteEdit(0, 0, len(data))])
-        assert all(1 <= each.line <= data.count(b"\n") + 1 for each in check.problems)
-        try:
-            assert all(each.start <= each.end for each in after.outline())
-        except GaveUp:
-            continue
 
 
 def test_prose_is_edited_without_loading_a_parser_or_lexer():

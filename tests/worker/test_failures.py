@@ -3,16 +3,29 @@
 import os
 import signal
 import time
+from itertools import product
 
 import pytest
 
-from betools.structure.results import EditCheck, GaveUp, Problem, Symbol
+from betools.structure.results import ByteEdit, EditCheck, GaveUp, Problem, Symbol
 from betools.worker import checks, questions
+from tests.structure.samples import SAMPLES
 from tests.worker.helpers import CRASHES, HANGS, SOUND, check, children, edited, on_linux, text
 
 SKIPPED = EditCheck([], "skipped")
 UNCLOSED = EditCheck([Problem("unclosed", "(", 2)], "full")
 OUTLINE = [Symbol("f", "function", 1, 2)]
+HOSTILE = [
+    b"(" * 1500 + b")" * 1500,
+    b"<a>" * 1500,
+    b">" * 600 + b" a\n",
+    b"- " * 600 + b"a\n",
+    b"".join(b" " * depth + b"if a:\n" for depth in range(600)),
+    b'f"{' * 300,
+    b"x " + b"<<AAAAAAAAAAAA " * 100 + b"\n",
+    b"x <<" + b"A" * 1500 + b"\nb\n",
+    bytes(range(1, 256)),
+]
 
 
 def test_a_hang_and_a_crash_cost_only_their_own_files_the_check(parser):
@@ -41,6 +54,21 @@ def test_a_failed_warm_up_costs_the_next_edit_nothing(parser, path, data):
     parser.warm(text(path, data))
     time.sleep(0.05)
     assert check(parser, "a.py", SOUND, b"1)", b"1") == UNCLOSED
+
+
+def test_hostile_text_gets_a_sane_answer_in_every_language(parser):
+    skipped = set()
+    for sample, data in product(SAMPLES, HOSTILE):
+        before, after = text(sample.file, b""), text(sample.file, data)
+        (result,) = parser.start_checks([checks.Edited(before, after, [ByteEdit(0, 0, len(data))])]).results()
+        assert all(1 <= each.line <= data.count(b"\n") + 1 for each in result.problems)
+        try:
+            assert all(each.start <= each.end for each in parser.syntax(after).outline())
+        except GaveUp as error:
+            assert not hasattr(error, "__notes__"), "only a grammar may fail, not our own code"  # noqa: PT017
+        if result == SKIPPED:
+            skipped.add(sample.file)
+    assert skipped <= {"ci.yml"}
 
 
 def test_a_fault_in_the_engine_is_a_crash_with_its_cause(parser):

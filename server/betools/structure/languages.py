@@ -32,7 +32,7 @@ class Language(NamedTuple):
     """Suffixes and whole file names, in lower case."""
     grammar: str = ""
     """The wheel `tree_sitter_NAME`, as NAME or NAME:function."""
-    family: Literal["code", "markup", "markdown"] = "code"
+    family: Literal["code", "markup", "markdown", "yaml", "toml"] = "code"
     interpreters: str = ""
     definitions: Mapping[str, str] = {}
     """The kind of symbol that each node type defines, if it has a name."""
@@ -300,6 +300,8 @@ LANGUAGES = (
         values=_kinds(object="object", array="array"),
         quotes='"',
     ),
+    Language("yaml", ".yaml .yml .cff .clang-format .clang-tidy", "yaml", family="yaml"),
+    Language("toml", ".toml pipfile cargo.lock poetry.lock uv.lock", "toml", family="toml"),
     Language(
         "html",
         ".html .htm",

@@ -49,6 +49,12 @@ class QuoteWarning(msgspec.Struct, frozen=True):
     col: int
 
 
+class Problem(msgspec.Struct, frozen=True):
+    kind: Literal["unclosed", "unopened", "quote", "syntax", "duplicate"]
+    symbol: str
+    line: int
+
+
 class Balance(msgspec.Struct, frozen=True):
     unbalanced: list[Unbalanced]
     quote_warnings: list[QuoteWarning]
@@ -56,12 +62,8 @@ class Balance(msgspec.Struct, frozen=True):
     """None unless asked for."""
     checked: bool
     """False where the file's syntax is unknown, or is a template's."""
-
-
-class Problem(msgspec.Struct, frozen=True):
-    kind: Literal["unclosed", "unopened", "quote", "syntax", "duplicate"]
-    symbol: str
-    line: int
+    errors: list[Problem]
+    """In YAML and TOML, which have few brackets: what else is wrong."""
 
 
 class EditCheck(msgspec.Struct, frozen=True):

@@ -10,7 +10,7 @@ from betools.structure.base.lines import Lines, indent_of, trimmed_end
 from betools.structure.base.spans import text_of
 from betools.structure.brackets.pairing import Pair
 from betools.structure.brackets.tokens import Role
-from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS, Definition, dotted
+from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS, Definition
 from betools.structure.languages import BY_NAME, Language, Trait, is_never_checked, language_of
 from betools.structure.readers.choice import read_as
 from betools.structure.readers.reading import Reading
@@ -38,10 +38,11 @@ PREPARE_SECONDS = 1.3
 MOST_FAULTS = 100
 _TOP_LEVEL_REACH_BYTES = MIB // 4
 _BLOCK_NAME_BYTES = 60
-_PROBLEM_KINDS: dict[Role, Literal["unclosed", "unopened", "quote"]] = {
+_PROBLEM_KINDS: dict[Role, Literal["unclosed", "unopened", "quote", "duplicate"]] = {
     Role.OPEN: "unclosed",
     Role.CLOSE: "unopened",
     Role.QUOTE: "quote",
+    Role.DUPLICATE: "duplicate",
 }
 
 
@@ -110,14 +111,8 @@ class Syntax:
 
     @time_limit(QUESTION_SECONDS)
     def find_functions(self, name: str) -> list[Match]:
-        """By the end of a qualified name; with a leading dot, by a whole one. Whole matches come first."""
-        definitions = self._reading.definitions(range(len(self.data)))
-        names = {name, dotted(name), dotted(name).removeprefix(".")}
-        endings = tuple(f".{prefix}{each}" for each in {name, dotted(name)} for prefix in ("", "$"))
-        found = [each for each in definitions if each.name in names or each.name == f"${name}"]
-        found += [each for each in definitions if each.name.endswith(endings) and each.name not in names]
-        found = [each for each in found if each.kind in FUNCTION_KINDS] or found
-        return [self._match(each.name, each.start, each.end) for each in found]
+        """Functions by their qualified name, or keys by their path. The likeliest comes first."""
+        return [self._match(each.name, each.start, each.end) for each in self._reading.find(name)]
 
     @time_limit(QUESTION_SECONDS)
     def find_elements(self, tag: str) -> list[Match]:
@@ -157,6 +152,7 @@ class Syntax:
             [QuoteWarning(each.symbol, line, col) for each, line, col in placed if each.role is Role.QUOTE],
             matched,
             self._reading.is_understood(),
+            [] if faults else _problems(self._reading.errors(), self.data),
         )
 
     @time_limit(QUESTION_SECONDS)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Node, Parser, Tree
 
 from betools.structure.base.clock import check_time, is_overdue
 from betools.structure.base.lines import line_start
@@ -61,6 +61,18 @@ def with_edits(tree: Tree, old: bytes, new: bytes, edits: Sequence[ByteEdit]) ->
         )
         shift += edit.new_end - edit.old_end
     return tree
+
+
+def code_children(node: Node) -> list[Node]:
+    return [child for child in node.children if not child.is_extra]
+
+
+def end_of_code(node: Node, data: bytes) -> int:
+    """A block without a closer holds the comments after it, which are not its own."""
+    # The end of a YAML or TOML string may be in none of its children.
+    while (code := code_children(node)) and not data[node.children[-1].end_byte : node.end_byte].strip():
+        node = code[-1]
+    return node.end_byte
 
 
 def _advanced(point: tuple[int, int], text: bytes) -> tuple[int, int]:

@@ -16,6 +16,8 @@ class Role(Enum):
     VOID = auto()
     QUOTE = auto()
     """A quote that nothing closes."""
+    DUPLICATE = auto()
+    """A key that its mapping has already."""
 
 
 class Token(NamedTuple):

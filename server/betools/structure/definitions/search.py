@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from betools.structure.base.clock import check_time
 from betools.structure.base.lines import indent_of, indented_block_end, line_start, trimmed_end
+from betools.structure.base.trees import end_of_code
 from betools.structure.definitions.definition import TYPE_KINDS, Definition
 from betools.structure.definitions.names import bound_name, bound_value, own_name, plain_name
 from betools.structure.languages import Language, Trait
@@ -122,7 +123,7 @@ class _Search:
     def _end(self, node: Node, start: int, end: int) -> int:
         data = self._data
         if Trait.INDENTATION in self._language.traits:
-            end = _end_of_code(node)
+            end = end_of_code(node, data)
         end = trimmed_end(data, end)
         if (
             node.has_error
@@ -153,10 +154,3 @@ class _Search:
 
 def _has_body(node: Node) -> bool:
     return node.type not in _NEED_A_BODY or node.child_by_field_name("body") is not None
-
-
-def _end_of_code(node: Node) -> int:
-    """A block without a closer holds the comments after it, which are not the function's."""
-    while code := [child for child in node.children if not child.is_extra]:
-        node = code[-1]
-    return node.end_byte

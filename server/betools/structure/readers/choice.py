@@ -21,6 +21,14 @@ def read_as(language: Language | None, path: str, data: bytes) -> Reading:
         from betools.structure.readers.markdown import Markdown
 
         return Markdown(language, data)
+    if language.family == "yaml":
+        from betools.structure.readers.yaml import Yaml
+
+        return Yaml(language, data)
+    if language.family == "toml":
+        from betools.structure.readers.toml import Toml
+
+        return Toml(language, data)
     from betools.structure.readers.code import Code
 
     return Code(language, data)

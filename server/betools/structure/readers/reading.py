@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from betools.structure.brackets.pairing import Pair, Pairing
 from betools.structure.brackets.tokens import Token
-from betools.structure.definitions.definition import Definition
+from betools.structure.definitions.definition import FUNCTION_KINDS, Definition, dotted
 from betools.structure.recheck.damage import Damage
 from betools.structure.results import ByteEdit
 
@@ -23,6 +23,15 @@ class Reading(ABC):
         """In order, outer before inner: at least those that overlap `within`."""
         return []
 
+    def find(self, name: str) -> list[Definition]:
+        """By the end of a qualified name; with a leading dot, by a whole one. Whole matches come first."""
+        definitions = self.definitions(range(len(self.data)))
+        names = {name, dotted(name), dotted(name).removeprefix(".")}
+        endings = tuple(f".{prefix}{each}" for each in {name, dotted(name)} for prefix in ("", "$"))
+        found = [each for each in definitions if each.name in names or each.name == f"${name}"]
+        found += [each for each in definitions if each.name.endswith(endings) and each.name not in names]
+        return [each for each in found if each.kind in FUNCTION_KINDS] or found
+
     def is_understood(self) -> bool:
         """False where brackets in strings and comments cannot be told from the others."""
         return True
@@ -39,6 +48,10 @@ class Reading(ABC):
 
     def faults(self) -> list[Token]:
         return self.pairing().faults
+
+    def errors(self) -> Damage:
+        """What is wrong besides brackets, in a language whose reader can be trusted on that."""
+        return Damage()
 
     @abstractmethod
     def edited(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple["Reading", Damage]: ...

@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from betools.structure.base.lines import line_start
 from betools.structure.base.spans import text_of
-from betools.structure.base.trees import parse
+from betools.structure.base.trees import code_children, parse
 from betools.structure.brackets.from_text import keeps_brackets, keeps_shape
 from betools.structure.languages import Language, Trait
 from betools.structure.recheck.indentation import misindented, same_layout
@@ -139,6 +139,6 @@ def _parses(text: bytes, frame: str, language: Language, check_layout: bool) -> 
     program = b"%s\n%s\n%s\n" % (head, text, tail)
     root = parse(language.grammar, program).root_node
     # A second child means that the text closed the frame, and opened something else.
-    if root.has_error or (head and len([child for child in root.children if not child.is_extra]) > 1):
+    if root.has_error or (head and len(code_children(root)) > 1):
         return False
     return not check_layout or misindented(root, program, range(len(program))) is None
