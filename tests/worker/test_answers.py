@@ -13,7 +13,7 @@ from betools.worker.channel import Channel
 from betools.worker.questions import PARSE_BYTES
 from betools.worker.text import WHOLE_BYTES
 from tests.structure.samples import SAMPLES
-from tests.worker.helpers import SOUND, check, children, edited, on_linux, text
+from tests.worker.helpers import CRASHES, SOUND, check, children, edited, on_linux, text
 
 FUNCTION = SOUND + b"\n"
 COPIES = WHOLE_BYTES // len(FUNCTION) // 2 + 1
@@ -51,6 +51,12 @@ def test_every_question_has_the_engines_answer(parser):
             ("has_multiline_string", 1, 9),
         ]:
             assert getattr(remote, method)(*arguments) == getattr(local, method)(*arguments)
+
+
+def test_lines_are_followed_through_a_formatter_unless_the_parser_fails(parser):
+    formatted = parser.syntax(text("a.py", b"\ndef f():\n    return g(\n        1,\n    )\n"))
+    assert formatted.relaid(SOUND, [(2, 2), (1, 1)]) == [(3, 5), (2, 2)]
+    assert formatted.relaid(CRASHES, [(1, 1)]) == [None]
 
 
 def test_threads_get_their_own_answers(parser):

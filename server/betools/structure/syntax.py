@@ -162,6 +162,12 @@ class Syntax:
         lines = range(self._lines.span(first_line).start, last.stop if last else len(self.data))
         return self._reading.has_multiline_string(lines)
 
+    def relaid(self, old: bytes, ranges: Sequence[tuple[int, int]]) -> list[tuple[int, int] | None]:
+        """For each range of lines in an older version, where a formatter has put it here; None if in doubt."""
+        from betools.structure.layout import relaid
+
+        return relaid(self._name, old, self.data, ranges)
+
     @time_limit(CHECK_SECONDS)
     def after_edit(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple["Syntax", EditCheck]:
         """The syntax of the edited data, and what the edit broke. Never raises, and leaves this one valid."""
