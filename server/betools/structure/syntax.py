@@ -163,7 +163,7 @@ class Syntax:
         return self._reading.has_multiline_string(lines)
 
     def relaid(self, old: bytes, ranges: Sequence[tuple[int, int]]) -> list[tuple[int, int] | None]:
-        """For each range of lines in an older version, where a formatter has put it here; None if in doubt."""
+        """Where a formatter has put each range of lines of an older version; None if in doubt."""
         from betools.structure.layout import relaid
 
         return relaid(self._name, old, self.data, ranges)
