@@ -1,17 +1,20 @@
-# Installs better-edit-tools without Python: downloads a release, verifies it, and hands over to the
+# Installs better-edit-tools without Python. An installed program does the job, since it can check a
+# release's attestation. Otherwise this downloads a release, verifies its checksum, and hands over to the
 # installer inside it. Written for Windows PowerShell 5.1 and PowerShell 7.
 #
-#   install.ps1 [TAG] [-From URL|DIR] [-Mirror URL] [-Sha256 HEX] [-Dir DIR] [-Force] [-Output json]
+#   install.ps1 [TAG] [-From URL|DIR] [-Mirror URL] [-Sha256 HEX] [-Signer OWNER/REPO] [-Dir DIR]
+#               [-Force] [-Output json] [-Lang zh]
 [CmdletBinding()]
 param(
     [string]$Tag = $env:BETTER_EDIT_TOOLS_VERSION,
-    [string]$From = $env:BETTER_EDIT_TOOLS_RELEASES,
+    [string]$From,
     [string]$Mirror,
     [string]$Sha256,
     [string]$Dir,
     [switch]$Force,
     [string]$Output,
-    [string]$Lang
+    [string]$Lang,
+    [string]$Signer
 )
 
 # A scope of its own, and `throw` rather than `exit`, because `iex` runs this in the user's session.
@@ -19,6 +22,7 @@ param(
     $ErrorActionPreference = 'Stop'
     $program = 'better-edit-tools'
     $defaultSource = 'https://github.com/conglinyizhi/better-edit-tools-mcp/releases'
+    $signIn = 'Sign in with a browser or use another network, then try again.'
 
     function Get-Platform {
         if ($env:OS -eq 'Windows_NT') {
@@ -38,64 +42,138 @@ param(
         $ExecutionContext.SessionState.Path.GetUnresolvedProviderPathFromPSPath($path) -replace '(?<!:)\\$'
     }
 
-    # Returns the addresses asked. Redirects are followed here so that none can leave HTTPS.
-    function Save-Url([uri]$url, $file) {
-        $httpAllowed = $true
-        foreach ($hop in 0..10) {
-            if ($url.Scheme -eq 'https') { $httpAllowed = $false }
-            elseif (-not ($httpAllowed -and $url.Scheme -eq 'http' -and $url.IsLoopback)) {
-                throw "invalid: $url is not HTTPS. Give an https:// address or a local folder."
-            }
-            $url
-            $request = [Net.WebRequest]::Create($url)
-            $request.AllowAutoRedirect = $false
-            $request.Timeout = $request.ReadWriteTimeout = 15000
-            try { $response = $request.GetResponse() }
-            catch [Net.WebException] { $response = $_.Exception.Response; if (-not $response) { throw } }
-            try {
-                $status = [int]$response.StatusCode
-                if ($status -eq 200) {
-                    $stream = [IO.File]::Create($file)
-                    try { $response.GetResponseStream().CopyTo($stream) } finally { $stream.Dispose() }
-                    return
-                }
-                if ($status -eq 404) { throw "not_found: $url does not exist. Check the tag and the source." }
-                if (-not $response.Headers['Location']) { throw "HTTP $status" }
-                $url = [uri]::new($url, $response.Headers['Location'])
-            } finally { $response.Dispose() }
-        }
-        throw 'too many redirects'
+    function Get-Address($address) {
+        if ($address -match '://') { $address } else { Get-FullPath $address }
     }
 
-    function Save-Asset($origin, $name) {
-        $file = Join-Path $work $name
-        if ($origin -notmatch '://') {
-            $local = Join-Path (Get-FullPath $origin) $name
-            if (-not [IO.File]::Exists($local)) { throw "not_found: $local does not exist. Check the folder." }
-            return [IO.File]::Copy($local, $file)
+    # Windows' own, since Git's tar, often first on PATH, takes C: for a host.
+    function Get-Tool($name) {
+        if ($os -eq 'windows') { "$env:SystemRoot\System32\$name.exe" } else { $name }
+    }
+
+    # As the program chooses it: the variables first, where socks:// means SOCKS 5, then Windows' setting.
+    function Get-Proxy([uri]$url) {
+        foreach ($name in "$($url.Scheme)_proxy", "$($url.Scheme)_proxy".ToUpper(), 'all_proxy', 'ALL_PROXY') {
+            $proxy = [Environment]::GetEnvironmentVariable($name)
+            if ($proxy) { return $proxy -replace '^socks://', 'socks5h://' }
         }
-        if ($origin -match '[@?#]') { throw 'invalid: A releases address holds no password or query.' }
-        $url = $origin.TrimEnd('/') + $(if ($tag) { "/download/$tag/$name" } else { "/latest/download/$name" })
+        if ($os -eq 'windows') {
+            $proxy = [Net.WebRequest]::GetSystemWebProxy().GetProxy($url)
+            if ($proxy -and $proxy -ne $url) { $proxy.AbsoluteUri }
+        }
+    }
+
+    # With curl, because Windows PowerShell's own client knows neither SOCKS nor SSL_CERT_FILE.
+    function Save-Url([uri]$url, $name) {
+        $protocols = if ($url.Scheme -eq 'https') { '=https' } else { '=http,https' }
+        $words = '--fail', '--silent', '--location', '--globoff', '--proto', $protocols, '--continue-at', '-',
+            '--connect-timeout', 15, '--speed-limit', 1, '--speed-time', 15, '--max-filesize', 268435456,
+            '--dump-header', 'headers', '--write-out', '%{http_code}', '--output', $name
+        # Revocation lists are often out of reach behind a proxy, and the program does not ask for them either.
+        $words += '--ssl-no-revoke'
+        if ($proxy = Get-Proxy $url) { $words += '--proxy', $proxy }
+        if ($env:SSL_CERT_FILE) { $words += '--cacert', (Get-FullPath $env:SSL_CERT_FILE) }
         foreach ($pause in 0, 1, 2, 4) {
             Start-Sleep $pause
-            try { return Save-Url $url $file }
-            catch { if ("$_" -match '^(invalid|not_found):') { throw }; $reason = "$_" }
+            Push-Location -LiteralPath $work
+            try { $status = & (Get-Tool curl) @words $url.AbsoluteUri } finally { Pop-Location }
+            switch -Wildcard ("$LASTEXITCODE/$status") {
+                '0/*' { return }
+                '1/3*' { throw "network: $url redirects away from HTTPS, perhaps to a network's sign-in page. $signIn" }
+                '33/*' { [IO.File]::Delete((Join-Path $work $name)) } # The server cannot resume.
+                '60/*' {
+                    throw ("network: The certificate for $url is not trusted. Behind a company proxy, add its " +
+                        "authority to the system's trust store or name its PEM file in SSL_CERT_FILE.")
+                }
+                '77/*' { throw 'invalid: SSL_CERT_FILE is not a readable PEM file. Correct or unset the variable.' }
+                '*/404' { throw "not_found: $url does not exist. Check the tag and the source." }
+                '*/511' { throw "network: A network's sign-in page answered for $url. $signIn" }
+            }
         }
-        throw "network: Could not download $url ($reason). Check the connection and the proxy, or use -Mirror."
+        throw ("network: Could not download $url (curl's status $LASTEXITCODE). Check the connection and the proxy " +
+            '(HTTPS_PROXY or ALL_PROXY, as http://HOST:PORT or socks5://HOST:PORT), or use -Mirror.')
     }
 
-    $source = if ($From) { $From } else { $defaultSource }
-    if ($source -notmatch '://') { $source = Get-FullPath $source }
-    $tag = $Tag -replace '^latest$' -replace '^(?=\d)', 'v'
-    if ($tag -notmatch '^([a-z0-9][a-z0-9._+-]*)?$') { throw "invalid: $tag is not a tag such as v0.15.0." }
+    function Save-Asset($origin, $name, $codeForWebPage) {
+        $file = Join-Path $work $name
+        if ($origin -notmatch '://') {
+            $local = Join-Path $origin $name
+            if (-not [IO.File]::Exists($local)) { throw "not_found: $local does not exist. Check the folder." }
+            [IO.File]::Copy($local, $file)
+        } elseif ($origin -match '[@?#]') {
+            throw 'invalid: A releases address holds no password or query.'
+        } elseif ($origin -match '^https://' -or ($origin -match '^http://' -and ([uri]$origin).IsLoopback)) {
+            $release = if ($tag) { "download/$tag" } else { 'latest/download' }
+            Save-Url "$($origin.TrimEnd('/'))/$release/$name" $name
+        } else {
+            throw "invalid: $origin is not HTTPS. Give an https:// address or a local folder."
+        }
+        if ((Get-Content -LiteralPath $file -TotalCount 20) -join '' -match '^\s*<') {
+            throw "${codeForWebPage}: A web page came in place of $name, probably a network's sign-in page or a firewall's. $signIn"
+        }
+    }
+
+    # The installed program's output, or nothing if it is absent or fails.
+    function Get-Answer {
+        try { $answer = '' | & $installed @args 2>$null } catch { return }
+        if (-not $LASTEXITCODE) { "$answer" }
+    }
+
+    function Invoke-Installer($installer, $tag, $mirror, $digest) {
+        $words = @($(if ($tag) { $tag } else { 'latest' }))
+        # Only a source that the user named goes in --from, which may change the signer.
+        if ($From) { $words += '--from', $source }
+        if ($mirror) { $words += '--mirror', (Get-Address $mirror) }
+        if ($digest) { $words += '--sha256', $digest }
+        if ($Signer) { $words += '--signer', $Signer }
+        $words += '--dir', $folder
+        if ($Output) { $words += '--output', $Output }
+        if ($Lang) { $words += '--lang', $Lang }
+        if ($Force) { $words += '--force' }
+        $usual, $env:BETTER_EDIT_TOOLS_RELEASES = $env:BETTER_EDIT_TOOLS_RELEASES, $source
+        try { & $installer install @words } finally { $env:BETTER_EDIT_TOOLS_RELEASES = $usual }
+        if ($LASTEXITCODE) { throw 'The install failed, for the reason given above.' }
+    }
+
+    # The original program's releases, up to 0.14, are one file with no installer in it.
+    function Copy-SingleFile($new) {
+        $ofTheOriginal = '^v?0\.(\d\.|1[0-3]\.|14\.0$)'
+        $original = 'This release is the original Go program, which has no install or self commands. For its ' +
+            'successor, give a source that has 0.15.0 or later, or run "py -m release bootstrap" in a clone.'
+        if ($Signer -and $pinned -notmatch $ofTheOriginal) {
+            throw "signature_missing: Nothing in this release can check an attestation. $original"
+        }
+        if (-not ($pinned -or $Force) -and ($present = Get-Answer --version) -and $present -notmatch $ofTheOriginal) {
+            throw "not_found: $present is installed, and was kept. $original"
+        }
+        [Console]::Error.WriteLine("Warning: $original")
+        $null = & $new --version
+        if ($LASTEXITCODE) { throw 'self_check_failed: The program does not run here.' }
+        $null = [IO.Directory]::CreateDirectory($folder)
+        [IO.File]::Copy($new, "$installed.new", $true)
+        Move-Item -Force -LiteralPath "$installed.new" -Destination $installed
+        $installed
+    }
+
+    $source = Get-Address ($From, $env:BETTER_EDIT_TOOLS_RELEASES, $defaultSource | Where-Object { $_ } | Select-Object -First 1)
+    $pinned = $tag = $Tag -replace '^latest$' -replace '^(?=\d)', 'v'
+    if ($tag -notmatch '^([a-z0-9][a-z0-9._+-]*)?$') { throw "invalid: $tag is not a tag such as v0.16.0." }
     $os, $arch = Get-Platform
     $executable = if ($os -eq 'windows') { "$program.exe" } else { $program }
+    $data = if ($os -eq 'windows') { $env:LOCALAPPDATA } elseif ($env:XDG_DATA_HOME) { $env:XDG_DATA_HOME } else { "$HOME/.local/share" }
+    $folder = Get-FullPath $(if ($Dir) { $Dir } else { Join-Path $data "$program/bin" })
+    $installed = Join-Path $folder $executable
+    if ((Get-Answer install --help) -match '--signer' -and (Get-Answer self check --dir $folder)) {
+        return Invoke-Installer $installed $pinned $Mirror $Sha256
+    }
+
     $work = Join-Path ([IO.Path]::GetTempPath()) "$program-$([guid]::NewGuid().ToString('N').Substring(0, 12))"
     $unpacked = [IO.Directory]::CreateDirectory((Join-Path $work 'unpacked')).FullName
     try {
+        Save-Asset $source 'checksums.txt' checksum_missing
         # "Latest" redirects to its tag. Keeping to that tag survives a release made meanwhile.
-        foreach ($url in Save-Asset $source 'checksums.txt') {
-            if (-not $tag -and $url.AbsolutePath -match '/download/([^/]+)/checksums\.txt$') { $tag = $Matches[1] }
+        foreach ($line in Get-Content -LiteralPath (Join-Path $work 'headers') -ErrorAction SilentlyContinue) {
+            if (-not $tag -and $line -match '^location: .*/download/([^/]+)/checksums\.txt') { $tag = $Matches[1] }
         }
         $listed = @{}
         foreach ($line in [IO.File]::ReadAllLines((Join-Path $work 'checksums.txt'))) {
@@ -105,7 +183,7 @@ param(
         $name = $names | Where-Object { $listed[$_] } | Select-Object -First 1
         if (-not $name) { throw "checksum_missing: checksums.txt has no line for $($names[0]). Check the source." }
 
-        $null = Save-Asset $(if ($Mirror) { $Mirror } else { $source }) $name
+        Save-Asset $(if ($Mirror) { Get-Address $Mirror } else { $source }) $name checksum_mismatch
         $archive = Join-Path $work $name
         $actual = (Get-FileHash -Algorithm SHA256 -LiteralPath $archive).Hash
         foreach ($expected in $listed[$name], ($Sha256 -replace '^sha256:')) {
@@ -113,31 +191,15 @@ param(
                 throw "checksum_mismatch: $name has SHA-256 $actual, not $expected. It was not unpacked."
             }
         }
-        # Windows' own tar reads zip files too, and Git's, often first on PATH, takes C: for a host.
-        $tar = if ($os -eq 'windows') { "$env:SystemRoot\System32\tar.exe" } else { 'tar' }
-        & $tar -xf $archive -C $unpacked
+        & (Get-Tool tar) -xf $archive -C $unpacked
         $new = Join-Path $unpacked $executable
         if ($LASTEXITCODE -or -not [IO.File]::Exists($new)) { throw "bad_archive: $name holds no $executable." }
 
-        if (-not [IO.Directory]::GetDirectories($unpacked)) {
-            # The original program's releases, up to 0.14, are one file with no installer in it.
-            $null = & $new --version
-            if ($LASTEXITCODE) { throw 'self_check_failed: The program does not run here.' }
-            $data = if ($os -eq 'windows') { $env:LOCALAPPDATA } else { "$HOME/.local/share" }
-            $folder = Get-FullPath $(if ($Dir) { $Dir } else { Join-Path $data "$program/bin" })
-            $path = Join-Path ([IO.Directory]::CreateDirectory($folder).FullName) $executable
-            [IO.File]::Copy($new, "$path.new", $true)
-            Move-Item -Force -LiteralPath "$path.new" -Destination $path
-            return $path
-        }
+        if (-not [IO.Directory]::GetDirectories($unpacked)) { return Copy-SingleFile $new }
+        # A tag would let the latest release replace a newer program.
+        if ([IO.File]::Exists($installed)) { $tag = $pinned }
         # As the mirror, $work saves a second download, while the real source is recorded for updates.
-        $words = @($(if ($tag) { $tag } else { 'latest' }), '--from', $source, '--mirror', $work, '--sha256', $actual)
-        if ($Dir) { $words += '--dir', (Get-FullPath $Dir) }
-        if ($Output) { $words += '--output', $Output }
-        if ($Lang) { $words += '--lang', $Lang }
-        if ($Force) { $words += '--force' }
-        & $new install @words
-        if ($LASTEXITCODE) { throw 'The install failed, for the reason given above.' }
+        Invoke-Installer $new $tag $work $actual
     } finally {
         Remove-Item -Recurse -Force -LiteralPath $work -ErrorAction SilentlyContinue
     }

@@ -1,12 +1,15 @@
 #!/bin/sh
-# Installs better-edit-tools on Linux or macOS without Python: downloads a release, verifies it,
-# and hands over to the installer inside it.
+# Installs better-edit-tools on Linux or macOS without Python. An installed program does the job, since it
+# can check a release's attestation. Otherwise this downloads a release, verifies its checksum, and hands
+# over to the installer inside it.
 #
-#   sh install.sh [TAG] [--from URL|DIR] [--mirror URL] [--sha256 HEX] [--dir DIR] [--force] [--output json]
+#   sh install.sh [TAG] [--from URL|DIR] [--mirror URL] [--sha256 HEX] [--signer OWNER/REPO] [--dir DIR]
+#                 [--force] [--output json] [--lang zh]
 set -eu
 
 PROGRAM=better-edit-tools
 DEFAULT_SOURCE='https://github.com/conglinyizhi/better-edit-tools-mcp/releases'
+SIGN_IN='Sign in with a browser or use another network, then try again.'
 
 fail() {
     printf '%s: %s\n' "$1" "$2" >&2
@@ -34,6 +37,19 @@ detect_platform() {
     fi
 }
 
+# The program reads socks:// as SOCKS 5, and takes HTTP_PROXY in capitals too. curl does neither.
+align_proxies() {
+    http_proxy=${http_proxy:-${HTTP_PROXY:-}}
+    https_proxy=${https_proxy:-${HTTPS_PROXY:-}}
+    all_proxy=${all_proxy:-${ALL_PROXY:-}}
+    case $http_proxy in socks://*) http_proxy=socks5h${http_proxy#socks} ;; esac
+    case $https_proxy in socks://*) https_proxy=socks5h${https_proxy#socks} ;; esac
+    case $all_proxy in socks://*) all_proxy=socks5h${all_proxy#socks} ;; esac
+    [ -z "$http_proxy" ] || export http_proxy
+    [ -z "$https_proxy" ] || export https_proxy
+    [ -z "$all_proxy" ] || export all_proxy
+}
+
 # fetch SOURCE NAME: puts that file of release $tag into $work.
 fetch() {
     case $1 in
@@ -49,19 +65,36 @@ fetch() {
         sleep $pause
         status=$(curl --fail --silent --show-error --location --globoff --proto "$protocols" \
             --connect-timeout 15 --speed-limit 1 --speed-time 15 --max-filesize 268435456 --continue-at - \
+            ${SSL_CERT_FILE:+--cacert "$SSL_CERT_FILE"} \
             --dump-header "$work/headers" --write-out '%{http_code}' --output "$work/$2" "$url") && return
-        # 33: the server cannot resume.
-        [ $? -ne 33 ] || rm -f "$work/$2"
-        [ "$status" != 404 ] || fail not_found "$url does not exist. Check the tag and the source."
+        case $?/$status in
+            1/3*) fail network "$url redirects away from HTTPS, perhaps to a network's sign-in page. $SIGN_IN" ;;
+            33/*) rm -f "$work/$2" ;; # The server cannot resume.
+            60/*) fail network "The certificate for $url is not trusted. Behind a company proxy, add its \
+authority to the system's trust store or name its PEM file in SSL_CERT_FILE." ;;
+            77/*) fail invalid "SSL_CERT_FILE is not a readable PEM file. Correct or unset the variable." ;;
+            */404) fail not_found "$url does not exist. Check the tag and the source." ;;
+            */511) fail network "A network's sign-in page answered for $url. $SIGN_IN" ;;
+        esac
     done
-    fail network "Could not download $url. Check the connection and HTTPS_PROXY, or use --mirror."
+    fail network "Could not download $url. Check the connection and the proxy (HTTPS_PROXY or ALL_PROXY, as \
+http://HOST:PORT or socks5://HOST:PORT), or use --mirror."
+}
+
+# refuse_web_page CODE NAME
+refuse_web_page() {
+    case $(head -c 1024 "$work/$2" | LC_ALL=C tr -d '\000 \t\r\n\357\273\277') in
+        '<'*) fail "$1" "A web page came in place of $2, probably a network's sign-in page or a firewall's. $SIGN_IN" ;;
+    esac
 }
 
 verify() {
-    listed=$(tr -d '\r\357\273\277' <"$work/checksums.txt" |
+    refuse_web_page checksum_missing checksums.txt
+    listed=$(LC_ALL=C tr -d '\r\357\273\277' <"$work/checksums.txt" |
         awk -v name="$archive" '$2 == name || $2 == "*" name { print tolower($1); exit }')
     [ -n "$listed" ] || fail checksum_missing "checksums.txt has no line for $archive. Check the source."
     fetch "${mirror:-$source}" "$archive"
+    refuse_web_page checksum_mismatch "$archive"
     actual=$({ sha256sum 2>/dev/null || shasum -a 256; } <"$work/$archive" | cut -c 1-64)
     for expected in "$listed" "$(printf %s "${pin:-$listed}" | tr A-F a-f)"; do
         [ "$actual" = "${expected#sha256:}" ] ||
@@ -69,9 +102,21 @@ verify() {
     done
 }
 
+is_of_the_original() {
+    case ${1#v} in 0.[0-9].* | 0.1[0-3].* | 0.14.0) ;; *) return 1 ;; esac
+}
+
 # The original program's releases, up to 0.14, are one file with no installer in it.
 place_single_file() {
-    dir=${dir:-${XDG_DATA_HOME:-$HOME/.local/share}/$PROGRAM/bin}
+    original="This release is the original Go program, which has no install or self commands. For its \
+successor, give a source that has 0.15.0 or later, or run \"python3 -m release bootstrap\" in a clone."
+    if [ -n "$signer" ] && ! is_of_the_original "$pinned"; then
+        fail signature_missing "Nothing in this release can check an attestation. $original"
+    fi
+    if [ -z "$pinned$force" ] && present=$("$dir/$PROGRAM" --version 2>/dev/null </dev/null); then
+        is_of_the_original "$present" || fail not_found "$present is installed, and was kept. $original"
+    fi
+    printf 'Warning: %s\n' "$original" >&2
     "$work/unpacked/$PROGRAM" --version >&2 || fail self_check_failed "The program does not run here."
     mkdir -p -- "$dir"
     dir=$(CDPATH='' cd -- "$dir" && pwd)
@@ -80,9 +125,21 @@ place_single_file() {
     printf '%s\n' "$dir/$PROGRAM"
 }
 
+can_check_attestations() {
+    "$1" install --help 2>/dev/null </dev/null | grep -q -e --signer &&
+        "$1" self check --dir "$dir" >/dev/null 2>&1 </dev/null
+}
+
+# hand_over PROGRAM TAG
+hand_over() {
+    # Only a source that the user named goes in --from, which may change the signer.
+    BETTER_EDIT_TOOLS_RELEASES=$source "$1" install "${2:-latest}" ${from:+--from "$from"} \
+        ${mirror:+--mirror "$mirror"} ${pin:+--sha256 "$pin"} ${signer:+--signer "$signer"} --dir "$dir" \
+        ${output:+--output "$output"} ${lang:+--lang "$lang"} ${force:+"$force"} </dev/null
+}
+
 main() {
-    tag=${BETTER_EDIT_TOOLS_VERSION:-} source=${BETTER_EDIT_TOOLS_RELEASES:-$DEFAULT_SOURCE}
-    mirror='' pin='' dir='' force='' output='' lang=''
+    tag=${BETTER_EDIT_TOOLS_VERSION:-} from='' signer='' mirror='' pin='' dir='' force='' output='' lang=''
     while [ $# -gt 0 ]; do
         word=$1
         shift
@@ -93,23 +150,32 @@ main() {
             *) tag=$word; continue ;;
         esac
         case ${word%%=*} in
-            --from) source=$value ;;
+            --from) from=$value ;;
+            --signer) signer=$value ;;
             --mirror) mirror=$value ;;
             --sha256) pin=$value ;;
             --dir) dir=$value ;;
             --output) output=$value ;;
             --lang) lang=$value ;;
-            *) fail invalid "The options are --from, --mirror, --sha256, --dir, --force, --output and --lang." 2 ;;
+            *) fail invalid "The options are --from, --mirror, --sha256, --signer, --dir, --force, --output and --lang." 2 ;;
         esac
         [ -n "$value" ] || fail invalid "$word needs a value." 2
     done
     case $tag in
         latest) tag='' ;;
-        .* | *[!A-Za-z0-9._+-]*) fail invalid "$tag is not a release tag. Give one such as v0.15.0." ;;
+        .* | *[!A-Za-z0-9._+-]*) fail invalid "$tag is not a release tag. Give one such as v0.16.0." ;;
         [0-9]*) tag=v$tag ;;
     esac
+    pinned=$tag source=${from:-${BETTER_EDIT_TOOLS_RELEASES:-$DEFAULT_SOURCE}}
+    dir=${dir:-${XDG_DATA_HOME:-$HOME/.local/share}/$PROGRAM/bin}
+    case $dir in \~ | \~/*) dir=$HOME${dir#?} ;; esac
 
     detect_platform
+    if can_check_attestations "$dir/$PROGRAM"; then
+        hand_over "$dir/$PROGRAM" "$pinned"
+        return
+    fi
+    align_proxies
     archive=$PROGRAM-$os-$arch.tar.gz
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
@@ -130,9 +196,11 @@ main() {
         place_single_file
         return
     fi
+    # A tag would let the latest release replace a newer program.
+    [ ! -e "$dir/$PROGRAM" ] || tag=$pinned
     # As the mirror, $work saves a second download, while the real source is recorded for updates.
-    "$work/unpacked/$PROGRAM" install "${tag:-latest}" --from "$source" --mirror "$work" --sha256 "$actual" \
-        ${dir:+--dir "$dir"} ${output:+--output "$output"} ${lang:+--lang "$lang"} ${force:+"$force"} </dev/null
+    mirror=$work pin=$actual
+    hand_over "$work/unpacked/$PROGRAM" "$tag"
 }
 
 # Last, so that a download of this script that is cut short runs nothing.

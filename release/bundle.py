@@ -1,6 +1,7 @@
 """What goes into the frozen program. Runs inside PyInstaller, called from program.spec."""
 
 import hashlib
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -24,6 +25,12 @@ UNUSED_MODULES = (
     *("anyio", "httpx._main", "pygments.formatters", "pygments.styles"),
     # msgspec takes it if it is there, and it imports `inspect`: a tenth of a CLI call.
     "typing_extensions",
+)
+
+# Loaded by a computed name, which PyInstaller cannot follow.
+IMPORTED_LATE = (
+    *("pygments.lexers", "socksio", "re2", "pathspec"),
+    *("Crypto.PublicKey._nist_ecc", "Crypto.PublicKey._edwards", "Crypto.PublicKey._montgomery"),
 )
 
 
@@ -99,14 +106,17 @@ def _imported_by_name(runtime_modules: set[str]) -> list[str]:
         if path.name != "__main__.py"
     ]
     grammars = [module for module in runtime_modules if module.startswith("tree_sitter")]
-    return sorted([*own, *grammars, "pygments.lexers", "socksio"])
+    return sorted([*own, *grammars, *IMPORTED_LATE])
 
 
 def record_origin(path: Path) -> None:
-    """A fork's binary then updates from the fork."""
+    """A fork's binary then updates from the fork, and requires the fork's attestation."""
     if releases := workflow_releases():
         path.parent.mkdir()
         path.write_bytes(f"{releases}\n".encode())
+        if os.environ.get("RELEASE_SIGNED") == "false":
+            # Or the program would demand an attestation that its workflow cannot make.
+            path.with_name("unsigned.txt").touch()
 
 
 def _data_under(folder: Path, base: Path) -> list[Entry]:

@@ -1,5 +1,6 @@
 """Fixtures for every suite: one shared release build, and a home folder that is not the user's."""
 
+import json
 import os
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from filelock import FileLock
 ROOT = Path(__file__).parent.parent
 # Names a folder made by `python -m release build`, to test that instead of building.
 REUSE_VARIABLE = "BETOOLS_TEST_RELEASE"
-PERSONAL_PREFIXES = ("BETTER_EDIT_", "XDG_", "WIN_PD_OVERRIDE_", "LC_", "GITHUB_")
+PERSONAL_PREFIXES = ("BETTER_EDIT_", "XDG_", "WIN_PD_OVERRIDE_", "LC_", "GITHUB_", "SUDO_", "RELEASE_")
 
 
 @pytest.fixture(scope="session")
@@ -71,3 +72,14 @@ def home(tmp_path_factory):
         # On Windows platformdirs asks the system, not LOCALAPPDATA, unless this is set.
         patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", local_app_data)
         yield folder
+
+
+@pytest.fixture
+def authority(home, tmp_path_factory, monkeypatch):
+    """A Sigstore of the tests' own, which the program trusts in place of the public one."""
+    from tests.installer.authority import Authority
+
+    authority, root_file = Authority(), tmp_path_factory.mktemp("trust") / "trusted_root.json"
+    root_file.write_text(json.dumps(authority.trusted_root()))
+    monkeypatch.setenv("BETTER_EDIT_TOOLS_TRUST_ROOT", str(root_file))
+    return authority

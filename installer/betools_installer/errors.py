@@ -15,6 +15,8 @@ Code = Literal[
     "network",
     "checksum_missing",
     "checksum_mismatch",
+    "signature_missing",
+    "signature_invalid",
     "bad_archive",
     "self_check_failed",
     "permission",

@@ -1,11 +1,14 @@
 """What the installer's functions return. The fields are those of `--output json`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
+from typing import Literal
 
 Progress = Callable[[int, int | None], None]
 """Called with the bytes downloaded so far, and the total if it is known."""
+
+Verified = Literal["attestation", "checksum"]
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,18 @@ class Installed:
     source: str | None
     changed: bool
     mcp: McpServer
+    _: KW_ONLY
+    verified: Verified | None = None
+    """None for a program that was put there by hand."""
+    signer: str | None = None
+    """The `OWNER/REPO` whose attestation was checked."""
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Updated(Installed):
     latest: str
-    """The newest version at the source."""
+    """The newest version at the source, or the pinned one."""
     update_available: bool
     """True only after a check that found a newer version."""
 
@@ -44,6 +53,7 @@ class Checked:
     path: Path
     version: str
     files: int
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -27,3 +27,9 @@ def version_in(text: str) -> Version | None:
 def is_newer(candidate: str, installed: str) -> bool:
     new, old = version_in(candidate), version_in(installed)
     return new is not None and old is not None and new > old
+
+
+def is_of_the_original(tag: str | None) -> bool:
+    """Whether `tag` is a release of the Go program that this one succeeds."""
+    version = version_in(tag or "")
+    return version is not None and version <= Version("0.14.0")

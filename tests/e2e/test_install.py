@@ -2,7 +2,9 @@
 
 import ast
 import hashlib
+import json
 import ssl
+import subprocess
 import sys
 import textwrap
 from pathlib import Path
@@ -13,6 +15,7 @@ import trustme
 from betools import __version__
 from tests.e2e.driving import call, client_of, output_of, result_of, version_of
 from tests.e2e.relabel import other_version, publish_relabelled
+from tests.installer.authority import BUNDLE, Authority
 from tests.installer.proxies import Proxy
 from tests.installer.release_host import ReleaseHost
 
@@ -61,6 +64,32 @@ def test_a_pinned_tag_installs_that_release_and_not_the_latest(binary, release_a
     assert path == str(home / INSTALLED)
     assert version_of(path) == __version__
     assert not [asked for asked in host.paths if "latest" in asked]
+
+
+def test_one_build_updates_to_the_next_only_through_its_attestation(binary, release_archive, host, authority):
+    earlier, tag = other_version(1), f"v{__version__}"
+    publish_relabelled(host, release_archive, earlier)
+    # Each kind of log uses parts of the cryptography library that the other does not.
+    authority.attest(host, rekor=2)
+    program = result_of(binary, "install", "--signer", "owner/repo")["path"]
+    host.latest = tag
+
+    def refusal():
+        done = subprocess.run([program, "self", "update", "--output", "json"], capture_output=True)
+        assert (done.returncode, version_of(program)) == (1, earlier)
+        return json.loads(done.stdout)["code"]
+
+    assert refusal() == "signature_missing"
+    Authority().attest(host)
+    assert refusal() == "signature_invalid"
+    authority.attest(host, repository="intruder/repo")
+    assert refusal() == "signature_invalid"
+    assert BUNDLE in host.paths[-1]
+
+    authority.attest(host)
+    result = result_of(program, "self", "update")
+    assert (result["verified"], result["signer"]) == ("attestation", "owner/repo")
+    assert version_of(program) == __version__
 
 
 def test_the_frozen_installer_speaks_tls_through_a_socks_proxy(binary, release_dir, tmp_path, monkeypatch):

@@ -1,9 +1,12 @@
+import os
+import shutil
+
 import pytest
 
 from betools._version import __version__
 from betools_installer import install, limits
 from tests.installer.release_host import ReleaseHost
-from tests.installer.samples import SCRIPTS, TARGET, publish
+from tests.installer.samples import PROGRAM, SCRIPTS, TARGET, publish
 
 
 @pytest.fixture(autouse=True)
@@ -13,6 +16,13 @@ def host(home, monkeypatch):
         monkeypatch.setenv("BETTER_EDIT_TOOLS_RELEASES", host.url)
         monkeypatch.setattr(limits, "BACKOFF_SECONDS", (0,) * len(limits.BACKOFF_SECONDS))
         yield host
+
+
+@pytest.fixture(autouse=True)
+def no_other_copy_on_path(monkeypatch):
+    """An install would warn of it, and an active virtual environment has one."""
+    folders = [each for each in os.get_exec_path() if not shutil.which(PROGRAM, path=each)]
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
 
 
 @pytest.fixture

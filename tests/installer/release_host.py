@@ -69,8 +69,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.reply(302, {"Location": f"{host.url}/download/{host.latest}/{name}"})
             case ["download", tag, name] if name in host.files.get(tag, ()):
                 self.reply(302, {"Location": f"{host.origin}/signed/{tag}/{name}/blob"})
-            case ["signed", tag, "checksums.txt", "blob"]:
-                self.reply(200, {}, host.files[tag]["checksums.txt"])
+            case ["signed", tag, "checksums.txt" | "attestation.sigstore.json" as name, "blob"]:
+                self.reply(200, {}, host.files[tag][name])
             case ["signed", tag, name, "blob"]:
                 self.send_archive(host.files[tag][name])
             case _:

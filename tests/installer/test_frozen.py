@@ -23,7 +23,10 @@ def call(program, *words):
 def test_an_install_checks_repairs_and_removes_itself(binary, real_release, tmp_path):
     folder = tmp_path / "我的 tools"
     result = call(binary, "install", "--dir", folder, "--lang", "zh")
-    assert " ".join(result) == "status path version tag os arch sha256 source changed mcp"
+    assert (
+        " ".join(result)
+        == "status path version tag os arch sha256 source changed mcp verified signer warnings"
+    )
     program = result["path"]
     assert result["mcp"] == {"command": program, "args": ["--lang", "zh"]}
     assert call(program, "self", "check")["version"] == __version__
@@ -48,6 +51,14 @@ def test_a_frozen_program_unpacked_by_hand_is_taken_over_with_its_contents(host,
     assert call(folder / TARGET.executable, "self", "update")["version"] == "99.0.0"
     assert rollback().version == __version__
     assert call(folder / TARGET.executable, "self", "check")["files"] > 100
+
+
+def test_a_program_unpacked_by_hand_checks_itself_and_says_what_it_could_not_compare(binary):
+    before = names_in(binary.parent)
+    result = call(binary, "self", "check")
+    assert (result["path"], result["version"]) == (str(binary), __version__)
+    assert "by hand" in result["warnings"][0]
+    assert names_in(binary.parent) == before
 
 
 def test_a_failure_is_told_in_chinese_on_stderr(binary):

@@ -74,7 +74,7 @@ def test_sources_are_tried_in_their_order(host, tmp_path, monkeypatch):
     monkeypatch.setattr(origin, "__file__", str(tmp_path / "origin.py"))
 
     assert install(source=given).version == "2.0.0"
-    assert install().version == "1.0.0"
+    assert install(force=True).version == "1.0.0"
     monkeypatch.delenv("BETTER_EDIT_TOOLS_RELEASES")
     assert install().source == host.url
     assert install(directory=tmp_path / "another").version == "3.0.0"
@@ -95,6 +95,45 @@ def test_installing_again_downloads_nothing_unless_forced(host, installed):
     assert (install().changed, host.ranges) == (False, [])
     assert (install(force=True).changed, host.ranges) == (True, [None])
     assert names_in(installed) == {PROGRAM, contents("1.0.0"), *STATE}
+
+
+def test_the_latest_never_replaces_a_newer_program_unless_forced(host, installed, tmp_path):
+    publish(host, "0.9.0")
+    for source in (host.url, release_folder(tmp_path, host.files["v0.9.0"][ARCHIVE])):
+        result = install(source=source)
+        assert (result.changed, result.version, result.source) == (False, "1.0.0", host.url)
+        assert "--force" in result.warnings[0]
+    assert (host.ranges, running_version(installed)) == ([], "1.0.0")
+    assert install(force=True).version == running_version(installed) == "0.9.0"
+
+
+def test_a_newer_program_that_is_damaged_is_not_reported_as_kept(host, installed):
+    publish(host, "0.9.0")
+    (installed / contents("1.0.0") / "version").unlink()
+    with refused("checksum_mismatch") as caught:
+        install()
+    assert "install 1.0.0" in str(caught.value)
+    assert install("1.0.0").changed
+
+
+@pytest.mark.parametrize(
+    ("name", "code"), [("checksums.txt", "checksum_missing"), (ARCHIVE, "checksum_mismatch")]
+)
+def test_a_sign_in_page_is_named_as_one(host, name, code):
+    publish(host, "1.0.0")
+    host.files["v1.0.0"][name] = "\ufeff\r\n<!DOCTYPE html><p>Welcome".encode()
+    with refused(code) as caught:
+        install()
+    assert "sign-in page" in str(caught.value)
+
+
+@pytest.mark.parametrize("fault", [511, (451, {"Content-Type": "text/html; charset=utf-8"})])
+def test_a_refusal_by_a_web_page_is_named_as_one(host, fault):
+    publish(host, "1.0.0")
+    host.faults = [fault]
+    with refused("network") as caught:
+        install()
+    assert "sign-in page" in str(caught.value)
 
 
 def test_a_mirror_supplies_the_archive_and_is_asked_for_nothing_else(host):
@@ -158,6 +197,9 @@ def test_a_program_that_hangs_is_given_up_on(host, folder, monkeypatch):
         {"tag": "v1.0.0?x"},
         {"sha256": "abc"},
         {"sha256": ""},
+        {"signer": ""},
+        {"signer": "owner"},
+        {"signer": "owner/repo/releases"},
         {"directory": ""},
         {"source": ""},
         {"source": "http://127.0.0.1:port/releases"},

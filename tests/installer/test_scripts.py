@@ -1,11 +1,14 @@
 import json
 import os
 import shutil
+import ssl
 import subprocess
 
 import pytest
+import trustme
 
 from betools._version import __version__
+from tests.installer.proxies import Proxy
 from tests.installer.release_host import ReleaseHost
 from tests.installer.samples import (
     ARCHIVE,
@@ -55,6 +58,58 @@ def test_the_real_release_is_downloaded_once_and_its_source_is_recorded(script, 
     assert real_release.ranges == [None]
 
 
+def test_an_installed_program_takes_over_and_a_damaged_one_is_replaced(
+    script, real_release, authority, folder
+):
+    authority.attest(real_release)
+    assert (
+        json.loads(script("--signer", "owner/repo", "--output", "json").stdout)["verified"] == "attestation"
+    )
+    assert json.loads(script("--output", "json").stdout)["changed"] is False
+    assert real_release.ranges == [None]
+
+    next(folder.glob("*/licences/python-*")).unlink()
+    assert json.loads(script("--output", "json").stdout)["changed"] is True
+
+    publish(real_release, "99.0.0", ECHO)
+    done = script("--output", "json")
+    assert (done.returncode, json.loads(done.stdout)["code"]) == (1, "signature_missing")
+    assert real_release.ranges == [None, None]
+
+
+@needs_sh
+def test_latest_stays_latest_where_a_program_is_present(script, host, folder):
+    publish(host, "1.0.0", ECHO)
+    assert script().stdout.splitlines()[:2] == ["install", "v1.0.0"]
+    write_files(folder, single_file("2.0.0"))
+    words = script().stdout.splitlines()
+    assert (words[:2], "--from" in words) == (["install", "latest"], False)
+
+
+@needs_sh
+def test_an_unknown_certificate_gets_advice_that_works_also_through_a_socks_proxy(
+    script, tmp_path, monkeypatch
+):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    with ReleaseHost(context) as host, Proxy(host) as proxy:
+        publish(host, "1.0.0", ECHO)
+        monkeypatch.setenv("ALL_PROXY", f"socks://{proxy.address}")
+        assert "SSL_CERT_FILE" in script("--from", host.url).stderr
+        monkeypatch.setenv("SSL_CERT_FILE", "authority.pem")
+        assert script("--from", host.url).stdout.startswith("install")
+    assert set(proxy.requests) == {b"SOCKS"}
+
+
+@pytest.mark.parametrize("name", ["checksums.txt", ARCHIVE])
+def test_a_sign_in_page_is_named_as_one(script, host, name):
+    publish(host, "1.0.0", ECHO)
+    host.files["v1.0.0"][name] = b"\r\n<!DOCTYPE html><p>Welcome"
+    done = script()
+    assert (done.returncode, "sign-in" in done.stderr) == (1, True)
+
+
 @needs_sh
 def test_a_tag_a_source_and_a_mirror_are_used_and_a_cut_download_is_survived(script, host):
     with ReleaseHost() as source, ReleaseHost() as mirror:
@@ -71,7 +126,19 @@ def test_a_tag_a_source_and_a_mirror_are_used_and_a_cut_download_is_survived(scr
 @needs_sh
 def test_the_originals_archive_is_placed_from_a_local_folder(script, folder, tmp_path):
     release_folder(tmp_path / "release", pack(single_file("0.14.0")))
-    assert script("--from", "release").stdout.splitlines() == [str(folder / PROGRAM)]
+    done = script("--from", "release")
+    assert (done.stdout.splitlines(), "original" in done.stderr) == ([str(folder / PROGRAM)], True)
+    assert running_version(folder) == "0.14.0"
+
+
+@needs_sh
+def test_the_original_replaces_its_successor_or_passes_for_signed_only_by_its_tag(script, host, folder):
+    publish(host, "0.14.0", pack(single_file("0.14.0")))
+    write_files(folder, single_file("0.15.0"))
+    assert "not_found:" in script().stderr
+    assert "signature_missing:" in script("--signer", "owner/repo", "--force").stderr
+    assert running_version(folder) == "0.15.0"
+    script("0.14.0", "--signer", "owner/repo")
     assert running_version(folder) == "0.14.0"
 
 

@@ -50,10 +50,9 @@ def test_a_check_for_updates_downloads_and_changes_nothing(host, installed):
     assert (result.changed, host.ranges, running_version(installed)) == (False, [], "1.0.0")
 
 
-def test_update_stays_with_its_source_whatever_the_variables_say(host, folder, tmp_path, monkeypatch):
+def test_update_stays_with_its_source_whatever_the_variable_says(host, folder, tmp_path):
     install(source=release_folder(tmp_path, pack(program_files("1.0.0"))))
     publish(host, "9.0.0")
-    monkeypatch.setenv("BETTER_EDIT_TOOLS_VERSION", "9.0.0")
     assert not update().changed
     release_folder(tmp_path, pack(program_files("0.9.0")))
     assert not update().changed
@@ -61,6 +60,16 @@ def test_update_stays_with_its_source_whatever_the_variables_say(host, folder, t
     assert update(check_only=True).update_available
     assert update().version == running_version(folder) == "1.1.0"
     assert host.paths == []
+
+
+@pytest.mark.parametrize(("pin", "expected"), [("0.9.0", "1.0.0"), ("1.0.0", "1.0.0"), ("v1.1.0", "1.1.0")])
+def test_update_goes_no_further_than_a_pin_and_never_back(host, installed, monkeypatch, pin, expected):
+    for version in ("0.9.0", "1.1.0", "1.2.0"):
+        publish(host, version)
+    monkeypatch.setenv("BETTER_EDIT_TOOLS_VERSION", pin)
+    result = update()
+    assert result.version == running_version(installed) == expected
+    assert "BETTER_EDIT_TOOLS_VERSION" in result.warnings[0]
 
 
 def test_update_does_not_downgrade_a_program_put_there_by_hand(host, installed):
@@ -105,6 +114,12 @@ def test_check_names_the_file_that_is_wrong(installed):
     with refused("checksum_mismatch") as caught:
         check()
     assert "lib/data" in str(caught.value)
+
+
+def test_check_does_not_take_a_replaced_executable_for_an_install_by_hand(installed):
+    write_files(installed, single_file("2.0.0"))
+    with refused("checksum_mismatch"):
+        check()
 
 
 def test_check_fails_a_program_that_does_not_speak_mcp(installed):

@@ -1,6 +1,4 @@
-"""What installing and updating share: the source to ask, and a release made ready beside the install."""
-
-import os
+"""Makes an admitted release ready beside the install: fetched, unpacked, and seen to start."""
 
 from betools_installer.errors import InstallError
 from betools_installer.fetch.source import Source
@@ -9,19 +7,9 @@ from betools_installer.folder.probe import reported_version, require_version
 from betools_installer.folder.prune import drop_downloads
 from betools_installer.folder.receipt import Build
 from betools_installer.folder.unpack import unpack
-from betools_installer.origin import DEFAULT_SOURCE, built_from
 from betools_installer.results import Progress
 from betools_installer.verify.gate import fetch_verified
 from betools_installer.verify.release import Release
-
-
-def usual_source(folder: InstallFolder) -> str:
-    return (
-        os.environ.get("BETTER_EDIT_TOOLS_RELEASES")
-        or folder.receipt.source
-        or built_from()
-        or DEFAULT_SOURCE
-    )
 
 
 def stage(folder: InstallFolder, release: Release, supplier: Source, progress: Progress | None) -> Build:
@@ -39,5 +27,5 @@ def stage(folder: InstallFolder, release: Release, supplier: Source, progress: P
         raise
     drop_downloads(folder)
     version = reported_version(folder.staged / folder.target.executable)
-    require_version(version, release.tag)
-    return Build(version, files, release.tag, release.sha256, release.source.address)
+    require_version(version, release.known_tag)
+    return Build(version, files, release.tag, release.sha256, release.source.address, release.signer)

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from betools_installer import limits
 from betools_installer.errors import InstallError
 from betools_installer.fetch.network import TryAgain, get
-from betools_installer.fetch.source import CHECKSUMS, Source, require_archive_size
+from betools_installer.fetch.source import ATTESTATION, CHECKSUMS, Source, require_archive_size
 from betools_installer.results import Progress
 
 T = TypeVar("T")
@@ -25,6 +25,10 @@ class HttpSource(Source):
         # "Latest" redirects to its tag. Keeping to that tag survives a release made meanwhile.
         tags = (re.search(rf"/download/([^/]+)/{re.escape(CHECKSUMS)}$", path) for path in paths)
         return tag or next((match[1] for match in tags if match), None), content
+
+    def read_attestation(self, tag: str | None) -> bytes | None:
+        url = self._url(tag, ATTESTATION)
+        return _retrying(url, lambda: _read(url))[1]
 
     def save_archive(self, tag: str | None, name: str, file: Path, progress: Progress | None) -> None:
         _download(self._url(tag, name), file, progress)

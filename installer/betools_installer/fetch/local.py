@@ -5,7 +5,7 @@ from pathlib import Path
 
 from betools_installer import limits
 from betools_installer.errors import InstallError, disk_errors
-from betools_installer.fetch.source import CHECKSUMS, Source, require_archive_size
+from betools_installer.fetch.source import ATTESTATION, CHECKSUMS, Source, require_archive_size
 from betools_installer.results import Progress
 
 
@@ -15,10 +15,13 @@ class FolderSource(Source):
         with disk_errors(folder):
             if not folder.is_dir():
                 raise InstallError("not_found", "source.no_folder", source=folder)
-            if not (folder / CHECKSUMS).is_file():
-                raise InstallError("checksum_missing", "checksum.no_file", source=folder)
-            with (folder / CHECKSUMS).open("rb") as file:
-                return tag, file.read(limits.SMALL_FILE_BYTES + 1)
+        content = _read(folder / CHECKSUMS)
+        if content is None:
+            raise InstallError("checksum_missing", "checksum.no_file", source=folder)
+        return tag, content
+
+    def read_attestation(self, tag: str | None) -> bytes | None:
+        return _read(Path(self.address, ATTESTATION))
 
     def save_archive(self, tag: str | None, name: str, file: Path, progress: Progress | None) -> None:
         archive = Path(self.address, name)
@@ -27,3 +30,11 @@ class FolderSource(Source):
         require_archive_size(archive.stat().st_size)
         # A copy, so that the bytes unpacked are the bytes verified even if the folder is being rebuilt.
         shutil.copyfile(archive, file)
+
+
+def _read(path: Path) -> bytes | None:
+    with disk_errors(path):
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return file.read(limits.SMALL_FILE_BYTES + 1)

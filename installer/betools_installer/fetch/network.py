@@ -82,11 +82,16 @@ def _require_answer(response: httpx.Response, url: str) -> None:
     status = response.status_code
     if status in (200, 206, 404, 416):
         return
+    if status == 511:  # "Network Authentication Required"
+        raise InstallError("network", "network.web_page", url=url, status=status)
     # After a redirect, 403 is how a signed address expires; asking again gives a fresh one.
     throttled_or_expired = status == 403 and (response.history or "Retry-After" in response.headers)
     if status >= 500 or status in (408, 425, 429) or throttled_or_expired:
         raise TryAgain(f"HTTP {status}", _seconds_in(response.headers.get("Retry-After", "")))
-    raise InstallError("network", "network.refused", url=url, status=status)
+    is_page = response.headers.get("Content-Type", "").startswith("text/html")
+    raise InstallError(
+        "network", "network.web_page" if is_page else "network.refused", url=url, status=status
+    )
 
 
 def _seconds_in(retry_after: str) -> float:

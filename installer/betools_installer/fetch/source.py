@@ -1,5 +1,6 @@
 """What every source of releases can do."""
 
+import codecs
 from abc import ABC, abstractmethod
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from betools_installer.errors import InstallError
 from betools_installer.results import Progress
 
 CHECKSUMS = "checksums.txt"
+ATTESTATION = "attestation.sigstore.json"
 
 
 class Source(ABC):
@@ -22,8 +24,17 @@ class Source(ABC):
         """The release's tag, if the source tells it, and its list, cut a little past the limit."""
 
     @abstractmethod
+    def read_attestation(self, tag: str | None) -> bytes | None:
+        """Cut likewise. None if the release has none."""
+
+    @abstractmethod
     def save_archive(self, tag: str | None, name: str, file: Path, progress: Progress | None) -> None:
         """Completes `file`, which may hold the archive's start from an earlier run."""
+
+
+def is_web_page(start: bytes) -> bool:
+    """What a network's sign-in page or filter sends in a file's place. No file of a release starts so."""
+    return start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
 
 
 def require_archive_size(size: int) -> None:

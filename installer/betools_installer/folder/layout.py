@@ -93,6 +93,13 @@ class InstallFolder:
         damaged = [name for name, digest in build.files.items() if digest_of(self.path / name) != digest]
         return damaged or ([] if os.access(self.executable, os.X_OK) else [self.target.executable])
 
+    def is_unpacked_by_hand(self) -> bool:
+        """Whether a program is here that the receipt does not know, as opposed to an altered one."""
+        if not self.executable.is_file():
+            return False
+        current, contents = self.receipt.current, self._contents_folder()
+        return current is None or (contents is not None and contents.name not in current.entries)
+
     def take_over(self) -> None:
         """Makes a working program that the receipt does not know, as after `tar xzf`, the current one."""
         receipt, name = self.receipt, self.target.executable
@@ -111,10 +118,14 @@ class InstallFolder:
             version, {**self._contents_of_executable(), name: digest}, source=receipt.source
         )
 
-    def _contents_of_executable(self) -> dict[str, str]:
+    def _contents_folder(self) -> Path | None:
         """A frozen program's executable names its contents folder; the original's has none."""
         pattern = rb"pyi-contents-directory (%b[\w.+-]+)\0" % PROGRAM.encode()
         match = re.search(pattern, self.executable.read_bytes())
-        paths = (self.path / match[1].decode()).rglob("*") if match else ()
+        return self.path / match[1].decode() if match else None
+
+    def _contents_of_executable(self) -> dict[str, str]:
+        contents = self._contents_folder()
+        paths = contents.rglob("*") if contents else ()
         digests = {path.relative_to(self.path).as_posix(): digest_of(path) for path in paths}
         return {name: digest for name, digest in digests.items() if digest and is_safe_name(name)}

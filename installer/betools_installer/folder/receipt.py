@@ -8,8 +8,10 @@ import msgspec
 
 from betools_installer.errors import InstallError
 from betools_installer.paths import is_safe_name
+from betools_installer.verify.signer import Signer
 
 FORMAT = 1
+"""A new field with a default needs no new format: older programs skip it, but refuse a higher number."""
 
 
 class Build(msgspec.Struct, frozen=True):
@@ -19,6 +21,7 @@ class Build(msgspec.Struct, frozen=True):
     tag: str | None = None
     sha256: str | None = None
     source: str | None = None
+    signer: Signer | None = None
 
     def __post_init__(self) -> None:
         # These paths get deleted one day.
@@ -41,6 +44,8 @@ class Receipt(msgspec.Struct):
     """Recorded before its first file is placed, so that a killed run leaves nothing unaccounted for."""
     retired: list[Build] = []
     """To be pruned once no running program uses them."""
+    signers: dict[str, Signer] = {}
+    """By source, the signer that its releases must have. Not in a build, which a rollback would replace."""
 
     @property
     def builds(self) -> list[Build]:

@@ -9,7 +9,7 @@ MESSAGES = {
         "The Linux releases need glibc, and this system has another C library, such as musl. Install it "
         'with pip instead: in a clone of the repository, run "pip install ." (Python 3.11 or newer).'
     ),
-    "tag.invalid": '"{tag}" is not a release tag. Give one such as v0.15.0, or none for the latest.',
+    "tag.invalid": '"{tag}" is not a release tag. Give one such as v0.16.0, or none for the latest.',
     "path.invalid": "{path} is not a usable path. Give a folder, or leave the option out.",
     "source.malformed": (
         "The release address is malformed. Give one such as https://github.com/OWNER/REPO/releases, with "
@@ -27,6 +27,10 @@ MESSAGES = {
         "No release found at {url}. Check the tag, and that the source address ends in /releases."
     ),
     "source.no_archive": "The archive {url} does not exist. Choose another release, source or mirror.",
+    "source.web_page": (
+        "A web page came in place of {name} from {source}, probably a network's sign-in page or a "
+        "firewall's. Nothing was installed. Sign in with a browser or use another network, then try again."
+    ),
     "network.failed": (
         "Could not download {url} ({reason}). Check the connection and HTTPS_PROXY, then run the command "
         "again: the download resumes. A mirror can be given with install --mirror."
@@ -43,7 +47,8 @@ MESSAGES = {
         "the system's trust store or name its PEM file in SSL_CERT_FILE."
     ),
     "network.downgrade": (
-        "{url} redirects to {to}, which is not HTTPS, so it was not followed. Use another source or mirror."
+        "{url} redirects to {to}, which is not HTTPS, so it was not followed. If that is your network's "
+        "sign-in page, sign in with a browser. Otherwise use another source or mirror."
     ),
     "network.redirect_loop": "{url} redirects too many times. Use another source or mirror.",
     "network.bad_authorities": (
@@ -52,6 +57,10 @@ MESSAGES = {
     "network.bad_proxy": (
         "The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not usable. Write it as http://HOST:PORT or "
         "socks5://HOST:PORT."
+    ),
+    "network.web_page": (
+        "The request for {url} was refused with a web page (HTTP {status}), probably a network's sign-in "
+        "page or a firewall's. Open the address in a browser to see it, then try again."
     ),
     "checksum.bad_pin": '"{value}" is not a SHA-256 digest. Give its 64 hexadecimal digits.',
     "checksum.no_file": (
@@ -62,8 +71,8 @@ MESSAGES = {
         "checksums.txt at {source} is over {limit} MiB, so it is no list of checksums. Check the source."
     ),
     "checksum.not_listed": (
-        "checksums.txt at {source} has no line for {name}. The release may lack this platform, or a "
-        "sign-in page may have answered. Check the source."
+        "checksums.txt at {source} has no line for {name}. The release may lack this platform. Check the "
+        "source."
     ),
     "checksum.contradicts": (
         "checksums.txt at {source} gives {name} different digests. Tell the release's publisher."
@@ -75,6 +84,59 @@ MESSAGES = {
     "checksum.mismatch": (
         "{name} from {origin} has SHA-256 {actual}, not the listed {expected}. It was not unpacked. Try "
         "again; if it differs again, do not use this source or mirror."
+    ),
+    "signature.bad_signer": '"{value}" is not a signer. Give a GitHub repository as OWNER/REPO.',
+    "signature.bad_root": (
+        "{path} is not a readable Sigstore trusted root ({reason}). Correct or unset "
+        "BETTER_EDIT_TOOLS_TRUST_ROOT."
+    ),
+    "signature.none": "This release has no attestation by {signer}, so only its checksum vouches for it.",
+    "signature.missing": (
+        "The release at {source} has no {name}, and releases of {signer} must have one. Nothing was "
+        "installed. For a folder or a copy, add that file from the release; otherwise tell the publisher. "
+        "The original program's releases (0.14.0 and earlier) have none, and install only by their tag."
+    ),
+    "signature.unknown": (
+        "The attestation comes from a log or an authority that is unknown to this program's trusted root. "
+        "Either Sigstore has changed since this program was built, or the release is forged. Check its "
+        'archive with "gh attestation verify ARCHIVE --repo OWNER/REPO". Only if that passes, reinstall: '
+        'run "self uninstall", then the install script of the setup guide. Your edit history and client '
+        "configs stay."
+    ),
+    "signature.malformed": (
+        "The attestation is damaged, or is in a format that this program does not read. Nothing was "
+        'installed. Try again; if it fails again, see "A program that is too old to check" on the manual\'s '
+        "installer page."
+    ),
+    "signature.certificate": (
+        "The attestation's certificate was not valid for signing at that time. Nothing was installed. Do "
+        "not use this release, and tell its publisher."
+    ),
+    "signature.log": (
+        "The attestation's proof from the public log does not hold. Nothing was installed. Do not use this "
+        "release, and tell its publisher."
+    ),
+    "signature.time": (
+        "The attestation does not prove when it was signed. Nothing was installed. Do not use this release, "
+        "and tell its publisher."
+    ),
+    "signature.altered": (
+        "The attestation's signature does not match its content. Nothing was installed. Do not use this "
+        "release, and tell its publisher."
+    ),
+    "signature.other_signer": (
+        "The attestation is by {identity} (issuer {issuer}), not by the release workflow of {signer} for "
+        "{tag}. Nothing was installed. If you know that the project has moved, name its new repository with "
+        "install --signer; otherwise do not use this release."
+    ),
+    "signature.other_repository": (
+        "The attestation is by another repository that is now called {signer}: its id is {found}, not the "
+        "recorded {expected}. Nothing was installed. Someone else may have taken the name. Only if you "
+        'trust its new owner, run "self uninstall" and install again.'
+    ),
+    "signature.other_archive": (
+        "The attestation is no build provenance for {name} with the listed digest. Nothing was installed. "
+        "Do not use this release, and tell its publisher."
     ),
     "archive.too_large": "The archive is over the limit of {limit} MiB. Check the source.",
     "archive.unpacks_too_large": "The archive unpacks to more than {limit} MiB. Check the source.",
@@ -125,6 +187,31 @@ MESSAGES = {
         "{path} has format {found}, and this installer knows only format {known}. Use the newer program "
         "that is installed there."
     ),
+    "install.older": (
+        "The latest release there, {latest}, is older than the installed {version}, which was kept. To go "
+        "back, give its tag or --force."
+    ),
+    "install.pinned": "BETTER_EDIT_TOOLS_VERSION pins {tag}. Unset it to get the latest release.",
+    "install.pinned_lower": (
+        "BETTER_EDIT_TOOLS_VERSION pins {tag}, and an update never goes back. To go back, run install {tag}."
+    ),
+    "machine.original": (
+        "{version} is the original Go program, which has no install or self commands. For its successor, "
+        'give a source that has 0.15.0 or later, or run "python3 -m release bootstrap" in a clone.'
+    ),
+    "machine.shadowed": (
+        "The bare name on PATH runs another copy, {other}. Use the full path, or remove that copy and add "
+        "{folder} to PATH."
+    ),
+    "machine.umask": "Your umask keeps other users from running the program. If they should, run: {command}",
+    "machine.sudo": (
+        "These files belong to root, in another user's home folder, so that user cannot update them. "
+        "Installing needs no sudo. To hand them over, run: {command}"
+    ),
+    "machine.roots_home": (
+        "Under sudo this went into root's home folder, where your own MCP client may not reach it. Run it "
+        "again without sudo."
+    ),
     "rollback.nothing": "No earlier version is kept in {path}. Run install with the tag that you want.",
     "rollback.damaged": (
         "The kept version {version} is damaged: {name} is missing or altered. Run install {version} instead."
@@ -132,6 +219,10 @@ MESSAGES = {
     "check.damaged": (
         "Missing, altered or not executable in {path} ({count} in all): {names}. Run install {version} "
         "with --dir set to that folder to repair it."
+    ),
+    "check.by_hand": (
+        "This program was unpacked by hand, so its files were not compared with a release. Run install to "
+        "have them verified and recorded."
     ),
     "config.unknown_client": 'There is no snippet for "{client}". Name one of: {clients}.',
     "config.no_such_root": (
@@ -159,7 +250,8 @@ MESSAGES = {
     "done.update_available": "{latest} is available, and {version} is installed. Run self update to get it.",
     "done.rolled_back": "Rolled back to better-edit-tools {version}.",
     "done.checked": (
-        "better-edit-tools {version} is sound: its files match ({files}), and it answers --version and MCP."
+        "better-edit-tools {version} is sound: it answers --version and MCP, and none of its {files} files "
+        "is known to be altered."
     ),
     "done.uninstalled": "Removed {path}. Remove its entry from your MCP client's config yourself.",
     "done.config": "Merge this into {file} (no file was changed):",
@@ -167,6 +259,8 @@ MESSAGES = {
         'For Chinese tool descriptions, add "--lang", "zh" to the MCP server\'s args. Its command is:'
     ),
     "done.warning": "Warning: {warning}",
+    "done.attestation": "Verified: built by the release workflow of {signer}.",
+    "done.checksum": "Verified by checksum.",
     "help.install": "Download, verify and install a release (default: the latest)",
     "help.update": "Install the latest release if it is newer",
     "help.rollback": "Go back to the version before, offline",
@@ -174,10 +268,11 @@ MESSAGES = {
     "help.config": "Print an MCP client's config snippet: {clients}",
     "help.uninstall": "Remove what the installer placed",
     "flag.from": "Releases URL, or a folder with the archive and checksums.txt",
-    "flag.mirror": "Take the archive from here; checksums still come from the source",
+    "flag.mirror": "Take the archive from here; checksums and attestation still come from the source",
     "flag.sha256": "A digest that the archive must have as well",
     "flag.dir": "The install folder",
-    "flag.force": "Download and place it even if it is there already",
+    "flag.force": "Place it even if it is there already, or if the latest is older",
     "flag.check": "Only say whether there is a newer release",
     "flag.root": "A folder that the server may edit; can be repeated",
+    "flag.signer": "Require a build attestation by this GitHub repository, now and in updates",
 }

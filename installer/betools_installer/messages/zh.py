@@ -9,7 +9,7 @@ MESSAGES = {
         "Linux 发布包依赖 glibc，而本系统使用的是其他 C 库（如 musl）。请改用 pip 安装："
         '克隆仓库后在其中运行 "pip install ."（需要 Python 3.11 或更高版本）。'
     ),
-    "tag.invalid": "“{tag}”不是有效的发布标签。请写成 v0.15.0 这样的形式；不写则安装最新版。",
+    "tag.invalid": "“{tag}”不是有效的发布标签。请写成 v0.16.0 这样的形式；不写则安装最新版。",
     "path.invalid": "{path} 不是有效的路径。请指定一个目录，或去掉该选项。",
     "source.malformed": (
         "发布地址格式有误。请使用 https://github.com/OWNER/REPO/releases 这样的地址（不含密码和查询参数），"
@@ -21,6 +21,10 @@ MESSAGES = {
     "source.no_folder": "{source} 不是目录。请指定存放压缩包和 checksums.txt 的目录，或 https:// 发布地址。",
     "source.no_release": "在 {url} 没有找到发布版本。请检查标签是否正确、来源地址是否以 /releases 结尾。",
     "source.no_archive": "压缩包 {url} 不存在。请换一个版本、来源或镜像。",
+    "source.web_page": (
+        "从 {source} 获取 {name} 时收到的是网页，很可能是网络的登录页或防火墙的拦截页，未做任何安装。"
+        "请用浏览器完成登录或更换网络后重试。"
+    ),
     "network.failed": (
         "无法下载 {url}（{reason}）。请检查网络和 HTTPS_PROXY 后重新运行，下载会从断点继续；"
         "也可以用 install --mirror 指定镜像。"
@@ -31,19 +35,25 @@ MESSAGES = {
         "{url} 的证书不受信任（{reason}）。如果使用公司代理，请把它的根证书加入系统信任库，"
         "或用 SSL_CERT_FILE 指向其 PEM 文件。"
     ),
-    "network.downgrade": "{url} 被重定向到非 HTTPS 地址 {to}，已拒绝跟随。请换一个来源或镜像。",
+    "network.downgrade": (
+        "{url} 被重定向到非 HTTPS 地址 {to}，已拒绝跟随。如果那是网络的登录页，请用浏览器完成登录；"
+        "否则请换一个来源或镜像。"
+    ),
     "network.redirect_loop": "{url} 的重定向次数过多。请换一个来源或镜像。",
     "network.bad_authorities": "SSL_CERT_FILE 指向的 {path} 不是可读的 PEM 文件。请更正或取消该变量。",
     "network.bad_proxy": (
         "HTTPS_PROXY、HTTP_PROXY 或 ALL_PROXY 中的代理地址无法使用。"
         "请写成 http://HOST:PORT 或 socks5://HOST:PORT。"
     ),
+    "network.web_page": (
+        "对 {url} 的请求被拒绝，返回的是网页（HTTP {status}），很可能是网络的登录页或防火墙的拦截页。"
+        "请在浏览器中打开该地址查看，然后重试。"
+    ),
     "checksum.bad_pin": "“{value}”不是 SHA-256 值。请提供 64 位十六进制数字。",
     "checksum.no_file": "{source} 中没有 checksums.txt，无法校验。请从压缩包所属的发布版本获取该文件。",
     "checksum.too_large": "{source} 的 checksums.txt 超过 {limit} MiB，不像是校验和列表。请检查来源。",
     "checksum.not_listed": (
-        "{source} 的 checksums.txt 中没有 {name} 这一行。可能该版本不含本平台，也可能返回的是登录页面。"
-        "请检查来源。"
+        "{source} 的 checksums.txt 中没有 {name} 这一行，可能该版本不含本平台。请检查来源。"
     ),
     "checksum.contradicts": "{source} 的 checksums.txt 为 {name} 列出了不同的校验和。请告知发布者。",
     "checksum.pin_differs": (
@@ -52,6 +62,41 @@ MESSAGES = {
     "checksum.mismatch": (
         "来自 {origin} 的 {name} 的 SHA-256 为 {actual}，与列出的 {expected} 不符，因此没有解压。请重试；"
         "若仍不符，请勿使用该来源或镜像。"
+    ),
+    "signature.bad_signer": "“{value}”不是有效的签名者。请按 OWNER/REPO 的形式指定 GitHub 仓库。",
+    "signature.bad_root": (
+        "{path} 不是可读的 Sigstore 信任根（{reason}）。请更正或取消 BETTER_EDIT_TOOLS_TRUST_ROOT。"
+    ),
+    "signature.none": "该版本没有 {signer} 的构建证明，只有校验和为它担保。",
+    "signature.missing": (
+        "{source} 的该版本没有 {name}，而 {signer} 的发布版本必须带有该文件，未做任何安装。"
+        "如果来源是目录或副本，请从发布版本中补上该文件；否则请告知发布者。原版程序的版本（0.14.0 "
+        "及更早）没有该文件，只能通过指定标签安装。"
+    ),
+    "signature.unknown": (
+        "构建证明来自本程序的信任根不认识的日志或证书机构：要么 Sigstore 在本程序构建之后有了变化，"
+        '要么该版本是伪造的。请用 "gh attestation verify ARCHIVE --repo OWNER/REPO" 校验其压缩包。'
+        '只有通过时才重新安装：先运行 "self uninstall"，再运行配置指南中的安装脚本。'
+        "编辑历史和客户端配置都会保留。"
+    ),
+    "signature.malformed": (
+        "构建证明已损坏，或其格式本程序无法读取，未做任何安装。请重试；若仍失败，"
+        "请参阅手册安装器页面的“程序太旧，无法校验”。"
+    ),
+    "signature.certificate": "构建证明的证书在签名时无效，未做任何安装。请勿使用该版本，并告知发布者。",
+    "signature.log": "构建证明中来自公开日志的证据不成立，未做任何安装。请勿使用该版本，并告知发布者。",
+    "signature.time": "构建证明无法证实签名时间，未做任何安装。请勿使用该版本，并告知发布者。",
+    "signature.altered": "构建证明的签名与其内容不符，未做任何安装。请勿使用该版本，并告知发布者。",
+    "signature.other_signer": (
+        "构建证明的签名者是 {identity}（签发方 {issuer}），而不是 {signer} 针对 {tag} 的发布工作流，"
+        "未做任何安装。如果你确知项目已迁移，请用 install --signer 指定新仓库；否则请勿使用该版本。"
+    ),
+    "signature.other_repository": (
+        "构建证明来自另一个现在名为 {signer} 的仓库：其 id 为 {found}，而记录的是 {expected}，未做任何安装。"
+        '该名称可能已被他人占用。只有在你信任新的所有者时，才运行 "self uninstall" 后重新安装。'
+    ),
+    "signature.other_archive": (
+        "构建证明并非针对具有所列校验和的 {name}，未做任何安装。请勿使用该版本，并告知发布者。"
     ),
     "archive.too_large": "压缩包超过 {limit} MiB 的上限。请检查来源。",
     "archive.unpacks_too_large": "压缩包解压后超过 {limit} MiB。请检查来源。",
@@ -79,12 +124,36 @@ MESSAGES = {
     "receipt.newer": (
         "{path} 的格式版本为 {found}，本安装器只支持格式 {known}。请使用该目录中已安装的新版程序。"
     ),
+    "install.older": (
+        "该来源的最新版本 {latest} 比已安装的 {version} 更旧，因此保留了现有版本。如需回退，"
+        "请指定标签或使用 --force。"
+    ),
+    "install.pinned": "BETTER_EDIT_TOOLS_VERSION 把版本固定为 {tag}。取消该变量即可获取最新版本。",
+    "install.pinned_lower": (
+        "BETTER_EDIT_TOOLS_VERSION 把版本固定为 {tag}，而更新从不降级。如需回退，请运行 install {tag}。"
+    ),
+    "machine.original": (
+        "{version} 是原版 Go 程序，没有 install 和 self 命令。如需其后继版本，请指定含有 0.15.0 "
+        '或更高版本的来源，或在克隆的仓库中运行 "python3 -m release bootstrap"。'
+    ),
+    "machine.shadowed": (
+        "PATH 中的同名命令是另一份程序：{other}。请使用完整路径，或删除那份程序并把 {folder} 加入 PATH。"
+    ),
+    "machine.umask": "当前的 umask 使其他用户无法运行本程序。如需共享，请运行：{command}",
+    "machine.sudo": (
+        "这些文件位于其他用户的主目录中却属于 root，该用户将无法更新它们。安装不需要 sudo。要交还所有权，"
+        "请运行：{command}"
+    ),
+    "machine.roots_home": (
+        "在 sudo 下程序被装进了 root 的主目录，你自己的 MCP 客户端可能无法访问。请去掉 sudo 重新运行。"
+    ),
     "rollback.nothing": "{path} 中没有保留更早的版本。请运行 install 并指定所需的标签。",
     "rollback.damaged": "保留的 {version} 版已损坏：{name} 缺失或被改动。请改为运行 install {version}。",
     "check.damaged": (
         "{path} 中有 {count} 个文件缺失、被改动或不可执行：{names}。"
         "请运行 install {version} 并用 --dir 指向该目录来修复。"
     ),
+    "check.by_hand": "本程序是手动解压的，因此没有把文件与发布版本比对。运行 install 即可校验并记录。",
     "config.unknown_client": "没有“{client}”的配置片段。可选的客户端：{clients}。",
     "config.no_such_root": "{path} 不是目录，服务器将无法启动。请创建该目录，或另行指定 --root。",
     "config.root_assumed": (
@@ -106,7 +175,7 @@ MESSAGES = {
     "done.update_available": "有新版本 {latest}（当前为 {version}）。运行 self update 即可更新。",
     "done.rolled_back": "已回退到 better-edit-tools {version}。",
     "done.checked": (
-        "better-edit-tools {version} 状态正常：{files} 个文件校验一致，--version 和 MCP 握手均通过。"
+        "better-edit-tools {version} 状态正常：--version 和 MCP 握手均通过，{files} 个文件中没有发现改动。"
     ),
     "done.uninstalled": "已删除 {path}。请自行从 MCP 客户端配置中移除对应条目。",
     "done.config": "请把以下内容合并到 {file}（没有改动任何文件）：",
@@ -114,6 +183,8 @@ MESSAGES = {
         '如需中文工具说明，请在 MCP 服务器的 args 中加入 "--lang", "zh"。command 填写以下路径：'
     ),
     "done.warning": "警告：{warning}",
+    "done.attestation": "已校验：由 {signer} 的发布工作流构建。",
+    "done.checksum": "已通过校验和校验。",
     "help.install": "下载、校验并安装发布版本（默认为最新版）",
     "help.update": "有更新的发布版本时安装它",
     "help.rollback": "离线回退到上一个版本",
@@ -121,10 +192,11 @@ MESSAGES = {
     "help.config": "输出 MCP 客户端的配置片段：{clients}",
     "help.uninstall": "删除安装器放置的文件",
     "flag.from": "发布地址，或存放压缩包和 checksums.txt 的目录",
-    "flag.mirror": "从该镜像下载压缩包；校验和仍取自来源",
+    "flag.mirror": "从该镜像下载压缩包；校验和与构建证明仍取自来源",
     "flag.sha256": "压缩包还必须符合的 SHA-256 值",
     "flag.dir": "安装目录",
-    "flag.force": "即使已经安装，也重新下载并放置",
+    "flag.force": "即使已经安装，或最新版本更旧，也照样安装",
     "flag.check": "只检查是否有新版本",
     "flag.root": "允许服务器编辑的目录；可重复指定",
+    "flag.signer": "要求带有该 GitHub 仓库的构建证明，以后的更新也是如此",
 }

@@ -4,9 +4,14 @@ A check raises `InstallError`, or returns the release, with whatever it has lear
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from betools_installer import limits
 from betools_installer.errors import InstallError
+from betools_installer.fetch.source import ATTESTATION, is_web_page
+from betools_installer.messages import say
 from betools_installer.verify.release import Release, Request
+from betools_installer.versions import is_of_the_original
 
 
 def has_the_pinned_digest(release: Release, request: Request) -> Release:
@@ -16,4 +21,24 @@ def has_the_pinned_digest(release: Release, request: Request) -> Release:
     return release
 
 
-CHECKS: tuple[Callable[[Release, Request], Release], ...] = (has_the_pinned_digest,)
+def is_built_by_the_signer(release: Release, request: Request) -> Release:
+    if request.signer is None:
+        return release
+    values = {"name": ATTESTATION, "source": release.source.address, "signer": request.signer.repository}
+    bundle = release.source.read_attestation(release.tag)
+    if bundle is None:
+        # The request's tag, not the source's: a forged "latest" must not claim to be too old for a signature.
+        if request.signature_required and not is_of_the_original(request.tag):
+            raise InstallError("signature_missing", "signature.missing", **values)
+        return replace(release, warnings=(*release.warnings, say("signature.none", **values)))
+    if is_web_page(bundle):
+        raise InstallError("signature_invalid", "source.web_page", **values)
+    if len(bundle) > limits.SMALL_FILE_BYTES:
+        raise InstallError("signature_invalid", "signature.malformed")
+    # The cryptography is a slow import, which an unsigned source does not need.
+    from betools_installer.verify.provenance import attested
+
+    return attested(release, bundle, request.signer)
+
+
+CHECKS: tuple[Callable[[Release, Request], Release], ...] = (has_the_pinned_digest, is_built_by_the_signer)

@@ -6,10 +6,13 @@ import re
 from betools_installer import limits
 from betools_installer.digests import DIGEST_PATTERN
 from betools_installer.errors import InstallError
+from betools_installer.fetch.source import CHECKSUMS, is_web_page
 
 
 def find_listed(checksums: bytes, names: list[str], source: str) -> tuple[str, str]:
     """The first of `names` that is listed, and its digest."""
+    if is_web_page(checksums):
+        raise InstallError("checksum_missing", "source.web_page", name=CHECKSUMS, source=source)
     if len(checksums) > limits.SMALL_FILE_BYTES:
         limit = limits.SMALL_FILE_BYTES // limits.MIB
         raise InstallError("checksum_missing", "checksum.too_large", source=source, limit=limit)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from betools_installer.digests import digest_of
 from betools_installer.errors import InstallError
-from betools_installer.fetch.source import Source
+from betools_installer.fetch.source import Source, is_web_page
 from betools_installer.results import Progress
 from betools_installer.verify.checks import CHECKS
 from betools_installer.verify.checksums import find_listed
@@ -32,10 +32,16 @@ def fetch_verified(release: Release, supplier: Source, file: Path, progress: Pro
     digest = digest_of(file)
     if digest == release.sha256:
         return
+    with file.open("rb") as received:
+        start = received.read(1024)
     file.unlink()
     if resumed:
         # The fault may lie in the earlier run's part.
         fetch_verified(release, supplier, file, progress)
         return
+    if is_web_page(start):
+        raise InstallError(
+            "checksum_mismatch", "source.web_page", name=release.archive, source=supplier.address
+        )
     values = {"name": release.archive, "expected": release.sha256, "actual": digest}
     raise InstallError("checksum_mismatch", "checksum.mismatch", origin=supplier.address, **values)

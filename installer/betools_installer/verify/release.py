@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from betools_installer.fetch.source import Source
 from betools_installer.target import Target
+from betools_installer.verify.signer import Signer
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Request:
     """None for the latest."""
     sha256: str | None = None
     """A digest that the archive must have, besides the listed one."""
+    signer: Signer | None = None
+    signature_required: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,3 +26,11 @@ class Release:
     """None if neither the request nor the source names one."""
     archive: str
     sha256: str
+    signer: Signer | None = None
+    """Set once the attestation has been checked, like `signed_tag`."""
+    signed_tag: str | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def known_tag(self) -> str | None:
+        return self.tag or self.signed_tag

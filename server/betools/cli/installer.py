@@ -30,10 +30,16 @@ def commands() -> list[Command]:
         run = partial(_reply, action)
         return Command(name, summary, [*flags, flag("dir", "DIR")], f"{name} {example}".strip(), run, operand)
 
-    sources = (flag("from", "URL|DIR"), flag("mirror", "URL"), flag("sha256", "HEX"), flag("force"))
+    sources = (
+        flag("from", "URL|DIR"),
+        flag("mirror", "URL"),
+        flag("sha256", "HEX"),
+        flag("signer", "OWNER/REPO"),
+        flag("force"),
+    )
     root = flag("root", "DIR", repeats=True)
     return [
-        command("install", _install, "v0.15.0 --output json", *sources, operand="tag"),
+        command("install", _install, "v0.16.0 --output json", *sources, operand="tag"),
         command("self update", _update, "--check", flag("check")),
         command("self rollback", _rollback, ""),
         command("self check", _check, "--output json"),
@@ -62,6 +68,7 @@ def _install(options: Options) -> Outcome:
             source=options.get("from"),
             mirror=options.get("mirror"),
             sha256=options.get("sha256"),
+            signer=options.get("signer"),
             directory=options.get("dir"),
             force="force" in options,
             progress=progress,
@@ -77,7 +84,7 @@ def _update(options: Options) -> Outcome:
     if result.changed:
         return _installed(result, "done.installed")
     key = "done.update_available" if result.update_available else "done.up_to_date"
-    return result, [say(key, **vars(result)), str(result.path)]
+    return result, [say(key, **vars(result)), *_warnings(result.warnings), str(result.path)]
 
 
 def _rollback(options: Options) -> Outcome:
@@ -86,7 +93,7 @@ def _rollback(options: Options) -> Outcome:
 
 def _check(options: Options) -> Outcome:
     result = installer.check(directory=options.get("dir"))
-    return result, [say("done.checked", **vars(result)), str(result.path)]
+    return result, [say("done.checked", **vars(result)), *_warnings(result.warnings), str(result.path)]
 
 
 def _config(options: Options) -> Outcome:
@@ -98,8 +105,8 @@ def _config(options: Options) -> Outcome:
     )
     if options.get("output") != "json":
         # Not on stdout, where all that follows the first line is the snippet.
-        for warning in result.warnings:
-            print(say("done.warning", warning=warning), file=sys.stderr)
+        for line in _warnings(result.warnings):
+            print(line, file=sys.stderr)
     return result, [say("done.config", file=result.file), result.snippet]
 
 
@@ -109,7 +116,14 @@ def _uninstall(options: Options) -> Outcome:
 
 
 def _installed(result: Installed, key: str) -> Outcome:
-    return result, [say(key, **vars(result)), say("done.reminder"), str(result.path)]
+    lines = [say(key, **vars(result))]
+    if result.verified:
+        lines.append(say("done.attestation" if result.signer else "done.checksum", signer=result.signer))
+    return result, [*lines, *_warnings(result.warnings), say("done.reminder"), str(result.path)]
+
+
+def _warnings(warnings: list[str]) -> list[str]:
+    return [say("done.warning", warning=warning) for warning in warnings]
 
 
 @contextmanager
