@@ -61,9 +61,7 @@ def _pairs(old: _Siblings, new: _Siblings, imports: frozenset[str]) -> Iterator[
     old = [sibling for i, sibling in enumerate(old) if i not in moved]
     new = [sibling for j, sibling in enumerate(new) if j not in places]
 
-    by_head = _unique([each.head for each in old], [each.head for each in new])
-    anchors = [(-1, -1), *sorted((_unique(_digests(old), _digests(new)) | by_head).items())]
-    anchors.append((len(old), len(new)))
+    anchors = [(-1, -1), *sorted(_anchors(old, new).items()), (len(old), len(new))]
     pairs = list(anchors)
     rank = {j: rank for rank, j in enumerate(sorted(j for _, j in anchors))}
     for (i, j), (next_i, next_j) in pairwise(anchors):
@@ -71,6 +69,16 @@ def _pairs(old: _Siblings, new: _Siblings, imports: frozenset[str]) -> Iterator[
             between = _between(old[i + 1 : next_i], new[j + 1 : next_j])
             pairs += ((i + 1 + row, j + 1 + column) for row, column in between)
     yield from ((old[i].unit, new[j].unit) for i, j in _beyond_doubt(sorted(pairs), old, new))
+
+
+def _anchors(old: _Siblings, new: _Siblings) -> dict[int, int]:
+    old_heads, new_heads = [each.head for each in old], [each.head for each in new]
+    # Where one more has the same head, the unchanged one may be a copy of one that was then changed.
+    multiplied = Counter(new_heads) - Counter(old_heads)
+    unchanged = _unique(_digests(old), _digests(new))
+    return {i: j for i, j in unchanged.items() if old_heads[i] not in multiplied} | _unique(
+        old_heads, new_heads
+    )
 
 
 def _digests(siblings: _Siblings) -> list[int]:
@@ -122,10 +130,10 @@ def _beyond_doubt(pairs: Sequence[_Pair], old: _Siblings, new: _Siblings) -> Ite
             (i, j), (last_i, last_j), place = run[0], run[-1], rank[run[0]]
             above, below = runs[index - 1][-1], runs[index + 1][0]
             if place == index == highest[index]:
-                growth_above = (j - above[1]) - (i - above[0])
-                growth_below = (below[1] - last_j) - (below[0] - last_i)
+                old_above, old_below = i - above[0] - 1, below[0] - last_i - 1
+                grew_above, grew_below = j - above[1] - 1 > old_above, below[1] - last_j - 1 > old_below
                 is_short = old[last_i].unit.stop - old[i].unit.first < _CONVINCING_TOKENS
-                if growth_above * growth_below < 0 and is_short:
+                if is_short and ((grew_above and old_below) or (grew_below and old_above)):
                     continue
             else:
                 new_above, new_below = new_order[place - 1][-1], new_order[place + 1][0]

@@ -1,0 +1,95 @@
+"""Files before and after a formatter, and where the judge says that each statement went."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import Literal, NamedTuple
+
+from benchmarks.formatters.changes import Changed, change
+from benchmarks.formatters.judging import Statement, statements_of
+from benchmarks.formatters.toolchains import Toolchain
+
+_ATTEMPTS = 4
+"""At random changes that leave the file valid."""
+
+Fate = Literal["left alone", "laid out", "rewritten", "changed"]
+"""Rewritten: the formatter changed its tree, a comment or its indentation. Changed: a real change did."""
+
+
+class Trial(NamedTuple):
+    statement: Statement
+    fate: Fate
+    place: tuple[int, int] | None
+    """The only lines on which an edit may land."""
+
+
+class Case(NamedTuple):
+    source: Path
+    old: bytes
+    new: bytes
+    trials: list[Trial]
+
+
+def cases(sources: list[Path], tools: Toolchain, *, with_changes: bool) -> Iterator[Case]:
+    """Leaves out a file that does not parse, or whose statements the formatter added to or removed from."""
+    with tempfile.TemporaryDirectory() as scratch:
+        origins = {Path(scratch, f"{index}{source.suffix}"): source for index, source in enumerate(sources)}
+        for path, source in origins.items():
+            path.write_bytes(source.read_bytes())
+        if tools.disorder:
+            tools.disorder(list(origins))
+        viewed = middle = _judged(tools, list(origins))
+        old = {path: path.read_bytes() for path in viewed}
+        changed = {}
+        if with_changes:
+            chance, middle = Random(1), {}
+            for _ in range(_ATTEMPTS):
+                broken = [path for path in viewed if path not in middle]
+                for path in broken:
+                    changed[path] = change(old[path], viewed[path], chance)
+                    path.write_bytes(changed[path].data)
+                middle |= _judged(tools, broken)
+        tools.format(list(middle))
+        for path, formatted in _judged(tools, list(middle)).items():
+            if (successors := _successors(middle[path], formatted)) is not None:
+                trials = _trials(viewed[path], successors, changed.get(path))
+                yield Case(origins[path], old[path], path.read_bytes(), list(trials))
+
+
+def _judged(tools: Toolchain, paths: list[Path]) -> dict[Path, list[Statement]]:
+    return {Path(parsed.path): statements_of(parsed) for parsed in tools.judge(paths)}
+
+
+def _successors(before: list[Statement], after: list[Statement]) -> dict[Statement, Statement | None] | None:
+    """A formatter keeps the order of statements, imports aside. An import with a twin is left out."""
+    old, new = ([each for each in side if not each.is_import] for side in (before, after))
+    if len(old) != len(new):
+        return None
+    successors: dict[Statement, Statement | None] = dict(zip(old, new, strict=True))
+    for statement in before:
+        if statement.is_import and sum(each.code[0] == statement.code[0] for each in before) == 1:
+            successors[statement] = next((each for each in after if each.code[0] == statement.code[0]), None)
+    return successors
+
+
+def _trials(
+    viewed: list[Statement], successors: dict[Statement, Statement | None], changed: Changed | None
+) -> Iterator[Trial]:
+    by_line = {each.first: each for each in successors if each.fills_lines}
+    for statement in viewed:
+        line = changed.lines.get(statement.first) if changed else statement.first
+        if not statement.fills_lines or (line and line not in by_line):
+            continue
+        if not line or by_line[line].text != statement.text:
+            yield Trial(statement, "changed", None)
+            continue
+        now = successors[by_line[line]]
+        if now and now.text == statement.text:
+            yield Trial(statement, "left alone", (now.first, now.last))
+        elif (
+            now and now.fills_lines and (now.code, now.indentation) == (statement.code, statement.indentation)
+        ):
+            yield Trial(statement, "laid out", (now.first, now.last))
+        else:
+            yield Trial(statement, "rewritten", None)
