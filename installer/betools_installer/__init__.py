@@ -7,10 +7,19 @@ if TYPE_CHECKING:
     from betools_installer.actions.config import config
     from betools_installer.actions.install import install
     from betools_installer.actions.rollback import rollback
+    from betools_installer.actions.skill import skill
     from betools_installer.actions.uninstall import uninstall
     from betools_installer.actions.update import update
     from betools_installer.errors import InstallError
-    from betools_installer.results import Checked, ClientConfig, Installed, McpServer, Uninstalled, Updated
+    from betools_installer.results import (
+        Checked,
+        ClientConfig,
+        Installed,
+        McpServer,
+        Skill,
+        Uninstalled,
+        Updated,
+    )
 else:
 
     def __getattr__(name):
@@ -23,9 +32,12 @@ else:
 
 _MODULES = {
     "InstallError": "errors",
-    **{name: f"actions.{name}" for name in ("check", "config", "install", "rollback", "uninstall", "update")},
+    **{
+        name: f"actions.{name}"
+        for name in ("check", "config", "install", "rollback", "skill", "uninstall", "update")
+    },
     **dict.fromkeys(
-        ("Checked", "ClientConfig", "Installed", "McpServer", "Uninstalled", "Updated"), "results"
+        ("Checked", "ClientConfig", "Installed", "McpServer", "Skill", "Uninstalled", "Updated"), "results"
     ),
 }
 
@@ -35,12 +47,14 @@ __all__ = [
     "InstallError",
     "Installed",
     "McpServer",
+    "Skill",
     "Uninstalled",
     "Updated",
     "check",
     "config",
     "install",
     "rollback",
+    "skill",
     "uninstall",
     "update",
 ]

@@ -68,3 +68,8 @@ class ClientConfig:
 @dataclass(frozen=True)
 class Uninstalled:
     path: Path
+
+
+@dataclass(frozen=True)
+class Skill:
+    text: str

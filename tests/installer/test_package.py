@@ -16,8 +16,8 @@ def modules_after(code):
 
 
 def test_the_public_names_are_these():
-    names = "Checked ClientConfig InstallError Installed McpServer Uninstalled Updated"
-    names += " check config install rollback uninstall update"
+    names = "Checked ClientConfig InstallError Installed McpServer Skill Uninstalled Updated"
+    names += " check config install rollback skill uninstall update"
     assert [getattr(betools_installer, name).__name__ for name in betools_installer.__all__] == names.split()
 
 

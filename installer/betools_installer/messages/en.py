@@ -267,6 +267,7 @@ MESSAGES = {
     "help.check": "Verify the installed files, --version and an MCP handshake",
     "help.config": "Print an MCP client's config snippet: {clients}",
     "help.uninstall": "Remove what the installer placed",
+    "help.skill": "Print a SKILL.md for agents that have only a shell",
     "flag.from": "Releases URL, or a folder with the archive and checksums.txt",
     "flag.mirror": "Take the archive from here; checksums and attestation still come from the source",
     "flag.sha256": "A digest that the archive must have as well",

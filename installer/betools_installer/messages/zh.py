@@ -191,6 +191,7 @@ MESSAGES = {
     "help.check": "校验已安装的文件、--version 和 MCP 握手",
     "help.config": "输出 MCP 客户端的配置片段：{clients}",
     "help.uninstall": "删除安装器放置的文件",
+    "help.skill": "输出一份 SKILL.md，供只有 shell 的智能体使用",
     "flag.from": "发布地址，或存放压缩包和 checksums.txt 的目录",
     "flag.mirror": "从该镜像下载压缩包；校验和与构建证明仍取自来源",
     "flag.sha256": "压缩包还必须符合的 SHA-256 值",

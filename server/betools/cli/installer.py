@@ -44,6 +44,7 @@ def commands() -> list[Command]:
         command("self rollback", _rollback, ""),
         command("self check", _check, "--output json"),
         command("self config", _config, "claude-code", root, operand="client"),
+        command("self skill", _skill, "> SKILL.md"),
         command("self uninstall", _uninstall, "--dir ./tools"),
     ]
 
@@ -108,6 +109,11 @@ def _config(options: Options) -> Outcome:
         for line in _warnings(result.warnings):
             print(line, file=sys.stderr)
     return result, [say("done.config", file=result.file), result.snippet]
+
+
+def _skill(options: Options) -> Outcome:
+    result = installer.skill(directory=options.get("dir"))
+    return result, [result.text.removesuffix("\n")]
 
 
 def _uninstall(options: Options) -> Outcome:
