@@ -1,15 +1,13 @@
-"""The command line. It must start on a bare Python, so `build` imports its libraries late."""
+"""The command line. It must start on a bare Python, so most steps are imported late."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from release.assemble import assemble, check_tag
 from release.environment import run_module
 from release.notes import notes
 from release.pins import pin
-from release.project import ROOT, ReleaseError
-from release.verify import verify
+from release.project import ROOT, ReleaseError, check_tag
 
 
 def bootstrap(installer_arguments: list[str]) -> int:
@@ -29,11 +27,15 @@ def parser() -> argparse.ArgumentParser:
     build.add_argument("--glibc", metavar="VERSION", help="fail if a Linux binary needs a newer glibc")
     trial = steps.add_parser("verify", help="install the archive in DIR aside, and edit a file over MCP")
     trial.add_argument("folder", type=Path, metavar="DIR")
-    complete = steps.add_parser("assemble", help="add packages, scripts and checksums to six archives")
+    complete = steps.add_parser("assemble", help="add the channels, scripts and checksums to six archives")
     complete.add_argument("folder", type=Path, metavar="DIR")
     steps.add_parser("check-tag", help="fail unless TAG names the version").add_argument("tag", metavar="TAG")
     steps.add_parser("notes", help="print the release notes of TAG").add_argument("tag", metavar="TAG")
-    steps.add_parser("pin", help="renew release/constraints.txt (needs uv)")
+    signed = steps.add_parser("check-attestation", help="fail unless the release in DIR is attested")
+    signed.add_argument("folder", type=Path, metavar="DIR")
+    signed.add_argument("repository", metavar="OWNER/REPO")
+    pins = steps.add_parser("pin", help="renew release/constraints.txt and the trusted root (needs uv)")
+    pins.add_argument("--packaged-root", action="store_true", help="take the root inside sigstore-python")
     return top
 
 
@@ -45,15 +47,23 @@ def run_step(options: argparse.Namespace) -> None:
             print(f"Building into {options.out} ...", file=sys.stderr)
             print(build(options.out, options.glibc))
         case "verify":
+            from release.verify import verify
+
             verify(options.folder)
         case "assemble":
+            from release.assemble import assemble
+
             assemble(options.folder)
+        case "check-attestation":
+            from release.attestation import check_attestation
+
+            check_attestation(options.folder, options.repository)
         case "check-tag":
             check_tag(options.tag)
         case "notes":
             sys.stdout.buffer.write(notes(options.tag).encode())
         case "pin":
-            pin()
+            pin(options.packaged_root)
 
 
 def main(words: list[str]) -> int:

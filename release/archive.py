@@ -6,7 +6,7 @@ import tarfile
 from collections.abc import Iterable
 from pathlib import Path
 
-CHECKSUMS = "checksums.txt"
+from betools_installer.fetch.source import CHECKSUMS
 
 
 def pack(folder: Path, archive: Path, mtime: int) -> None:

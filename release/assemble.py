@@ -1,45 +1,35 @@
-"""Completes a release: the six archives, the Python packages, the install scripts, one checksum list."""
+"""Completes a release: the six archives, each channel's files, the install scripts, one checksum list."""
 
-import sys
 from pathlib import Path
 
-from release.archive import CHECKSUMS, write_checksums
-from release.project import PROGRAM, ROOT, ReleaseError, run, version, workflow_releases
+from betools_installer.fetch.source import ATTESTATION, CHECKSUMS
+from betools_installer.origin import DEFAULT_SOURCE
+from betools_installer.target import Target
+from release.archive import write_checksums
+from release.channels.listing import listing
+from release.channels.mcpb import write_bundle
+from release.channels.pypi import build_packages
+from release.channels.registry import write_entry
+from release.channels.skill import write_skill
+from release.project import ROOT, ReleaseError
 
-ARCHIVES = [
-    f"{PROGRAM}-{system}-{arch}.tar.gz"
-    for system in ("darwin", "linux", "windows")
-    for arch in ("amd64", "arm64")
-]
+TARGETS = [Target(system, arch) for system in ("darwin", "linux", "windows") for arch in ("amd64", "arm64")]
+ARCHIVES = [target.archives[0] for target in TARGETS]
 INSTALL_SCRIPTS = ("install.sh", "install.ps1")
-
-
-def check_tag(tag: str) -> None:
-    if tag != f"v{version()}":
-        raise ReleaseError(
-            f"The tag is {tag} but the version is {version()}. "
-            f"Tag this commit v{version()}, or change server/betools/_version.py."
-        )
 
 
 def assemble(folder: Path) -> None:
     """Adds the rest of the release to a folder that holds the archives."""
-    # Not at the top: the other steps start on a Python without the project.
-    from betools_installer.origin import DEFAULT_SOURCE
-
     missing = [name for name in ARCHIVES if not (folder / name).is_file()]
     if missing:
         raise ReleaseError(f"{folder} lacks {', '.join(missing)}. Build each on its own platform.")
-    build_packages(folder)
+    project = listing()
+    build_packages(folder, project)
+    write_skill(folder)
+    write_entry(folder, [write_bundle(folder, target, project) for target in TARGETS], project)
     for name in INSTALL_SCRIPTS:
         # A fork's scripts then install the fork.
         script = (ROOT / "installer" / name).read_bytes()
-        (folder / name).write_bytes(
-            script.replace(DEFAULT_SOURCE.encode(), (workflow_releases() or DEFAULT_SOURCE).encode())
-        )
-    write_checksums(folder, (path for path in folder.iterdir() if path.name != CHECKSUMS))
-
-
-def build_packages(folder: Path) -> None:
-    """Writes the sdist, and the wheel made from it. Without isolation, the pinned backend is used."""
-    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder.resolve())
+        releases = f"{project.repository_url}/releases"
+        (folder / name).write_bytes(script.replace(DEFAULT_SOURCE.encode(), releases.encode()))
+    write_checksums(folder, (path for path in folder.iterdir() if path.name not in (CHECKSUMS, ATTESTATION)))

@@ -9,8 +9,8 @@ from betools_installer.errors import InstallError
 from betools_installer.target import this_target
 from release import elf
 from release.archive import pack, write_checksums
-from release.freeze import BUILD_TIME, freeze
-from release.project import ReleaseError, run, version
+from release.freeze import freeze
+from release.project import BUILD_TIME, ReleaseError, run, version
 
 
 def build(out: Path, oldest_glibc: str | None = None) -> Path:

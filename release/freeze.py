@@ -5,12 +5,10 @@ import sys
 from pathlib import Path
 
 from release import elf
-from release.project import PROGRAM, ROOT, run
+from release.project import BUILD_TIME, PROGRAM, ROOT, run
 
 ENTRY_SCRIPT = ROOT / "server" / "betools" / "__main__.py"
 EXECUTABLE = f"{PROGRAM}.exe" if sys.platform == "win32" else PROGRAM
-# Every time stamp in a build. A constant keeps builds equal with or without a git history.
-BUILD_TIME = 1_700_000_000
 
 
 def freeze(work_folder: Path, entry_script: Path = ENTRY_SCRIPT) -> Path:

@@ -9,6 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = "better-edit-tools"
 PACKAGE_FOLDERS = (ROOT / "server" / "betools", ROOT / "installer" / "betools_installer")
+# Every time stamp in a build. A constant keeps builds equal with or without a git history.
+BUILD_TIME = 1_700_000_000
 
 
 class ReleaseError(Exception):
@@ -17,6 +19,14 @@ class ReleaseError(Exception):
 
 def version() -> str:
     return str(runpy.run_path(str(ROOT / "server" / "betools" / "_version.py"))["__version__"])
+
+
+def check_tag(tag: str) -> None:
+    if tag != f"v{version()}":
+        raise ReleaseError(
+            f"The tag is {tag} but the version is {version()}. "
+            f"Tag this commit v{version()}, or change server/betools/_version.py."
+        )
 
 
 def run(*command: str | Path, env: Mapping[str, str] | None = None, cwd: Path = ROOT) -> str:

@@ -18,6 +18,9 @@ env:
   UV_VERSION: 0.13.15
   # A standalone Python, which needs an older glibc than the runner's own.
   UV_MANAGED_PYTHON: "1"
+  # Only a public repository on github.com is attested by the public Sigstore. Others release by checksum.
+  RELEASE_SIGNED: ${{ github.server_url == 'https://github.com' && !github.event.repository.private }}
+  RELEASE_TO_PYPI: ${{ vars.PUBLISH_PYPI == 'true' }}
 
 jobs:
   test:
@@ -96,7 +99,7 @@ jobs:
           pattern: archive-*
           merge-multiple: true
           path: dist/assets
-      - name: Add the packages, scripts, checksums and notes
+      - name: Add the channels, scripts, checksums and notes
         run: |
           uv pip install --require-hashes --only-binary :all: -r release/constraints.txt
           uv pip install --no-deps --no-build-isolation .
@@ -108,14 +111,14 @@ jobs:
           path: dist
           if-no-files-found: error
 
-  # The only job that can write. It runs none of the project's code or dependencies.
-  publish:
-    name: Publish
+  # The jobs that can sign or publish run none of the project's code or dependencies.
+  attest:
+    name: Attest
     needs: [test, assemble]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
-      contents: write # Creates the release.
+      contents: read
       id-token: write # Signs the attestation.
       attestations: write # Stores the attestation.
     steps:
@@ -123,8 +126,71 @@ jobs:
         with:
           name: release
       - uses: actions/attest@508db95dd578ae2727ebd6217d5ba78e4fbda05d # v4.2.1
+        id: attest
+        if: env.RELEASE_SIGNED == 'true'
         with:
           subject-path: assets/*
+      - name: Give the bundle its name in the release
+        if: env.RELEASE_SIGNED == 'true'
+        env:
+          BUNDLE: ${{ steps.attest.outputs.bundle-path }}
+        run: cp "$BUNDLE" attestation.sigstore.json
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        if: env.RELEASE_SIGNED == 'true'
+        with:
+          name: attestation
+          path: attestation.sigstore.json
+          if-no-files-found: error
+
+  check:
+    name: Check the attestation
+    needs: attest
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: astral-sh/setup-uv@11f9893b081a58869d3b5fccaea48c9e9e46f990 # v8.3.2
+        with:
+          version: ${{ env.UV_VERSION }}
+          python-version: ${{ env.PYTHON_VERSION }}
+          activate-environment: true
+          enable-cache: false
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: release
+          path: dist
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        if: env.RELEASE_SIGNED == 'true'
+        with:
+          name: attestation
+          path: dist/assets
+      - name: Install the release by its attestation, with the code being released
+        if: env.RELEASE_SIGNED == 'true'
+        run: |
+          uv pip install --require-hashes --only-binary :all: -r release/constraints.txt
+          uv pip install --no-deps --no-build-isolation .
+          python -m release check-attestation dist/assets "$GITHUB_REPOSITORY"
+
+  publish:
+    name: Publish
+    needs: check
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write # Creates the release.
+    steps:
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: release
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        if: env.RELEASE_SIGNED == 'true'
+        with:
+          name: attestation
+          path: assets
       - name: Upload to a draft, then publish it
         env:
           GH_TOKEN: ${{ github.token }}
@@ -136,3 +202,46 @@ jobs:
           gh release create "$GITHUB_REF_NAME" assets/* --draft --verify-tag \
             --prerelease="$prerelease" --title "$GITHUB_REF_NAME" --notes-file notes.md
           gh release edit "$GITHUB_REF_NAME" --draft=false
+
+  pypi:
+    name: Publish to PyPI
+    needs: publish
+    if: vars.PUBLISH_PYPI == 'true'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    environment: pypi
+    permissions:
+      id-token: write # Trusted publishing, so there is no token to keep.
+    steps:
+      - uses: astral-sh/setup-uv@11f9893b081a58869d3b5fccaea48c9e9e46f990 # v8.3.2
+        with:
+          version: ${{ env.UV_VERSION }}
+          enable-cache: false
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: release
+      - name: Upload the sdist and the wheel
+        run: uv publish --trusted-publishing always assets/better_edit_tools-*
+
+  registry:
+    name: Publish to the MCP registry
+    # After PyPI, where that is on, because the registry looks the package up.
+    needs: [publish, pypi]
+    if: >-
+      !cancelled() && vars.PUBLISH_MCP_REGISTRY == 'true' &&
+      needs.publish.result == 'success' && needs.pypi.result != 'failure'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      id-token: write # Proves to the registry who owns the name.
+    steps:
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: release
+      - name: Validate and publish server.json
+        working-directory: assets
+        run: |
+          GOBIN=$RUNNER_TEMP go install github.com/modelcontextprotocol/registry/cmd/publisher@v1.8.7
+          "$RUNNER_TEMP/publisher" validate server.json
+          "$RUNNER_TEMP/publisher" login github-oidc
+          "$RUNNER_TEMP/publisher" publish server.json

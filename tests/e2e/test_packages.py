@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from betools import __version__
-from release.assemble import build_packages
+from release.channels.listing import listing
+from release.channels.pypi import build_packages
 from release.dependencies import runtime_distributions
 from release.project import ROOT
 from tests.e2e.driving import output_of, result_of, version_of
@@ -20,7 +21,7 @@ NEEDS_GIT = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 
 def wheel(folder):
-    build_packages(folder)
+    build_packages(folder, listing())
     (built,) = folder.glob(f"better_edit_tools-{__version__}-py3-none-any.whl")
     return built
 

@@ -45,8 +45,17 @@ def test_every_dependency_and_python_itself_bring_their_licence(contents):
 
 def test_development_tools_stay_out(contents):
     bundled = {path.name for path in contents.iterdir()}
-    assert "httpx" in bundled
-    assert not bundled & {"click", "rich", "setuptools", "mcp", "pytest", "release"}
+    assert bundled >= {"httpx", "re2", "pathspec", "Crypto", "tree_sitter_yaml", "tree_sitter_toml"}
+    assert not bundled & {
+        "click",
+        "rich",
+        "setuptools",
+        "mcp",
+        "pytest",
+        "release",
+        "cryptography",
+        "sigstore",
+    }
 
 
 def test_the_fingerprint_follows_names_and_content_but_not_places(tmp_path):
@@ -66,6 +75,10 @@ def test_only_a_workflow_build_records_its_repository(tmp_path, monkeypatch):
     monkeypatch.setenv("GITHUB_REPOSITORY", "owner/fork")
     record_origin(record)
     assert record.read_bytes() == b"https://forge.invalid/owner/fork/releases\n"
+    assert not record.with_name("unsigned.txt").exists()
+    monkeypatch.setenv("RELEASE_SIGNED", "false")
+    record_origin(tmp_path / "private" / record.name)
+    assert (tmp_path / "private" / "unsigned.txt").exists()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="glibc is Linux's")

@@ -1,46 +1,25 @@
-import hashlib
 import re
 import shutil
 import subprocess
 import sys
 import tomllib
 
+import msgspec
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from betools import __version__
+from betools_installer.sigstore.root import SHIPPED, TrustedRoot
 from release.__main__ import main
-from release.assemble import ARCHIVES
 from release.notes import notes
-from release.pins import CONSTRAINTS
+from release.pins import CONSTRAINTS, TRUSTED_ROOT, current_root
 from release.project import ROOT, ReleaseError, run
 
 
 @pytest.mark.parametrize(("tag", "status"), [(f"v{__version__}", 0), (__version__, 1), ("v0.0.1", 1)])
 def test_the_tag_must_name_the_version(tag, status):
     assert main(["check-tag", tag]) == status
-
-
-def test_a_release_is_assembled_only_from_all_six_archives(tmp_path, capsys, monkeypatch):
-    monkeypatch.setenv("GITHUB_SERVER_URL", "https://example.invalid")
-    monkeypatch.setenv("GITHUB_REPOSITORY", "a/fork")
-    for name in ARCHIVES[1:]:
-        (tmp_path / name).write_bytes(name.encode())
-    assert main(["assemble", str(tmp_path)]) == 1
-    assert ARCHIVES[0] in capsys.readouterr().err
-
-    (tmp_path / ARCHIVES[0]).write_bytes(b"")
-    (tmp_path / "checksums.txt").write_bytes(b"left by a build")
-    assert main(["assemble", str(tmp_path)]) == 0
-    listed = dict(line.split("  ")[::-1] for line in (tmp_path / "checksums.txt").read_text().splitlines())
-    packages = [f"better_edit_tools-{__version__}{end}" for end in (".tar.gz", "-py3-none-any.whl")]
-    assert listed == {
-        name: hashlib.sha256((tmp_path / name).read_bytes()).hexdigest()
-        for name in (*ARCHIVES, *packages, "install.sh", "install.ps1")
-    }
-    for script in ("install.sh", "install.ps1"):
-        assert b"'https://example.invalid/a/fork/releases'" in (tmp_path / script).read_bytes()
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -70,6 +49,12 @@ def test_the_pins_satisfy_the_project_with_hashes_and_no_addresses():
             unmet.append(line)
     assert unmet == [], "run `python -m release pin`"
     assert "://" not in text
+
+
+def test_the_root_that_pin_takes_is_one_that_the_installer_reads():
+    pytest.importorskip("sigstore", reason="sigstore-python is installed only on Linux")
+    assert msgspec.json.decode(current_root((sys.executable,), packaged=True), type=TrustedRoot).tlogs
+    assert TRUSTED_ROOT.parts[-3:] == SHIPPED.parts[-3:]
 
 
 def test_the_command_line_starts_without_any_installed_package():

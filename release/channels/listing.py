@@ -1,0 +1,35 @@
+"""What every channel says about the project."""
+
+import re
+import tomllib
+from typing import NamedTuple
+
+from betools_installer.origin import DEFAULT_SOURCE
+from release.project import PROGRAM, ROOT, version, workflow_releases
+
+
+class Listing(NamedTuple):
+    repository_url: str
+    description: str
+    version: str
+
+    @property
+    def owner(self) -> str:
+        return self.repository_url.split("/")[-2]
+
+    @property
+    def registry_name(self) -> str:
+        """The MCP registry lets a GitHub workflow publish only under its owner's name."""
+        return f"io.github.{self.owner}/{PROGRAM}"
+
+    @property
+    def semantic_version(self) -> str:
+        """Python's `1.0.0rc1` is `1.0.0-rc1` to the other channels."""
+        return re.sub(r"^(\d+\.\d+\.\d+)\.?(?=[a-z])", r"\1-", self.version)
+
+
+def listing() -> Listing:
+    """A fork's workflow lists the fork."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    repository_url = (workflow_releases() or DEFAULT_SOURCE).removesuffix("/releases")
+    return Listing(repository_url, project["description"], version())
