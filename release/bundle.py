@@ -33,6 +33,9 @@ IMPORTED_LATE = (
     *("Crypto.PublicKey._nist_ecc", "Crypto.PublicKey._edwards", "Crypto.PublicKey._montgomery"),
 )
 
+# RE2 needs these. The builder's copies would need the builder's glibc, and every glibc system has its own.
+SYSTEM_LIBRARIES = ("libstdc++.so.6", "libgcc_s.so.1")
+
 
 def bundle(arguments: list[str], work_folder: str) -> None:
     entry_script, *flags = arguments
@@ -56,7 +59,11 @@ def bundle(arguments: list[str], work_folder: str) -> None:
     # The stock run-time hooks import inspect, zipfile and pkgutil at every start, for features
     # (source lookup, listing an archive's modules) that plain files do not need.
     scripts = [script for script in analysis.scripts if not script[0].startswith("pyi_rth_")]
-    files = [entry for entry in (*analysis.binaries, *analysis.datas) if not _is_install_record(entry)]
+    files = [
+        entry
+        for entry in (*analysis.binaries, *analysis.datas)
+        if entry[0] not in SYSTEM_LIBRARIES and not _is_install_record(entry)
+    ]
     if with_product:
         generated = Path(work_folder, "generated")
         write_licences(generated / "licences", distributions.values())

@@ -47,11 +47,11 @@ prepare_wine() {
 }
 
 prepare_qemu() {
-  make_python linux-aarch64 sysroot_linux-aarch64=2.28
+  make_python linux-aarch64 sysroot_linux-aarch64=2.28 libstdcxx
   install_dependencies aarch64-manylinux_2_28 "$work/python/lib/python3.13/site-packages"
   export QEMU_LD_PREFIX=$work/python/aarch64-conda-linux-gnu/sysroot
-  # The executable takes zlib from the system, and this one has nothing but glibc.
-  cp "$work/python/lib/libz.so.1" "$QEMU_LD_PREFIX/lib64"
+  # The program takes these from the system, and this one has nothing but glibc.
+  cp "$work"/python/lib/{libz.so.1,libstdc++.so.6,libgcc_s.so.1} "$QEMU_LD_PREFIX/lib64"
   # The build calls ldd, objcopy and strip, which must be Arm's.
   mkdir -p "$work/tools" "$work/binfmt"
   # shellcheck disable=SC2016

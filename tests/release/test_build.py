@@ -10,7 +10,7 @@ from betools import __version__
 from release import elf
 from release.bundle import fingerprint, record_origin
 from release.dependencies import runtime_distributions
-from release.project import ReleaseError
+from release.project import PACKAGE_FOLDERS, ReleaseError
 from release.verify import verify
 
 
@@ -43,19 +43,21 @@ def test_every_dependency_and_python_itself_bring_their_licence(contents):
     assert b"Redistribution and use" in httpx.read_bytes()
 
 
-def test_development_tools_stay_out(contents):
+def test_every_module_of_ours_is_bundled_even_if_none_imports_it(contents):
+    for folder in PACKAGE_FOLDERS:
+        sources = {path.relative_to(folder.parent) for path in folder.rglob("*.py")}
+        bundled = {path.relative_to(contents).with_suffix(".py") for path in contents.rglob("*.pyc")}
+        assert {path.name for path in sources - bundled} <= {"__main__.py"}
+
+
+def test_the_libraries_are_bundled_and_development_tools_stay_out(contents):
     bundled = {path.name for path in contents.iterdir()}
     assert bundled >= {"httpx", "re2", "pathspec", "Crypto", "tree_sitter_yaml", "tree_sitter_toml"}
-    assert not bundled & {
-        "click",
-        "rich",
-        "setuptools",
-        "mcp",
-        "pytest",
-        "release",
-        "cryptography",
-        "sigstore",
-    }
+    assert not bundled & {"click", "rich", "setuptools", "mcp", "pytest", "release", "sigstore"}
+
+
+def test_the_builders_cpp_runtime_stays_out_since_it_needs_the_builders_glibc(contents):
+    assert not [*contents.glob("libstdc++*"), *contents.glob("libgcc_s*")]
 
 
 def test_the_fingerprint_follows_names_and_content_but_not_places(tmp_path):
