@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
 def serve(arguments: argparse.Namespace, scratch: Path, *options: str) -> tuple[Client, Path]:
     command = [str(arguments.program.resolve())] if arguments.program else [sys.executable, "-m", "betools"]
     workspace = Path(tempfile.mkdtemp(dir=scratch))
-    environment = os.environ | {"XDG_STATE_HOME": str(scratch / "state")}
+    environment = os.environ | {"XDG_STATE_HOME": tempfile.mkdtemp(dir=scratch)}
     return Client([*command, "--lang", "en", *options], workspace, environment), workspace
 
 
