@@ -32,6 +32,8 @@ def test_twins_keep_their_order():
         ([OLD, "a()", OLD], ["a()", NEW]),
         ([OLD, "a()"], [OTHER, "a()", NEW]),
         ([OLD, "y = 1"], [OTHER, NEW]),
+        ([OLD, "y = 1", "z = 1"], [OTHER, "y = 2", NEW, "z = 2"]),
+        ([f"if a: {OLD}", "b()"], [f"if a: {OTHER}", "c()", f"if a: {NEW}", "b()"]),
         ([OLD], ["if a:", f"    {NEW}"]),
         ([f"def f(): {OLD}"], [f"def g(): {NEW}"]),
     ],

@@ -11,7 +11,7 @@ from betools.structure.layout.placing import Page, Placing
 from betools.structure.layout.units import Code
 from betools.structure.results import GaveUp
 
-LAYOUT_BYTES = 2 * MIB
+LAYOUT_BYTES = MIB
 LAYOUT_SECONDS = 8.0
 
 

@@ -73,12 +73,16 @@ def _pairs(old: _Siblings, new: _Siblings, imports: frozenset[str]) -> Iterator[
 
 def _anchors(old: _Siblings, new: _Siblings) -> dict[int, int]:
     old_heads, new_heads = [each.head for each in old], [each.head for each in new]
-    # Where one more has the same head, the unchanged one may be a copy of one that was then changed.
-    multiplied = Counter(new_heads) - Counter(old_heads)
+    multiplied = _multiplied_heads(old, new)
     unchanged = _unique(_digests(old), _digests(new))
     return {i: j for i, j in unchanged.items() if old_heads[i] not in multiplied} | _unique(
         old_heads, new_heads
     )
+
+
+def _multiplied_heads(old: _Siblings, new: _Siblings) -> Counter[Hashable]:
+    """Where one more has the same head, the unchanged one may be a copy of one that was then changed."""
+    return Counter(each.head for each in new) - Counter(each.head for each in old)
 
 
 def _digests(siblings: _Siblings) -> list[int]:
@@ -99,11 +103,12 @@ def _between(old: _Siblings, new: _Siblings) -> set[_Pair]:
         if len(changed) <= 1 and not any(before[i] in after and after[i] in before for i in changed):
             return {(i, i) for i in range(len(old)) if old[i].head == new[i].head}
     in_old, in_new = Counter(before), Counter(after)
+    multiplied = _multiplied_heads(old, new)
     ends: list[set[_Pair]] = []
     for step in (1, -1):
         ends.append(set())
         for i, j in zip(range(len(old))[::step], range(len(new))[::step], strict=False):
-            if before[i] != after[j] or in_old[before[i]] != in_new[before[i]]:
+            if before[i] != after[j] or in_old[before[i]] != in_new[before[i]] or old[i].head in multiplied:
                 break
             ends[-1].add((i, j))
     return ends[0] | ends[1]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from betools.structure.layout.dialects import Dialect
+from betools.structure.layout.precedence import mean_more_than_the_tree
 
 _CLOSERS = {")", "]", "}", ">"}
 _BEFORE_A_HOLE = {"(", "[", "{", "<", ","}
 _MEMBER_LISTS = {"object_type", "interface_body"}
-_CHAINS = {"member_expression", "subscript_expression", "call_expression", "non_null_expression"}
 _JUMPS = {"return_expression", "break_expression", "continue_expression"}
 _RUST_WORDS_BEFORE_A_VALUE = {b"in", b"else", b"move", b"ref", b"yield", b"box"}
 
@@ -78,7 +78,7 @@ def optional_parentheses(
     elif dialect.parentheses_only_in:
         is_optional = parent in dialect.parentheses_only_in
     else:
-        is_optional = bool(inside) and not _mean_more_than_the_tree(inside[0], parent)
+        is_optional = bool(inside) and not mean_more_than_the_tree(node, inside[0], parent)
     return (opener, code[-1]) if is_optional else None
 
 
@@ -90,28 +90,4 @@ def _is_needless_list(node: Node, parent: str, inside: Sequence[Node]) -> bool:
             return [child.type for child in only.children] == ["identifier"]
         case _, "parameter_list", [only] if only.type == "parameter_declaration" and only.child_count == 1:
             return node.parent is not None and node.parent.child_by_field_name("result") == node
-    return False
-
-
-def _mean_more_than_the_tree(inner: Node, parent: str) -> bool:
-    """`(a?.b).c` ends a chain, `("use strict")` is no directive, and Rust's `(a.b)()` calls a field."""
-    if parent in _CHAINS and _is_optional_chain(inner):
-        return True
-    # Python's grammar binds `^` before `&`, and `**` before `await`. Python does the opposite.
-    if inner.type == parent == "binary_operator" and any(
-        child.type in ("^", "&") for child in inner.children
-    ):
-        return True
-    return (parent, inner.type) in {
-        ("await", "binary_operator"),
-        ("expression_statement", "string"),
-        ("call_expression", "field_expression"),
-    }
-
-
-def _is_optional_chain(node: Node) -> bool:
-    while node.type in _CHAINS:
-        if any(child.type in ("optional_chain", "?.") for child in node.children):
-            return True
-        node = node.children[0]
     return False

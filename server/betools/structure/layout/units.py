@@ -15,6 +15,7 @@ from betools.structure.layout.dialects import Dialect
 from betools.structure.layout.literals import Text
 from betools.structure.layout.punctuation import optional_marks, optional_parentheses
 
+_QUOTE_OR_ESCAPE = re.compile(rb"['\"\\]")
 _NOT_SPACE = re.compile(rb"(?:[^\s\\]|\\(?!\n))+")
 
 
@@ -67,8 +68,7 @@ class Code:
     def _units(self, node: Node, parent: str) -> list[Unit]:
         """The node's unit, between any comments that the grammar put at its ends."""
         kind, start, end = node.type, node.start_byte, node.end_byte
-        has_style = kind in self._dialect.strings or kind == "template_string"
-        if has_style and not node.has_error and (opening := literals.opening_of(node, self.data)):
+        if self._has_quote_style(node) and (opening := literals.opening_of(node, self.data)):
             return [self._string(node, opening, parent)]
         if "comment" in kind:
             text = self.data[start:end].rstrip()
@@ -79,16 +79,22 @@ class Code:
             return [] if is_space else [self._token(Text(start, end, text))]
 
         children = self._children(node, parent)
-        if children and (kind in self._dialect.blocks or self.tokens[children[0].first].meaning == b"{"):
-            is_body = kind in self._dialect.blocks or not children[0].children
-            if is_body:
-                return [_joined(kind, children, children[0].first)]
+        if children and (kind in self._dialect.blocks or self._is_brace(children[0])):
+            return [_joined(kind, children, children[0].first)]
         code = [index for index, child in enumerate(children) if child.kind != "comment"]
         if len(code) < 2:
             return children
         inner = children[code[0] : code[-1] + 1]
-        unit = _joined("synonym" if kind in self._dialect.synonyms else kind, inner, self._head(node, inner))
+        unit = _joined(self._kind_of(node), inner, self._head(node, inner))
         return [*children[: code[0]], unit, *children[code[-1] + 1 :]]
+
+    def _is_brace(self, unit: Unit) -> bool:
+        return not unit.children and self.tokens[unit.first].meaning == b"{"
+
+    def _has_quote_style(self, node: Node) -> bool:
+        if node.type in self._dialect.plain_strings:
+            return not _QUOTE_OR_ESCAPE.search(self.data, node.start_byte + 1, node.end_byte - 1)
+        return node.type in self._dialect.strings and not node.has_error
 
     def _is_verbatim(self, node: Node) -> bool:
         if node.has_error and (node.is_error or any(child.is_missing for child in node.children)):
@@ -97,11 +103,15 @@ class Code:
 
     def _string(self, node: Node, opening: re.Match[bytes], parent: str) -> Unit:
         start, end = node.start_byte, node.end_byte
-        has_bare_keys = parent == "pair" and self._language.name != "python"
+        has_bare_keys = parent == "pair" and self._dialect.bare_keys
         if has_bare_keys and (name := literals.plain_key(node, self.data)):
             return self._token(Text(start, end, name))
         self._enclose(start, end, opening[0])
-        return _joined(node.type, self._units_of(literals.string_parts(node, opening, parent), node.type))
+        parts = self._units_of(literals.string_parts(node, opening, parent), node.type)
+        return _joined(self._kind_of(node), parts)
+
+    def _kind_of(self, node: Node) -> str:
+        return "synonym" if node.type in self._dialect.synonyms else node.type
 
     def _children(self, node: Node, parent: str) -> list[Unit]:
         check_time()
