@@ -1,5 +1,6 @@
 """Renews what a release is built from: the dependencies' versions and hashes, and Sigstore's trusted root."""
 
+import tempfile
 from pathlib import Path
 
 from release.project import ROOT, ReleaseError, run
@@ -7,6 +8,14 @@ from release.project import ROOT, ReleaseError, run
 CONSTRAINTS = ROOT / "release" / "constraints.txt"
 TRUSTED_ROOT = ROOT / "installer" / "betools_installer" / "sigstore" / "trusted_root.json"
 HEADER = "# What release builds install, on every platform. Written by `python -m release pin`.\n"
+# In uv's words, as the release workflow installs them. To uv, "darwin" means macOS 13.
+WHEEL_PLATFORMS = [
+    f"{machine}-{system}"
+    for system in ("manylinux_2_28", "apple-darwin", "pc-windows-msvc")
+    for machine in ("x86_64", "aarch64")
+]
+
+_RESOLVE = ("uv", "pip", "compile", "--python-version", "3.13", "--no-python-downloads")
 
 # sigstore-python fetches the root through TUF, which checks it against the keys of Sigstore's keepers.
 _PRINT_ROOT_PATH = """
@@ -18,12 +27,26 @@ print(TrustUpdater(DEFAULT_TUF_URL, sys.argv[1] == "packaged").get_trusted_root_
 
 def pin(packaged_root: bool) -> None:
     pins = run(
-        *("uv", "pip", "compile", "pyproject.toml", "--group", "release"),
-        *("--universal", "--python-version", "3.13", "--generate-hashes", "--no-header", "--no-annotate"),
+        *(*_RESOLVE, "pyproject.toml", "--group", "release"),
+        *("--universal", "--generate-hashes", "--no-header", "--no-annotate"),
     )
+    _require_wheels(pins)
     CONSTRAINTS.write_bytes((HEADER + pins).encode())
     newest_sigstore = ("uv", "run", "--no-project", "--isolated", "--upgrade", "--with", "sigstore", "python")
     TRUSTED_ROOT.write_bytes(current_root(newest_sigstore, packaged_root))
+
+
+def _require_wheels(pins: str) -> None:
+    """The newest version of a package may have dropped a platform, which would only show at the release."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, CONSTRAINTS.name)
+        file.write_bytes(pins.encode())
+        for platform in WHEEL_PLATFORMS:
+            try:
+                run(*_RESOLVE, file, "--only-binary", ":all:", "--python-platform", platform)
+            except ReleaseError as error:
+                advice = "Hold that package back in the `release` group of pyproject.toml."
+                raise ReleaseError(f"{error}\nA wheel for {platform} is missing. {advice}") from error
 
 
 def current_root(python: tuple[str, ...], packaged: bool) -> bytes:

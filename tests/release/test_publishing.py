@@ -13,7 +13,7 @@ from betools import __version__
 from betools_installer.sigstore.root import SHIPPED, TrustedRoot
 from release.__main__ import main
 from release.notes import notes
-from release.pins import CONSTRAINTS, TRUSTED_ROOT, current_root
+from release.pins import CONSTRAINTS, TRUSTED_ROOT, WHEEL_PLATFORMS, current_root
 from release.project import ROOT, ReleaseError, run
 
 
@@ -49,6 +49,11 @@ def test_the_pins_satisfy_the_project_with_hashes_and_no_addresses():
             unmet.append(line)
     assert unmet == [], "run `python -m release pin`"
     assert "://" not in text
+
+
+def test_pin_looks_for_the_wheels_that_the_workflow_installs():
+    workflow = (ROOT / ".github/workflows/release.yml").read_text(encoding="utf-8")
+    assert re.findall(r"wheels: (\S+)", workflow) == WHEEL_PLATFORMS
 
 
 def test_the_root_that_pin_takes_is_one_that_the_installer_reads():

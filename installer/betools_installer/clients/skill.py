@@ -3,8 +3,8 @@
 import shlex
 from pathlib import Path
 
-_ANYWHERE = """The program is seldom on PATH. Where a command below says `better-edit-tools`, type its full path:
-`~/.local/share/better-edit-tools/bin/better-edit-tools`, or on Windows
+_ANYWHERE = """The program is seldom on PATH. Where a command below says `better-edit-tools`, type its
+full path: `~/.local/share/better-edit-tools/bin/better-edit-tools`, or on Windows
 `%LOCALAPPDATA%\\better-edit-tools\\bin\\better-edit-tools.exe`. If it is not there, ask the user."""
 
 _HERE = """The program may not be on PATH. Where a command below says `better-edit-tools`, type:
