@@ -4,13 +4,18 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from betools._api import *  # noqa: F403
+    from betools._version import __version__ as __version__
 else:
 
     def __getattr__(name):
         import betools._api as api
 
-        if name != "__all__" and name not in api.__all__:
+        public = sorted(each for each in vars(api) if not each.startswith("_") or each == "__version__")
+        if name == "__all__":
+            return public
+        if name not in public:
             raise AttributeError(f"module 'betools' has no attribute {name!r}")
+        globals().update({each: getattr(api, each) for each in public})
         return getattr(api, name)
 
     def __dir__():

@@ -1,108 +1,64 @@
 """The library's public names. Everything else in the package may change."""
 
-from betools._version import __version__
+from betools._version import __version__ as __version__
 from betools.errors import (
-    AmbiguousError,
-    BinaryFileError,
-    ConflictError,
-    EditError,
-    EncodingError,
-    InvalidError,
-    MismatchError,
-    NotFoundError,
-    OutOfRangeError,
-    OutsideRootError,
-    PermissionDeniedError,
-    StaleError,
-    StorageError,
-    TooLargeError,
+    AmbiguousError as AmbiguousError,
+    BinaryFileError as BinaryFileError,
+    ConflictError as ConflictError,
+    EditError as EditError,
+    EncodingError as EncodingError,
+    Failure as Failure,
+    InvalidError as InvalidError,
+    MismatchError as MismatchError,
+    NotFoundError as NotFoundError,
+    OutOfRangeError as OutOfRangeError,
+    OutsideRootError as OutsideRootError,
+    PermissionDeniedError as PermissionDeniedError,
+    StaleError as StaleError,
+    StorageError as StorageError,
+    TooLargeError as TooLargeError,
 )
-from betools.fs.base import FileSystem
-from betools.fs.memory import MemoryFileSystem
-from betools.fs.real import RealFileSystem, RootedFileSystem
-from betools.requests import Edit, FileContent, Target
+from betools.fs.base import FileSystem as FileSystem
+from betools.fs.memory import MemoryFileSystem as MemoryFileSystem
+from betools.fs.real import RealFileSystem as RealFileSystem, RootedFileSystem as RootedFileSystem
+from betools.requests import Edit as Edit, FileContent as FileContent, Target as Target
 from betools.results import (
-    BalanceResult,
-    BatchResult,
-    ChipInfo,
-    ChipsResult,
-    DeleteResult,
-    FileEdit,
-    FuncRangeResult,
-    InsertResult,
-    OutlineResult,
-    ReadResult,
-    ReplaceResult,
-    Snapshot,
-    TagRangeResult,
-    TrxResult,
-    WriteResult,
-    WrittenFile,
+    BalanceResult as BalanceResult,
+    BatchResult as BatchResult,
+    ChipInfo as ChipInfo,
+    ChipsResult as ChipsResult,
+    DeleteResult as DeleteResult,
+    EditResult as EditResult,
+    FileEdit as FileEdit,
+    FuncRangeResult as FuncRangeResult,
+    InsertResult as InsertResult,
+    OutlineResult as OutlineResult,
+    ReadResult as ReadResult,
+    ReplaceResult as ReplaceResult,
+    Snapshot as Snapshot,
+    TagRangeResult as TagRangeResult,
+    TrxResult as TrxResult,
+    WriteResult as WriteResult,
+    WrittenFile as WrittenFile,
 )
-from betools.structure.results import Matched, QuoteWarning, Symbol, Unbalanced
-from betools.tools.chips import insert_chip, list_chips
-from betools.tools.editing import batch, delete, insert, replace, write
-from betools.tools.history import trx
-from betools.tools.reading import read
-from betools.tools.structure import balance, func_range, outline, tag_range
+from betools.structure.results import (
+    Matched as Matched,
+    QuoteWarning as QuoteWarning,
+    Symbol as Symbol,
+    Unbalanced as Unbalanced,
+)
+from betools.tools.balance import balance as balance
+from betools.tools.batch import batch as batch
+from betools.tools.delete import delete as delete
+from betools.tools.edit import edit as edit
+from betools.tools.func_range import func_range as func_range
+from betools.tools.insert import insert as insert
+from betools.tools.insert_chip import insert_chip as insert_chip, list_chips as list_chips
+from betools.tools.outline import outline as outline
+from betools.tools.read import read as read
+from betools.tools.replace import replace as replace
+from betools.tools.tag_range import tag_range as tag_range
+from betools.tools.trx import trx as trx
+from betools.tools.write import write as write
 
 show = read
-
-__all__ = [
-    "AmbiguousError",
-    "BalanceResult",
-    "BatchResult",
-    "BinaryFileError",
-    "ChipInfo",
-    "ChipsResult",
-    "ConflictError",
-    "DeleteResult",
-    "Edit",
-    "EditError",
-    "EncodingError",
-    "FileContent",
-    "FileEdit",
-    "FileSystem",
-    "FuncRangeResult",
-    "InsertResult",
-    "InvalidError",
-    "Matched",
-    "MemoryFileSystem",
-    "MismatchError",
-    "NotFoundError",
-    "OutOfRangeError",
-    "OutlineResult",
-    "OutsideRootError",
-    "PermissionDeniedError",
-    "QuoteWarning",
-    "ReadResult",
-    "RealFileSystem",
-    "ReplaceResult",
-    "RootedFileSystem",
-    "Snapshot",
-    "StaleError",
-    "StorageError",
-    "Symbol",
-    "TagRangeResult",
-    "Target",
-    "TooLargeError",
-    "TrxResult",
-    "Unbalanced",
-    "WriteResult",
-    "WrittenFile",
-    "__version__",
-    "balance",
-    "batch",
-    "delete",
-    "func_range",
-    "insert",
-    "insert_chip",
-    "list_chips",
-    "outline",
-    "read",
-    "replace",
-    "show",
-    "tag_range",
-    "trx",
-    "write",
-]

@@ -3,13 +3,22 @@
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from betools.messages import say
 
 
+class Failure(NamedTuple):
+    """Why one edit of several was refused."""
+
+    edit: int
+    """Counted from 1."""
+    code: str
+    message: str
+
+
 class EditError(Exception):
-    """A refused or failed call. No file was changed."""
+    """A refused or failed call. No file was changed, unless the message names it as changed."""
 
     code: ClassVar[str]
 
@@ -21,6 +30,10 @@ class EditError(Exception):
         self.viewed_code_id: str | None = None
         """A view of the file as it is now, when the message shows some of its lines."""
         self.warnings: list[str] = []
+        self.failures: list[Failure] = []
+        """Every failing edit of a batch or patch."""
+        self.kept = b""
+        """Its good edits, packed for the chip."""
 
     def __str__(self) -> str:
         return self.message

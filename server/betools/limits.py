@@ -9,8 +9,14 @@ REPLY_LINES = 2000
 REPLY_BYTES = 48_000
 """Leaves room for the header and warnings within a reply's 50 kB."""
 LINE_CHARACTERS = 2000
+SCRIPT_DIFF_BYTES = MIB
+"""The diffs of one command or library call, which a program may read."""
+REPLY_WARNINGS = 20
+ARGUMENT_DEPTH = 32
 
 VIEW_SECONDS = 24 * 3600
+VIEWS = 200_000
+"""Keeps most of the six-digit ids free."""
 CHIPS = 30
 CHIP_THRESHOLD_BYTES = 50
 HISTORY_EDITS = 1000

@@ -1,12 +1,35 @@
-"""The structured arguments that tools take."""
+"""The types of the arguments that tools take."""
 
 import os
-from typing import Literal
+from enum import Enum
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 
+
+class Role(Enum):
+    """What an argument is for. Its filler, its flags and its place in a chip follow from that."""
+
+    CONTENT = "new lines"
+    WHOLE = "a file's whole text"
+    REPLACEMENT = "what each match becomes"
+    PATCH = "a patch"
+    OLD = "text that is to be in the file"
+    ID = "an id, which may come as a number"
+    COUNT = "a number for which 0 means nothing"
+
+
+Content = Annotated[str, Role.CONTENT]
+WholeText = Annotated[str, Role.WHOLE]
+Replacement = Annotated[str, Role.REPLACEMENT]
+PatchText = Annotated[str, Role.PATCH]
+OldText = Annotated[str, Role.OLD]
+Id = Annotated[str, Role.ID]
+Count = Annotated[int, Role.COUNT]
+
 StrPath = str | os.PathLike[str]
 Format = Literal["plain", "diff", "trim", ""]
+Op = Literal["replace", "insert", "delete", "write", "move", "indent", "rename", "remove"]
 
 
 class Target(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -19,23 +42,34 @@ class Target(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class FileContent(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One file of a multi-file write."""
 
+    unlisted: ClassVar[str] = "encoding"
+
     file: str
-    content: str
+    content: WholeText
     encoding: str | None = None
 
 
 class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One step of a batch. It takes the arguments of the tool that `op` names; a move takes `to`."""
+    """One edit of a batch. It takes the arguments of the tool that `op` names, or `to` and `indent`."""
 
-    op: Literal["replace", "insert", "delete", "write", "move"]
+    unlisted: ClassVar[str] = "encoding exact start end after_line"
+
+    op: Op
     file: str
-    content: str | None = None
-    old: str | None = None
+    content: Content | None = None
+    old: OldText | None = None
     target: Target | None = None
     to: str | None = None
-    viewed_code_id: str | None = None
+    viewed_code_id: Id | None = None
     encoding: str | None = None
     exact: bool = False
     start: int | None = None
     end: int | None = None
     after_line: int | None = None
+    indent: Count | None = None
+
+
+class UnreadableEdit(Edit, frozen=True):
+    """Stands in a batch for an entry that is no `Edit`, so that the others can be planned and kept."""
+
+    problem: str = ""

@@ -31,7 +31,9 @@ class FileEdit(msgspec.Struct, kw_only=True):
     balance: str
     """The structural errors that the edit introduced; empty if there are none."""
     viewed_code_id: str | None
-    """None after a preview."""
+    """None after a preview, and for a file that was removed."""
+    exists: bool = True
+    renamed_from: str | None = None
 
 
 class EditResult(FileEdit, kw_only=True):
@@ -101,6 +103,8 @@ class BalanceResult(Result, kw_only=True):
     quote_warnings: list[QuoteWarning]
     matched: list[Matched] | None
     """None unless `verbose`."""
+    checked: bool = True
+    """False where the file's syntax is unknown, or is a template's."""
 
 
 class ChipInfo(msgspec.Struct, kw_only=True):
@@ -129,13 +133,21 @@ class Snapshot(msgspec.Struct, kw_only=True):
     files: list[str]
     summary: str
     created_at: int
+    own: bool = False
+    """Whether the caller made it."""
 
 
 class TrxResult(Result, kw_only=True):
     snapshots: list[Snapshot] = []
-    """Newest first: the history for "status", and what was undone for "rollback"."""
+    """Newest first: the history for "status", and else the edits that the action was about."""
     rolled_back: int = 0
     committed: int = 0
+    redone: int = 0
+    undone: list[Snapshot] = []
+    """For "status": what could be redone."""
+    diff: str = ""
+    """For "diff", and for a preview."""
+    preview: bool = False
 
 
 AnyResult = Result | EditResult

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import betools
-from betools.tools.catalogue import TOOL_NAMES, tool_named
+from betools.catalogue import TOOL_NAMES, tool_named
 
 ROOT = Path(__file__).parents[2]
 LANGUAGES = pytest.mark.parametrize("language", ["en", "zh"])

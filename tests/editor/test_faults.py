@@ -52,6 +52,7 @@ def fresh_project(project, step, monkeypatch):
     for name, data in BEFORE.items():
         (folder / name).write_bytes(data)
     monkeypatch.chdir(folder)
+    monkeypatch.setenv("BETTER_EDIT_SNAPSHOT_DIR", str(project.parent / f"state-{step}"))
     return folder
 
 

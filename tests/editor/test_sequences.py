@@ -1,7 +1,6 @@
 from itertools import takewhile
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from betools.text.sequences import common_ends
 

@@ -65,8 +65,8 @@ def common_flags() -> list[Flag]:
 
 def parse(words: Sequence[str], flags: Iterable[Flag], operand: str = "") -> Options:
     known = {_dashed(name): flag for flag in flags for name in (flag.name, *flag.aliases)}
-    short = "".join(name[1] + ":" * bool(flag.value) for name, flag in known.items() if len(name) == 2)
-    long = [name[2:] + "=" * bool(flag.value) for name, flag in known.items() if len(name) > 2]
+    short = "".join(name[1] + (":" if flag.value else "") for name, flag in known.items() if len(name) == 2)
+    long = [name[2:] + ("=" if flag.value else "") for name, flag in known.items() if len(name) > 2]
     try:
         pairs, bare = getopt.gnu_getopt(list(words), short, long)
     except getopt.GetoptError as error:
@@ -95,6 +95,28 @@ def parse(words: Sequence[str], flags: Iterable[Flag], operand: str = "") -> Opt
             raise UsageError(say("usage.extra", value=word))
         options[operand] = word
     return options
+
+
+def skim(words: Sequence[str], flags: Iterable[Flag]) -> dict[str, str]:
+    """The first value of each flag that takes one, even among words that `parse` would refuse."""
+    known = {_dashed(name): flag.name for flag in flags if flag.value for name in (flag.name, *flag.aliases)}
+    values: dict[str, str] = {}
+    remaining = iter(words)
+    for word in remaining:
+        if word == "--":
+            break
+        if word.startswith("--"):
+            name, equals, value = word.partition("=")
+            is_joined = bool(equals)
+        else:
+            # Switches may come before it in one word, as in `-vc TEXT`.
+            letters = word[1:] if word.startswith("-") else ""
+            letter = next((each for each in letters if f"-{each}" in known), "")
+            name, value = f"-{letter}", letters.partition(letter or " ")[2]
+            is_joined = bool(value)
+        if name in known:
+            values.setdefault(known[name], value if is_joined else next(remaining, ""))
+    return values
 
 
 def help_text(command: Command, subcommands: Iterable[Command] = ()) -> str:

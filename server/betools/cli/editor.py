@@ -3,32 +3,21 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
 from functools import partial
 
+from betools.calls.declaration import Tool
+from betools.calls.parameters import Shape
+from betools.calls.rendering import Style, as_fields, error_text
+from betools.catalogue import TOOL_NAMES, tool_named
 from betools.cli.command import Command, Flag, Options, Reply, UsageError
 from betools.errors import ArgumentError, EditError, EncodingError, TooLargeError, os_errors
-from betools.fs.base import FileSystem
-from betools.fs.real import RootedFileSystem
+from betools.fs.real import RealFileSystem, RootedFileSystem
 from betools.limits import FILE_BYTES, MIB
-from betools.messages import say
-from betools.tools.catalogue import TOOL_NAMES, call_tool, tool_named
-from betools.tools.declaration import Tool
-from betools.tools.rendering import as_fields, as_text
+from betools.messages import say, say_about
+from betools.operations.session import Session
+from betools.requests import Role
 
-_EXAMPLES = {
-    "read": "-f app.py:10-40",
-    "replace": "-f app.py:12 -c '    return total' --old '    return 0'",
-    "insert": "-f app.py:0 -c 'import os'",
-    "delete": "-f app.py --target function:main",
-    "write": "-f docs/notes.md --content-file draft.md",
-    "batch": """--edits '[{"op": "move", "file": "app.py:3-9", "to": "util.py:ALL"}]'""",
-    "outline": "-f app.py",
-    "func-range": "-f app.py -l 12",
-    "tag-range": "-f index.html -l 3",
-    "balance": "-f app.py",
-    "insert-chip": "--from file://util.py:1-2 --to app.py:0",
-    "trx": "rollback --step 2",
-}
 _ALIASES = {
     "file": ("f",),
     "start": ("s",),
@@ -38,11 +27,11 @@ _ALIASES = {
     "verbose": ("v",),
     "after_line": ("after",),
     "old": ("old-text",),
+    "ignore_case": ("i",),
+    "word": ("w",),
 }
-_VALUE_NAMES = {"target": "KIND:VALUE", "edits": "JSON", "files": "JSON", "content": "TEXT", "old": "TEXT"}
-_VALUE_NAMES |= dict.fromkeys(("start", "end", "line", "after_line", "step"), "N")
-_VALUE_NAMES |= dict.fromkeys(("viewed_code_id", "event_id"), "ID")
-_FROM_FILES = ("content", "old", "edits", "files")
+_VALUE_NAMES = {"boolean": "", "integer": "N", "array": "JSON", "object": "KIND:VALUE"}
+_TEXTS = (Role.CONTENT, Role.WHOLE, Role.REPLACEMENT, Role.PATCH, Role.OLD)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 _COLOURS = {"+": "32", "-": "31", "@": "36"}
 
@@ -56,43 +45,66 @@ def root_flag() -> Flag:
 
 
 def _command(tool: Tool) -> Command:
-    flags = []
+    first, parameter = next(iter(tool.parameters.items()))
+    operand = first if parameter.shape.json_type == "string" else ""
+    summary, example = say(f"summary.{tool.name}"), f"{tool.name} {tool.example}"
+    return Command(tool.name, summary, [*_flags(tool), root_flag()], example, partial(_run, tool), operand)
+
+
+def _flags(tool: Tool) -> Iterator[Flag]:
     for name, parameter in tool.parameters.items():
-        value = "" if parameter.type is bool else _VALUE_NAMES.get(name, name.upper())
-        flags.append(Flag(name.replace("_", "-"), say(f"flag.{name}"), value, _ALIASES.get(name, ())))
-        if name in _FROM_FILES:
-            flags.append(Flag(f"{name}-file", say("flag.from_file", name=name), "PATH"))
-    operand = next((name for name in ("file", "action") if name in tool.parameters), "")
-    summary, example = say(f"summary.{tool.name}"), f"{tool.name} {_EXAMPLES[tool.name]}"
-    return Command(tool.name, summary, [*flags, root_flag()], example, partial(_run, tool), operand)
+        value = _value_name(name, parameter.shape)
+        yield Flag(name.replace("_", "-"), say_about("flag", tool.name, name), value, _ALIASES.get(name, ()))
+        if _may_be_long(parameter.shape):
+            yield Flag(f"{name}-file", say("flag.from_file", name=name), "PATH")
+
+
+def _value_name(name: str, shape: Shape) -> str:
+    if shape.role in _TEXTS:
+        return "TEXT"
+    return "ID" if shape.role is Role.ID else _VALUE_NAMES.get(shape.json_type, name.upper())
+
+
+def _may_be_long(shape: Shape) -> bool:
+    return shape.role in _TEXTS or shape.json_type == "array"
 
 
 def _run(tool: Tool, options: Options) -> Reply:
     try:
-        fs: FileSystem | None = RootedFileSystem(*options["root"]) if "root" in options else None
-        result = call_tool(tool, _arguments(tool, options), fs)
+        with os_errors("."):
+            fs = RootedFileSystem(*options["root"]) if "root" in options else RealFileSystem()
+        arguments = _arguments(tool, options)
+        tool = tool.serving(arguments)
+        result = tool.call(Session(fs, "command"), arguments)
     except ArgumentError as error:
         raise UsageError(error.message, as_fields(error)) from None
     except EditError as error:
-        return Reply(as_fields(error), as_text(error))
+        return Reply(as_fields(error), error_text(error))
     wants_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return Reply(as_fields(result), as_text(result, _coloured if wants_colour else str))
+    return Reply(as_fields(result), tool.as_text(result, Style(_coloured if wants_colour else str)))
 
 
 def _arguments(tool: Tool, options: Options) -> Options:
-    arguments = {name: options[name] for name in tool.parameters if name in options}
-    if tool.name == "write" and "content" in arguments and "\n" not in arguments["content"]:
-        # The original does this, and scripts written for it rely on it.
-        arguments["content"] = re.sub(r"\\([ntr\\])", lambda found: _ESCAPES[found[1]], arguments["content"])
-    paths = {name: options[f"{name}_file"] for name in _FROM_FILES if f"{name}_file" in options}
+    arguments, paths = {}, {}
+    for name, parameter in tool.parameters.items():
+        value, role = options.get(name), parameter.shape.role
+        if f"{name}_file" in options:
+            if value is not None:
+                raise UsageError(say("usage.both", first=f"--{name}", second=f"--{name}-file"))
+            paths[name] = options[f"{name}_file"]
+        elif role is Role.PATCH and value == "-":
+            paths[name] = value
+        elif role is Role.WHOLE and value and "\n" not in value:
+            # The original does this, and scripts written for it rely on it.
+            arguments[name] = re.sub(r"\\([ntr\\])", lambda found: _ESCAPES[found[1]], value)
+        elif value is not None:
+            arguments[name] = value
     if list(paths.values()).count("-") > 1:
         raise UsageError(say("usage.stdin_twice"))
     for name, path in paths.items():
-        if name in arguments:
-            raise UsageError(say("usage.both", first=f"--{name}", second=f"--{name}-file"))
         # A BOM belongs to a whole file, never to lines inside one.
         arguments[name] = _read_text(
-            path, "utf-8" if tool.name == "write" and name == "content" else "utf-8-sig"
+            path, "utf-8" if tool.parameters[name].shape.role is Role.WHOLE else "utf-8-sig"
         )
     return arguments
 

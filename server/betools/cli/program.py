@@ -7,11 +7,21 @@ import sys
 from itertools import pairwise
 from typing import NoReturn
 
-from betools.cli.command import PROGRAM, Command, Reply, UsageError, common_flags, failure, help_text, parse
+from betools.cli.command import (
+    PROGRAM,
+    Command,
+    Reply,
+    UsageError,
+    common_flags,
+    failure,
+    help_text,
+    parse,
+    skim,
+)
 from betools.messages import say
 from betools_installer.language import language_of, speaking
 
-_GLOBAL_FLAGS_WITH_VALUES = ("--lang", "--output", "-o", "--root", "--dir")
+_GLOBAL_FLAGS_WITH_VALUES = ("--lang", "--output", "-o", "--root", "--dir", "--tools")
 _INSTALLER_COMMANDS = ("install", "self")
 
 
@@ -19,15 +29,16 @@ def run(words: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-    # These two are read ahead of parsing because a usage error has to honour them too.
-    language = language_of(_peek(words, "--lang")) or language_of(os.environ.get("LANG", "")) or "en"
-    wants_json = "json" in (_peek(words, "--output"), _peek(words, "-o"))
-    with speaking(language):
-        return _answer(words, wants_json)
-
-
-def _answer(words: list[str], wants_json: bool) -> int:
     name, rest = _split_command(words)
+    # These two are read ahead of parsing because a usage error has to honour them too.
+    command = _find_command(name)
+    values = skim(rest, [*(command.flags if command else ()), *common_flags()])
+    language = language_of(values.get("lang", "")) or language_of(os.environ.get("LANG", "")) or "en"
+    with speaking(language):
+        return _answer(name, rest, wants_json=values.get("output") == "json")
+
+
+def _answer(name: str, rest: list[str], *, wants_json: bool) -> int:
     status = 0
     try:
         try:
@@ -52,13 +63,6 @@ def _answer(words: list[str], wants_json: bool) -> int:
     return status
 
 
-def _peek(words: list[str], flag: str) -> str:
-    joined = flag + "=" * (len(flag) > 2)
-    values = [value for word, value in pairwise(words) if word == flag]
-    values += [word.removeprefix(joined) for word in words if word.startswith(joined) and word != flag]
-    return values[0] if values else ""
-
-
 def _split_command(words: list[str]) -> tuple[str, list[str]]:
     """The subcommand is the first bare word, or the first two after `self`. Global flags may precede it."""
     bare = [
@@ -73,7 +77,7 @@ def _split_command(words: list[str]) -> tuple[str, list[str]]:
 
 
 def _dispatch(name: str, words: list[str]) -> Reply:
-    command = _find_command(name)
+    command = _find_command(name) or _refuse(name)
     try:
         options = parse(words, [*command.flags, *common_flags()], command.operand)
         if options.get("output", "text") not in ("text", "json"):
@@ -92,7 +96,7 @@ def _dispatch(name: str, words: list[str]) -> Reply:
     return Reply({"status": "ok", "help": text}, text)
 
 
-def _find_command(name: str) -> Command:
+def _find_command(name: str) -> Command | None:
     # The editor and the installer each load only for their own commands.
     if name.startswith(_INSTALLER_COMMANDS):
         from betools.cli import installer
@@ -103,7 +107,7 @@ def _find_command(name: str) -> Command:
         from betools.cli import editor, server
 
         known = editor.commands(only=name) if name else [server.command()]
-    return next((each for each in known if each.name == name), None) or _refuse(name)
+    return next((each for each in known if each.name == name), None)
 
 
 def _refuse(name: str) -> NoReturn:

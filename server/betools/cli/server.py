@@ -4,18 +4,20 @@ import gc
 import sys
 
 from betools._version import __version__
-from betools.cli.command import PROGRAM, Command, Flag, Options, Reply
+from betools.calls.rendering import as_fields, error_text
+from betools.catalogue import TOOL_NAMES
+from betools.cli.command import PROGRAM, Command, Flag, Options, Reply, UsageError
 from betools.cli.editor import root_flag
 from betools.errors import EditError
-from betools.fs.real import RootedFileSystem
 from betools.messages import say
-from betools.tools.rendering import as_fields, as_text
+from betools.operations.parsing import parser_for
 
 
 def command() -> Command:
     flags = [
         Flag("no-prefix", say("flag.no_prefix")),
         root_flag(),
+        Flag("tools", say("flag.tools"), "NAMES", repeats=True),
         Flag("version", say("flag.version"), aliases=("V",)),
     ]
     return Command("", say("summary.server"), flags, "--lang zh --root ~/project", _run)
@@ -25,17 +27,33 @@ def _run(options: Options) -> Reply:
     if "version" in options:
         return Reply({"status": "ok", "version": __version__}, __version__)
 
+    from betools.mcp.offer import Offer
     from betools.mcp.protocol import Server
-    from betools.mcp.stdio import serve_standard_streams
+    from betools.mcp.roots import Roots
+    from betools.mcp.stdio import standard_streams
 
+    offer = Offer(_chosen_tools(options), "" if "no_prefix" in options else "be-")
     try:
-        fs = RootedFileSystem(*options.get("root", ["."]))
+        roots = Roots(options.get("root", []), offer.tools)
     except EditError as error:
-        return Reply(as_fields(error), as_text(error))
+        return Reply(as_fields(error), error_text(error))
+    if sys.stdin is None or sys.stdout is None:
+        sys.exit(0)
     if sys.stdin.isatty():
         print(say("mcp.terminal", program=PROGRAM), file=sys.stderr)
-    prefix = "" if "no_prefix" in options else "be-"
     gc.freeze()
     gc.enable()
-    serve_standard_streams(Server(fs, prefix=prefix, json_output=options.get("output") == "json"))
+    parser_for("server").start()
+    with standard_streams() as streams:
+        Server(streams, roots, offer, json_output=options.get("output") == "json").serve()
     sys.exit(0)
+
+
+def _chosen_tools(options: Options) -> tuple[str, ...]:
+    if "tools" not in options:
+        return TOOL_NAMES
+    names = [name.removeprefix("be-") for name in " ".join(options["tools"]).replace(",", " ").split()]
+    for name in names or [""]:
+        if name not in TOOL_NAMES:
+            raise UsageError(say("usage.choice", flag="--tools", choices=", ".join(TOOL_NAMES), value=name))
+    return tuple(name for name in TOOL_NAMES if name in names)

@@ -1,12 +1,16 @@
 """What the editor needs from a file system."""
 
 import errno
+import stat
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 from typing import Literal
 
 Kind = Literal["file", "folder", "link", "other"]
+
+LINK_MODE = stat.S_IFLNK
+"""The mode of a symlink, whose content is the name that it points to."""
 
 
 class FileSystem(ABC):
@@ -15,6 +19,8 @@ class FileSystem(ABC):
     A `name` is what a caller typed, and a `path` is what `resolve` made of it. Methods raise
     `OSError` as the operating system would. Writing has two steps, so that everything that can
     run out of space happens for all files of a batch before any of them changes.
+
+    The methods that are not abstract suit storage with no modes and no links.
     """
 
     @property
@@ -25,6 +31,17 @@ class FileSystem(ABC):
     @abstractmethod
     def resolve(self, name: str) -> str:
         """The one absolute spelling of a name, whether or not the file exists."""
+
+    def resolve_entry(self, name: str) -> str:
+        """As `resolve`, but a name that is a symlink means the link itself."""
+        return self.resolve(name)
+
+    def mode(self, path: str) -> int | None:
+        """The permission bits, or `LINK_MODE`. None for a missing file, and where files have no modes."""
+        return None
+
+    def read_link(self, path: str) -> bytes:
+        raise OSError(errno.EINVAL, f"{type(self).__name__} has no symlinks")
 
     @abstractmethod
     def exists(self, path: str) -> bool: ...
@@ -50,6 +67,23 @@ class FileSystem(ABC):
     @abstractmethod
     def stage(self, path: str, data: bytes, token: str) -> None:
         """Prepares new content beside the file, making its folders."""
+
+    def stage_entry(self, path: str, data: bytes, token: str, mode: int | None, source: str | None) -> None:
+        """As `stage`, for a file or link that takes nothing from what is at `path`.
+
+        `source` is the file that is being renamed to it, whose owner and attributes it should keep.
+        """
+        if mode == LINK_MODE:
+            raise OSError(errno.ENOTSUP, f"{type(self).__name__} has no symlinks")
+        self.stage(path, data, token)
+
+    def writes_in_place(self, path: str, token: str) -> bool:
+        """Whether publishing can still run out of space. Such files are published first."""
+        return False
+
+    def set_mode(self, path: str, mode: int) -> None:
+        """Called only where `mode` gives one."""
+        raise OSError(errno.ENOTSUP, f"{type(self).__name__} has no modes")
 
     @abstractmethod
     def is_staged(self, path: str, token: str) -> bool: ...

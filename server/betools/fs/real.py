@@ -8,7 +8,8 @@ from collections.abc import Collection
 from contextlib import AbstractContextManager, suppress
 
 from betools.errors import InvalidError, NotFoundError, OutsideRootError, TooLargeError
-from betools.fs.base import FileSystem, Kind
+from betools.fs import durable
+from betools.fs.base import LINK_MODE, FileSystem, Kind
 from betools.fs.locks import lock_files
 from betools.limits import FILE_BYTES, MIB
 from betools.messages import say
@@ -35,6 +36,24 @@ class RealFileSystem(FileSystem):
         if name.startswith("~/"):
             name = os.path.expanduser(name)
         return os.path.realpath(os.path.join(self._folder, name))
+
+    def resolve_entry(self, name: str) -> str:
+        folder, last = os.path.split(name)
+        if last not in ("", os.curdir, os.pardir):
+            path = os.path.join(self.resolve(os.path.join(folder, os.curdir)), last)
+            if os.path.islink(path):
+                return path
+        return self.resolve(name)
+
+    def mode(self, path: str) -> int | None:
+        try:
+            mode = os.lstat(path).st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return LINK_MODE if stat.S_ISLNK(mode) else stat.S_IMODE(mode)
+
+    def read_link(self, path: str) -> bytes:
+        return os.fsencode(os.readlink(path))
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(path)
@@ -77,43 +96,66 @@ class RealFileSystem(FileSystem):
         try:
             status = os.stat(path)
         except FileNotFoundError:
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            _write_new(_staged(path, token), data, 0o666)
+            durable.write_new(_make_room(path, token), data, 0o666)
             return
-        if status.st_nlink == 1:
+        if status.st_nlink == 1 and not os.path.exists(_marker(path, token)):
             try:
-                _write_new(_staged(path, token), data, 0o600)
-                _copy_attributes(path, status, _staged(path, token))
+                durable.write_new(_staged(path, token), data, 0o600)
+                durable.copy_attributes(path, _staged(path, token))
                 return
             except PermissionError:
                 self.discard(path, token)
-        # A rename would lose a hard link or the owner, so the file is written in place. The marker
-        # tells recovery that it may be half written. A read-only folder takes not even that.
-        with suppress(PermissionError):
-            _write_new(_marker(path, token), b"", 0o600)
+        # A rename would lose a hard link or the owner, so the file is written in place.
+        _mark_in_place(path, token)
+        with suppress(FileNotFoundError):
+            os.unlink(_staged(path, token))
+
+    def stage_entry(self, path: str, data: bytes, token: str, mode: int | None, source: str | None) -> None:
+        staged = _make_room(path, token)
+        if mode == LINK_MODE:
+            os.symlink(os.fsdecode(data), staged)
+            return
+        # A second name for the same file keeps everything about it, its other hard links too.
+        if source and self.mode(source) == mode and self.holds(source, data):
+            with suppress(OSError):
+                os.link(source, staged)
+                return
+        durable.write_new(staged, data, 0o666 if mode is None else 0o600)
+        if source:
+            with suppress(PermissionError, FileNotFoundError):
+                durable.copy_attributes(source, staged)
+        if mode is not None:
+            os.chmod(staged, mode)
+
+    def writes_in_place(self, path: str, token: str) -> bool:
+        return not os.path.lexists(_staged(path, token))
+
+    def set_mode(self, path: str, mode: int) -> None:
+        os.chmod(path, mode)
 
     def is_staged(self, path: str, token: str) -> bool:
-        return os.path.exists(_staged(path, token)) or os.path.exists(_marker(path, token))
+        return os.path.lexists(_staged(path, token)) or os.path.exists(_marker(path, token))
 
     def publish(self, path: str, data: bytes, token: str) -> None:
         try:
-            os.replace(_staged(path, token), path)
+            durable.replace(_staged(path, token), path)
         except OSError as error:
             # No copy was staged, a file mounted into a container, or one that Windows holds open.
             if error.errno not in (errno.ENOENT, errno.EBUSY, errno.EACCES, errno.EPERM, errno.EROFS):
                 raise
-            _overwrite(path, data)
+            if os.path.islink(path) or os.path.islink(_staged(path, token)):
+                raise
+            _mark_in_place(path, token)
+            durable.overwrite(path, data)
             self.discard(path, token)
-        else:
-            _sync_folder(os.path.dirname(path))
 
     def discard(self, path: str, token: str) -> None:
-        for leftover in filter(os.path.exists, (_staged(path, token), _marker(path, token))):
+        for leftover in filter(os.path.lexists, (_staged(path, token), _marker(path, token))):
             os.unlink(leftover)
 
     def remove(self, path: str) -> None:
         os.unlink(path)
-        _sync_folder(os.path.dirname(path))
+        durable.sync_folder(os.path.dirname(path))
 
     def remove_empty_folder(self, path: str) -> None:
         with suppress(OSError):
@@ -127,21 +169,36 @@ class RootedFileSystem(RealFileSystem):
     """
 
     def __init__(self, root: str | os.PathLike[str], *more_roots: str | os.PathLike[str]) -> None:
-        self._roots = [os.path.realpath(each) for each in (root, *more_roots)]
+        self._roots = [os.path.realpath(_with_home(os.fspath(each))) for each in (root, *more_roots)]
         for each in self._roots:
             if not os.path.isdir(each):
                 raise NotFoundError(say("file.bad_root", root=each))
-        super().__init__("." if self._is_inside(os.path.realpath(".")) else self._roots[0])
+        super().__init__(self._under_root(os.path.realpath(".")) or self._roots[0])
 
     def resolve(self, name: str) -> str:
-        path = super().resolve(name)
-        if not self._is_inside(path):
+        path = self._under_root(super().resolve(name))
+        if path is None:
             raise OutsideRootError(say("file.outside_root", file=name, roots=", ".join(self._roots)))
         return path
 
-    def _is_inside(self, path: str) -> bool:
+    def _under_root(self, path: str) -> str | None:
+        """The path as its root spells it; None if it is under none."""
         spelled = os.path.normcase(os.path.join(path, ""))
-        return any(spelled.startswith(os.path.normcase(os.path.join(root, ""))) for root in self._roots)
+        if any(spelled.startswith(os.path.normcase(os.path.join(root, ""))) for root in self._roots):
+            return path
+        # Only the disk knows whether it tells case, or composed and decomposed accents, apart.
+        parts = path.split(os.sep)
+        for root in self._roots:
+            depth = len(root.split(os.sep))
+            with suppress(OSError):
+                if os.path.samefile(os.sep.join(parts[:depth]), root):
+                    return os.path.join(root, *parts[depth:])
+        return None
+
+
+def _with_home(root: str) -> str:
+    """No shell expands `~` in a client's config."""
+    return root if os.path.isdir(root) else os.path.expanduser(root)
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:
@@ -166,38 +223,18 @@ def _marker(path: str, token: str) -> str:
     return _staged(path, f"{token}-in-place")
 
 
-def _write_new(path: str, data: bytes, mode: int) -> None:
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+def _make_room(path: str, token: str) -> str:
+    """Makes the folders of a new file, and returns the name to stage it under."""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with suppress(FileNotFoundError):
+        os.unlink(_staged(path, token))
+    return _staged(path, token)
 
 
-def _overwrite(path: str, data: bytes) -> None:
-    with open(path, "r+b") as file:
-        file.write(data)
-        file.truncate()
-        os.fsync(file.fileno())
-
-
-def _copy_attributes(source: str, status: os.stat_result, copy: str) -> None:
-    if sys.platform != "win32":
-        made = os.stat(copy)
-        if (made.st_uid, made.st_gid) != (status.st_uid, status.st_gid):
-            os.chown(copy, status.st_uid, status.st_gid)
-    if sys.platform == "linux":
-        # These hold ACLs and security labels; not every file system has them.
-        with suppress(OSError):
-            for name in os.listxattr(source):
-                os.setxattr(copy, name, os.getxattr(source, name))
-    os.chmod(copy, stat.S_IMODE(status.st_mode))
-
-
-def _sync_folder(folder: str) -> None:
-    # Windows and some network file systems cannot, and the change has been made either way.
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+def _mark_in_place(path: str, token: str) -> None:
+    """The marker tells recovery that the file may be half written. A read-only folder takes not even that."""
+    try:
+        durable.write_new(_marker(path, token), b"", 0o600)
+    except OSError as error:
+        if error.errno not in (errno.EEXIST, errno.EACCES, errno.EPERM, errno.EROFS):
+            raise

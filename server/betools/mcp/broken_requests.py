@@ -2,12 +2,11 @@
 
 import time
 
-from betools.fs.base import FileSystem
+from betools.calls.failed_calls import saved_as
 from betools.limits import MESSAGE_BYTES
+from betools.mcp.roots import Roots
 from betools.mcp.salvage import salvage
-from betools.operations.session import Session
 from betools.state.chips import Chip, Part
-from betools.tools.failed_calls import saved_as
 
 _ENDING_BYTES = 500
 
@@ -15,8 +14,8 @@ _ENDING_BYTES = 500
 class BrokenRequests:
     """A raw newline in the content splits a request, so later lines may complete what one began."""
 
-    def __init__(self, fs: FileSystem) -> None:
-        self._fs = fs
+    def __init__(self, roots: Roots) -> None:
+        self._roots = roots
         self._unfinished = bytearray()
 
     def pass_by(self, line: bytes) -> None:
@@ -32,7 +31,7 @@ class BrokenRequests:
         if starts_request or len(self._unfinished) + len(line) > MESSAGE_BYTES:
             self._unfinished.clear()
         is_continued = bool(self._unfinished)
-        self._unfinished += b"\n" * is_continued + line
+        self._unfinished += b"\n" + line if is_continued else line
         if is_continued and b"}}" not in line[-_ENDING_BYTES:].replace(b" ", b""):
             return None
 
@@ -44,6 +43,7 @@ class BrokenRequests:
         chip = Chip(
             tool, "broken_json", time.time(), [Part.of(*each) for each in contents], complete=complete
         )
-        session = Session.of(self._fs)
-        chip_id = session.save_chip(chip)
-        return chip_id, " ".join([saved_as(chip_id, chip), *session.take_warnings()])
+        session = self._roots.session
+        chip_id = session.store.save_chip(chip)
+        warnings = session.warnings.take()
+        return (chip_id, " ".join([saved_as(session, chip_id, chip), *warnings])) if chip_id else None

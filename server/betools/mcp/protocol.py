@@ -5,31 +5,31 @@ from typing import Any
 import msgspec
 
 from betools._version import __version__
+from betools.calls.failed_calls import ANY_TOOL, save_failed_call
+from betools.calls.rendering import Style, as_fields, error_text, json_bytes
+from betools.catalogue import tool_named
 from betools.errors import EditError, InvalidError, StorageError
-from betools.fs.base import FileSystem
 from betools.limits import MESSAGE_BYTES, MIB
 from betools.mcp.broken_requests import BrokenRequests
+from betools.mcp.client import Client
+from betools.mcp.offer import Json, Offer
+from betools.mcp.roots import Roots
 from betools.mcp.salvage import request_id
-from betools.mcp.schema import list_tools
+from betools.mcp.stdio import Oversized, Streams
 from betools.messages import say
-from betools.operations.session import Session
-from betools.results import AnyResult
-from betools.tools.catalogue import TOOL_NAMES, call_tool, tool_named
-from betools.tools.failed_calls import save_failed_call
-from betools.tools.rendering import as_fields, as_text, json_bytes
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSION = "2026-07-28"
 
 _PARSE_ERROR, _INVALID_REQUEST, _METHOD_NOT_FOUND, _INVALID_PARAMS = -32700, -32600, -32601, -32602
-_UNSUPPORTED_VERSION = -32022
+_INTERNAL_ERROR, _UNSUPPORTED_VERSION = -32603, -32022
 _META = "io.modelcontextprotocol/"
 _SERVER_INFO = {"name": "better-edit-tools", "version": __version__}
 _CAPABILITIES: dict[str, Any] = {"tools": {}}
-_CACHING = {"ttlMs": 3_600_000, "cacheScope": "public"}
+_CACHING = {"ttlMs": 3_600_000, "cacheScope": "private"}
+"""The instructions name the user's folder."""
 _OLD_TRX_TOOLS = {f"trx-{action}": action for action in ("status", "rollback", "commit")}
-
-Json = dict[str, Any]
+_NAME_CHARACTERS = 100
 
 
 class _ProtocolError(Exception):
@@ -40,12 +40,22 @@ class _ProtocolError(Exception):
 
 
 class Server:
-    def __init__(self, fs: FileSystem, *, prefix: str, json_output: bool) -> None:
-        self._fs, self._prefix, self._json_output = fs, prefix, json_output
+    def __init__(self, streams: Streams, roots: Roots, offer: Offer, *, json_output: bool) -> None:
+        self._streams, self._roots, self._offer, self._json_output = streams, roots, offer, json_output
+        self._client = Client(streams, roots)
         self._is_stateless = False
-        self._broken = BrokenRequests(fs)
+        self._broken = BrokenRequests(roots)
 
-    def answer(self, line: bytes) -> Json | list[Json] | None:
+    def serve(self) -> None:
+        """Returns when the client closes its end."""
+        while (line := self._streams.receive()) is not None:
+            if reply := self._answer(line):
+                self._streams.send(reply)
+
+    def _answer(self, line: bytes | Oversized) -> Json | list[Json] | None:
+        if isinstance(line, Oversized):
+            too_large = _ProtocolError(_INVALID_REQUEST, say("mcp.too_large", limit=MESSAGE_BYTES // MIB))
+            return self._failure(request_id(line.head, line.tail), too_large)
         if not line or line.isspace():
             self._broken.pass_by(line)
             return None
@@ -58,10 +68,6 @@ class Server:
             return list(filter(None, map(self._answer_message, message))) or None
         return self._answer_message(message)
 
-    def answer_oversized(self, head: bytes, tail: bytes) -> Json:
-        error = _ProtocolError(_INVALID_REQUEST, say("mcp.too_large", limit=MESSAGE_BYTES // MIB))
-        return self._failure(request_id(head, tail), error)
-
     def _answer_message(self, message: Any) -> Json | None:
         if not isinstance(message, dict):
             message = {}
@@ -70,6 +76,9 @@ class Server:
             identifier = None
         is_notification = isinstance(method, str) and "id" not in message
         if is_notification or (method is None and ("result" in message or "error" in message)):
+            self._client.take(message)
+            return None
+        if method == "tools/call" and identifier is not None and not self._client.still_wants(identifier):
             return None
         try:
             if message.get("jsonrpc") != "2.0" or not isinstance(method, str) or identifier is None:
@@ -81,6 +90,10 @@ class Server:
             }
         except _ProtocolError as error:
             return self._failure(identifier, error)
+        except Exception as error:
+            return self._failure(
+                identifier, _ProtocolError(_INTERNAL_ERROR, say("internal", detail=repr(error)))
+            )
 
     def _result(self, method: str, params: Json) -> Json:
         meta = _member(params, "_meta")
@@ -93,59 +106,64 @@ class Server:
             return {"resultType": "complete", **result, "_meta": {f"{_META}serverInfo": _SERVER_INFO}}
         if method == "initialize":
             wanted = params.get("protocolVersion")
+            self._client.introduce(params.get("capabilities"))
             return {
                 "protocolVersion": wanted if wanted in HANDSHAKE_VERSIONS else HANDSHAKE_VERSIONS[0],
                 "capabilities": _CAPABILITIES,
                 "serverInfo": _SERVER_INFO,
-                "instructions": say("mcp.instructions"),
+                "instructions": self._offer.instructions(self._roots.base),
             }
         return {} if method == "ping" else self._tools_result(method, params)
 
     def _stateless_result(self, method: str, params: Json) -> Json:
         if method == "server/discover":
             versions = [STATELESS_VERSION, *HANDSHAKE_VERSIONS]
-            instructions = say("mcp.instructions")
             return {
                 "supportedVersions": versions,
                 "capabilities": _CAPABILITIES,
-                "instructions": instructions,
+                "instructions": self._offer.instructions(self._roots.base),
                 **_CACHING,
             }
         return self._tools_result(method, params) | (_CACHING if method == "tools/list" else {})
 
     def _tools_result(self, method: str, params: Json) -> Json:
         if method == "tools/list":
-            return {"tools": list_tools(self._prefix)}
+            return {"tools": self._offer.listing()}
         if method != "tools/call":
-            raise _ProtocolError(_METHOD_NOT_FOUND, say("mcp.unknown_method", method=method))
-        outcome = self._call(str(params.get("name")), _member(params, "arguments"))
-        fields = as_fields(outcome) if self._json_output else None
-        result: Json = {
-            "content": [{"type": "text", "text": json_bytes(fields).decode() if fields else as_text(outcome)}]
-        }
-        if fields:
-            result["structuredContent"] = fields
-        if isinstance(outcome, EditError):
-            result["isError"] = True
-        return result
+            raise _ProtocolError(
+                _METHOD_NOT_FOUND, say("mcp.unknown_method", method=method[:_NAME_CHARACTERS])
+            )
+        name = params.get("name")
+        return self._call(
+            name[:_NAME_CHARACTERS] if isinstance(name, str) else "", _member(params, "arguments")
+        )
 
-    def _call(self, sent_name: str, arguments: Json) -> AnyResult | EditError:
-        name = sent_name.removeprefix("be-")
+    def _call(self, sent_name: str, arguments: Json) -> Json:
+        name, session = sent_name.removeprefix("be-"), self._roots.session
         if name in _OLD_TRX_TOOLS:
             name, arguments = "trx", {**arguments, "action": _OLD_TRX_TOOLS[name]}
-        if name not in TOOL_NAMES:
-            choices = ", ".join(self._prefix + each for each in TOOL_NAMES)
+        if name not in self._offer.tools:
+            choices = ", ".join(self._offer.prefix + each for each in self._offer.tools)
             unknown = InvalidError(say("mcp.unknown_tool", name=sent_name, choices=choices))
-            save_failed_call(Session.of(self._fs), name, arguments, unknown)
+            save_failed_call(session, name, ANY_TOOL, arguments, unknown)
             raise _ProtocolError(_INVALID_PARAMS, unknown.message)
+        tool = tool_named(name).serving(arguments)
         try:
-            return call_tool(tool_named(name), arguments, self._fs)
+            result = tool.call(session, arguments)
         except EditError as error:
-            return error
+            return self._refusal(error)
         except Exception as error:
             failure = StorageError(say("internal", detail=repr(error)))
-            save_failed_call(Session.of(self._fs), name, arguments, failure)
-            return failure
+            save_failed_call(session, name, tool.parameters, arguments, failure)
+            return self._refusal(failure)
+        if self._json_output:
+            return _structured(as_fields(result))
+        return _text(tool.as_text(result, Style(is_for_model=True)))
+
+    def _refusal(self, error: EditError) -> Json:
+        return (_structured(as_fields(error)) if self._json_output else _text(error_text(error))) | {
+            "isError": True
+        }
 
     def _answer_broken(self, line: bytes, reason: object) -> Json:
         message = say("mcp.broken", reason=reason)
@@ -159,6 +177,14 @@ class Server:
         # JSON-RPC wants null for an id that cannot be read, and the stateless revision wants none.
         shown_id = {} if identifier is None and self._is_stateless else {"id": identifier}
         return {"jsonrpc": "2.0", **shown_id, "error": failure.error}
+
+
+def _text(text: str) -> Json:
+    return {"content": [{"type": "text", "text": text}]}
+
+
+def _structured(fields: Json) -> Json:
+    return _text(json_bytes(fields).decode()) | {"structuredContent": fields}
 
 
 def _member(parent: Json, name: str) -> Json:

@@ -7,17 +7,22 @@ from typing import NamedTuple
 
 _ID = r'"id"\s*:\s*(-?[0-9]{1,18}|"[^"\\\x00-\x1f]{0,200}")\s*(?=[,}])'
 _EDGE_CHARACTERS = 500
-_CONTENT_START = re.compile(r'"content"\s*:\s*"')
-_FILE = re.compile(r'"file"\s*:\s*"((?:[^"\\]|\\.){0,4096})"')
+_CONTENT_START = re.compile(
+    r'"(?:content|new_string|new_str|newText|patch)"\s*:\s*"|\[\s*"[0-9]+(?:-[0-9]+|\+)?"\s*,\s*"'
+)
+_FILE = re.compile(r'"(?:file|path|file_path)"\s*:\s*"((?:[^"\\]|\\.){0,4096})"')
 _TOOL = re.compile(r'"name"\s*:\s*"(?:be-)?([a-z-]{1,20})"')
 _ARGUMENT = (
     "file|op|old|old_text|target|viewed_code_id|preview|brief|format|exact|encoding|start|end|after_line"
+    "|view|path|file_path|old_string|old_str|oldText|regex|word|ignore_case|count"
 )
 _ENVELOPE = "name|_meta|id|jsonrpc|method|preview|brief|exact"
 # The content may hold unescaped quotes, so a quote ends it only where the request visibly goes on.
 _CONTENT_TOKEN = re.compile(
     rf'\\.|(?P<end>"(?=\s*,\s*"(?:{_ARGUMENT})"\s*:'
     rf'|\s*,?\s*\}}\s*,\s*\{{\s*"(?:op|file|content)"\s*:'
+    r'|\s*\]\s*,\s*\[\s*"[0-9]+(?:-[0-9]+|\+)?"\s*,\s*"'
+    rf'|\s*\]\s*\][\s}}]{{0,40}},\s*"(?:file|view|encoding|{_ENVELOPE})"\s*:'
     rf'|\s*,?\s*\}}[\s\]}}]{{0,40}},\s*"(?:{_ENVELOPE})"\s*:'
     r'|[\s\]}]{0,40}(?:,\s*(?:"\w{0,20}"?)?)?[\s\]}]{0,40}\Z))',
     re.DOTALL,
@@ -62,7 +67,7 @@ def salvage(line: bytes) -> Salvage:
 
     files = [_unescape(name) for piece in between for name in _FILE.findall(piece)]
     if len(files) != len(contents):
-        files = [""] * len(contents)
+        files = (files if len(files) == 1 else [""]) * len(contents)
     tool = _TOOL.search(" ".join(between))
     lost_characters = sum(content.count("\ufffd") for content in contents) > line.count("\ufffd".encode())
     return Salvage(

@@ -10,3 +10,9 @@ def say(key: str, /, **values: object) -> str:
 
         return zh.MESSAGES[key].format(**values)
     return en.MESSAGES[key].format(**values)
+
+
+def say_about(kind: str, tool: str, argument: str) -> str:
+    """The words for an argument of this tool, or else for any of that name. Empty if there are none."""
+    keys = f"{kind}.{tool}.{argument}", f"{kind}.{argument}"
+    return next((say(key) for key in keys if key in en.MESSAGES), "")

@@ -1,30 +1,38 @@
-"""The one path of every edit: parse, lock, plan, describe, record, write."""
+"""The one path of every edit: lock, plan, describe, record, write, check."""
 
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from betools.errors import EditError, Failure
+from betools.limits import REPLY_BYTES
 from betools.messages import say
-from betools.operations.addresses import Addresses
-from betools.operations.commit import Commit
-from betools.operations.planning import Plan
-from betools.operations.reporting import describe
+from betools.operations.changes import Planned, changes_of
+from betools.operations.files import Source
+from betools.operations.plan.operations import steps_of
+from betools.operations.plan.plan import Plan, Planning
+from betools.operations.plan.step import Step
+from betools.operations.reporting import Diff, balance_text, byte_edits, describe, diff_for, numbered_lines
 from betools.operations.session import Session
-from betools.operations.steps import parse_steps, paths_of
+from betools.operations.write.commit import Commit, FileChange
 from betools.requests import Edit, Format
 from betools.results import FileEdit
 from betools.state.chips import Chip
-from betools.text.change import Change
+from betools.text.line_sets import intersection, unmoved
+from betools.text.listing import clipped
 
 _FILES_IN_SUMMARY = 5
+_FAILURES_SHOWN = 100
+_FAILURES_LISTED = 1000
 
 
 class Outcome(NamedTuple):
     reports: list[FileEdit]
-    changes: list[Change]
-    first_line: int
+    files: list[Planned]
+    lines_above: int
     """How many lines came before the first edit, in its file as it was."""
     event_id: str | None = None
+    """None after a preview."""
     chip: str | None = None
 
 
@@ -37,42 +45,118 @@ def apply_edits(
     brief: bool,
     format: Format = "plain",
     view: str | None = None,
-    saved_text: bool = False,
+    is_typed: bool = True,
 ) -> Outcome:
-    steps = parse_steps(Addresses(session.fs), edits)
-    with session.fs.lock(paths_of(steps)):
-        plan = Plan(session, view, trim=format == "trim", saved_text=saved_text)
-        plan.add_all(steps)
-        drafts = list(plan.drafts.values())
-        changes = [draft.change() for draft in drafts]
-        described = [
-            describe(draft.file.name, draft.source, change, None if brief else format)
-            for draft, change in zip(drafts, changes, strict=True)
-        ]
-        reports = [report for report, _ in described]
-        if all(change.before.exists and change.before.data == change.after.data for change in changes):
+    """For the tools whose arguments are those of an `Edit`."""
+    planning = Planning(view, trims=format == "trim", is_typed=is_typed)
+    steps = steps_of(session, edits)
+    return apply_steps(session, tool, steps, preview=preview, diff=diff_for(format, brief), planning=planning)
+
+
+def apply_steps(
+    session: Session,
+    tool: str,
+    steps: Sequence[Step],
+    *,
+    preview: bool,
+    diff: Diff,
+    planning: Planning = Planning(),  # noqa: B008 (it is immutable)
+    numbers: Sequence[int] | None = None,
+) -> Outcome:
+    """Makes all the steps or none.
+
+    With `numbers`, a refusal lists its failures under them, and its chip keeps the good steps.
+    """
+    with session.fs.lock({file.path for step in steps for file in step.files}):
+        plan = Plan(session, steps, planning)
+        plan.run()
+        if plan.errors:
+            raise _refusal(plan, numbers)
+        files, changes = changes_of(plan)
+        edited = [each for each in files if each.is_text_edit]
+        # The parser works while the disk syncs, and is waited for only once the locks are free.
+        checks = session.parser.start_checks(
+            [
+                (Source(file.path, change.before), Source(file.path, change.after), byte_edits(change))
+                for file, change, *_ in edited
+            ]
+        )
+        outcome = Outcome(describe(session, files, diff), files, plan.lines_above())
+        if all(_changes_nothing(each) for each in changes):
             session.warn(say("edit.no_change"))
-        first_line = drafts[0].splices[0].span.start if drafts[0].splices else 0
-        if preview:
-            return Outcome(reports, changes, first_line)
+        if not preview and changes:
+            outcome = _commit(session, tool, plan, changes, outcome)
 
-        commit = Commit(session)
-        with session.database.transaction(durable=True):
-            for draft, change, report in zip(drafts, changes, reports, strict=True):
-                report.viewed_code_id = session.views.issue(commit.add(draft.file, change))
-            event = commit.record(tool, _summary(reports))
-        chip = session.save_chip(Chip(tool, "deleted", time.time(), plan.deleted)) if plan.deleted else None
-        commit.publish(event)
+    results = iter(checks.results())
+    for each, report in zip(files, outcome.reports, strict=True):
+        if each.is_text_edit:
+            report.balance = balance_text(next(results))
+    return outcome
 
+
+def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], outcome: Outcome) -> Outcome:
+    store, commit = session.store, Commit(session)
+    with store.database.transaction(durable=True):
+        versions = {each.file.path: commit.add(each).after for each in changes}
+        for each, report in zip(outcome.files, outcome.reports, strict=True):
+            if report.exists and each.file.path in versions:
+                report.viewed_code_id = _view_after(session, each, versions[each.file.path])
+        event = commit.record(tool, _summary(outcome.reports))
+    deleted = [part for _, part in plan.deleted]
+    chip = store.save_chip(Chip(tool, "deleted", time.time(), deleted)) if deleted else None
+    commit.publish(event)
+
+    session.has_edited = True
     if chip:
         session.warn(say("chip.deleted", chip=chip))
-    for _, source in described:
-        session.files.remember(source)
-    return Outcome(reports, changes, first_line, event.id, chip)
+    for file, change, is_text_edit, *_ in outcome.files:
+        if is_text_edit:
+            session.files.remember(Source(file.path, change.after))
+    return outcome._replace(event_id=event.id, chip=chip)
+
+
+def _view_after(session: Session, planned: Planned, version: int) -> str:
+    """Numbers that the caller had seen stay good where the edit did not move them."""
+    views, path, change = session.store.views, planned.file.path, planned.change
+    view = views.issue(version)
+    still_good = intersection(views.shown(path, change.before.digest).lines, unmoved(change.hunks))
+    views.add_shown(path, change.after.digest, [*still_good, *numbered_lines(planned)], view)
+    return view
+
+
+def _refusal(plan: Plan, numbers: Sequence[int] | None) -> EditError:
+    """The first failure, made to tell of them all."""
+    count = len(plan.steps)
+    by_number = {numbers[index] if numbers else index + 1: error for index, error in plan.errors.items()}
+    failed = sorted(by_number.items())
+    room = max(200, (REPLY_BYTES - 8000) // (2 * len(failed)))
+    failures = [Failure(number, error.code, clipped(error.message, room)) for number, error in failed]
+    first = failed[0][1]
+    if count > 1:
+        rows = [
+            say("edit.numbered", number=each.edit, count=count, message=each.message) for each in failures
+        ]
+        if len(rows) > _FAILURES_SHOWN:
+            rows[_FAILURES_SHOWN:] = [say("edit.more_failures", count=len(rows) - _FAILURES_SHOWN)]
+        first.message = "\n".join(rows)
+    if numbers:
+        from betools.operations.plan.kept import pack
+
+        first.failures, first.kept = failures[:_FAILURES_LISTED], pack(plan)
+    return first
+
+
+def _changes_nothing(each: FileChange) -> bool:
+    before, after = each.change.before, each.change.after
+    return before.exists and after.exists and before.data == after.data and each.old_mode == each.new_mode
 
 
 def _summary(reports: list[FileEdit]) -> str:
-    shown = [
-        f"{each.file} -{each.removed} +{each.added} ({each.affected})" for each in reports[:_FILES_IN_SUMMARY]
-    ]
-    return "; ".join(shown + ["…"] * (len(reports) > _FILES_IN_SUMMARY))
+    def told(report: FileEdit) -> str:
+        name = f"{report.renamed_from} → {report.file}" if report.renamed_from else report.file
+        if not report.exists:
+            return f"{name} ({say('result.removed')})"
+        return f"{name} -{report.removed} +{report.added} ({report.affected})" if report.affected else name
+
+    shown = list(map(told, reports[:_FILES_IN_SUMMARY]))
+    return "; ".join([*shown, "…"] if len(reports) > _FILES_IN_SUMMARY else shown)

@@ -1,45 +1,65 @@
 """Describes a change: where it is, its diff, and what it broke."""
 
+from collections.abc import Sequence
+from typing import Literal
+
+from betools.limits import REPLY_BYTES, SCRIPT_DIFF_BYTES
 from betools.messages import say
-from betools.operations.files import Source
+from betools.operations.changes import Planned
+from betools.operations.files import is_binary
+from betools.operations.session import Session
 from betools.requests import Format
 from betools.results import FileEdit
-from betools.structure.results import ByteEdit
+from betools.structure.results import ByteEdit, EditCheck, Problem
 from betools.text.change import Change, Patch
-from betools.text.diff import plain_diff, unified_diff
+from betools.text.diff import glimpse_of_removed, plain_diff, unified_diff
+from betools.text.differences import lines_with_endings
+from betools.text.document import Span
 from betools.text.sequences import common_ends
+
+Diff = Literal["none", "plain", "unified", "glimpse", "compact"]
+"""A glimpse is the start of what was replaced. A compact diff is a plain one that soon stops."""
 
 _PLACES_SHOWN = 20
 _PROBLEMS_SHOWN = 5
+_COMPACT_BYTES = 2000
 
 
-def describe(name: str, source: Source, change: Change, format: Format | None) -> tuple[FileEdit, Source]:
-    """Returns the edited source too, whose syntax the check has brought up to date. No `format`, no diff."""
-    syntax, check = source.syntax.after_edit(change.after.utf8, _byte_edits(change))
-    notes = [
-        say(f"balance.{each.kind}", symbol=each.symbol, line=each.line)
-        for each in check.problems[:_PROBLEMS_SHOWN]
-    ]
-    if check.depth != "full":
-        notes.append(say(f"balance.{check.depth}"))
-    places = [
-        str(new) if new.start < new.end else say("edit.gap", line=new.start)
-        for _, new, _ in change.hunks[:_PLACES_SHOWN]
-    ]
-    report = FileEdit(
-        file=name,
-        removed=sum(old.end - old.start for old, _, _ in change.hunks),
-        added=sum(new.end - new.start for _, new, _ in change.hunks),
-        total=change.after.total,
-        affected=",".join(places + ["…"] * (len(change.hunks) > _PLACES_SHOWN)),
-        diff="" if format is None else unified_diff(change, name) if format == "diff" else plain_diff(change),
-        balance="; ".join(notes),
-        viewed_code_id=None,
-    )
-    return report, Source(source.path, change.after, syntax)
+def diff_for(format: Format, brief: bool) -> Diff:
+    if brief:
+        return "none"
+    return "unified" if format == "diff" else "plain"
 
 
-def _byte_edits(change: Change) -> list[ByteEdit]:
+def describe(session: Session, files: Sequence[Planned], diff: Diff) -> list[FileEdit]:
+    """All but the view and the check. The diffs share the room of one reply."""
+    room = REPLY_BYTES - 8000 if session.host == "server" else SCRIPT_DIFF_BYTES
+    if diff == "compact":
+        room = _COMPACT_BYTES
+    reports = []
+    for each in files:
+        pieces = _diff_pieces(each, diff) if room > 0 else []
+        shown = []
+        for piece in pieces:
+            room -= len(piece.encode(errors="replace"))
+            if room < 0:
+                break
+            shown.append(piece)
+        if len(shown) < len(pieces):
+            if diff == "unified":
+                session.warn(say("diff.too_long", file=each.file.name))
+            else:
+                shown.append("…")
+        reports.append(_report(each, "".join(shown)))
+    return reports
+
+
+def numbered_lines(planned: Planned) -> list[Span]:
+    """The new lines whose numbers a report gives."""
+    return [] if planned.is_overwrite else [hunk.new for hunk in planned.change.hunks[:_PLACES_SHOWN]]
+
+
+def byte_edits(change: Change) -> list[ByteEdit]:
     """Narrowed to the bytes that differ, so that the kept tree stays right about the rest of each line."""
     before, after, _, patches = change
     if before.utf8 is not before.data or after.utf8 is not after.data:
@@ -49,3 +69,48 @@ def _byte_edits(change: Change) -> list[ByteEdit]:
         head, tail = common_ends(old, new)
         edits.append(ByteEdit(offset + head, offset + len(old) - tail, offset + len(new) - tail))
     return edits
+
+
+def balance_text(check: EditCheck) -> str:
+    notes = [problem_text(each) for each in check.problems[:_PROBLEMS_SHOWN]]
+    if check.depth != "full":
+        notes.append(say(f"balance.{check.depth}"))
+    return "; ".join(notes)
+
+
+def problem_text(problem: Problem) -> str:
+    return say(f"balance.{problem.kind}", symbol=problem.symbol[:100], line=problem.line)
+
+
+def _report(planned: Planned, diff: str) -> FileEdit:
+    hunks, after = planned.change.hunks, planned.change.after
+    places = [
+        str(new) if new.start < new.end else say("edit.gap", line=new.start)
+        for _, new, _ in hunks[:_PLACES_SHOWN]
+    ]
+    if len(hunks) > _PLACES_SHOWN:
+        places.append("…")
+    return FileEdit(
+        file=planned.file.name,
+        removed=sum(old.end - old.start for old, _, _ in hunks),
+        added=sum(new.end - new.start for _, new, _ in hunks),
+        total=after.total,
+        affected=",".join(places) if after.exists else "",
+        diff=diff,
+        balance="",
+        viewed_code_id=None,
+        exists=after.exists,
+        renamed_from=planned.renamed_from,
+    )
+
+
+def _diff_pieces(planned: Planned, diff: Diff) -> list[str]:
+    """Cut between these, a diff is still well formed."""
+    change = planned.change
+    if diff == "none" or (not planned.is_text_edit and (diff != "unified" or is_binary(change.before))):
+        return []
+    if diff == "unified":
+        return unified_diff(change, planned.file.name)
+    if diff == "glimpse":
+        return [glimpse_of_removed(change)]
+    return lines_with_endings(plain_diff(change))

@@ -1,166 +1,105 @@
-"""What a file system's calls share: the stored state, the open files, and the current call's warnings."""
+"""What one caller's calls share."""
 
 import os
 import sqlite3
 import threading
-import weakref
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import lru_cache
-from typing import TypeVar
+from collections.abc import Collection, Iterable
+from typing import Literal
 
-import msgspec
-
-from betools.errors import StorageError
 from betools.fs.base import FileSystem
-from betools.fs.real import RealFileSystem
+from betools.limits import LINE_CHARACTERS, REPLY_WARNINGS
 from betools.messages import say
 from betools.operations.files import FileName, Files, Source
-from betools.state.chips import Chip, Chips
-from betools.state.database import Database, NewerFormatError, database_path, is_damage, set_aside
-from betools.state.history import History
-from betools.state.pruning import prune
-from betools.state.timeline import Timeline
-from betools.state.views import Views, new_view_id
+from betools.operations.parsing import Parsing
+from betools.state.database import database_path
+from betools.state.store import Store
+from betools.state.views import new_view_id
+from betools.text.document import Span
+from betools.text.listing import clipped
 
-_T = TypeVar("_T")
+Host = Literal["library", "command", "server"]
 
-_sessions: "weakref.WeakKeyDictionary[FileSystem, Session]" = weakref.WeakKeyDictionary()
+
+class Warnings:
+    """Those of the current call, each once."""
+
+    def __init__(self) -> None:
+        self._messages: dict[str, None] = {}
+
+    def add(self, message: str) -> None:
+        self._messages[clipped(message, LINE_CHARACTERS)] = None
+
+    def take(self) -> list[str]:
+        messages, self._messages = list(self._messages), {}
+        if len(messages) <= REPLY_WARNINGS:
+            return messages
+        # The last ones are about the call as a whole, such as the chip of its deleted text.
+        half = REPLY_WARNINGS // 2
+        return [*messages[:half], say("warning.more", count=len(messages) - 2 * half), *messages[-half:]]
 
 
 class Session:
-    def __init__(self, fs: FileSystem) -> None:
-        # A proxy, so that the session ends when its file system is dropped.
-        self.fs: FileSystem = weakref.proxy(fs)
-        self.files = Files(self.fs)
-        self._warnings: list[str] = []
+    """One caller on one file system: its stored state, its open files, and the current call's warnings."""
+
+    def __init__(self, fs: FileSystem, host: Host, served: Collection[str] | None = None) -> None:
+        """`served` names the tools that the caller has, if that is not all of them."""
+        self.fs, self.host, self._served = fs, host, served
+        self.warnings = Warnings()
+        self.warn = self.warnings.add
         self.turn = threading.RLock()
-        self._path = database_path(fs.workspace)
-        self._unsaved = ""
-        self._spare_chips: Chips | None = None
-        self._connect()
+        self.files = Files(fs)
+        self.parser = Parsing(host)
+        self.store = Store(fs.workspace, self.warn)
+        self.owner = os.urandom(8).hex()
+        self.has_edited = False
+        self.doubts_base = False
+        """Whether relative names start at a folder that the caller may not expect."""
+        self.last_shown: dict[str, bytes] = {}
+        """For a server, the digest of each file as it last showed or wrote it."""
 
-    @staticmethod
-    def of(fs: FileSystem | None) -> "Session":
-        fs = fs or default_file_system()
-        return _sessions.get(fs) or _sessions.setdefault(fs, Session(fs))
+    def move_to(self, fs: FileSystem) -> None:
+        """For a server whose roots have changed. Its edits stay its own."""
+        self.fs, self.files = fs, Files(fs)
+        if database_path(fs.workspace) != self.store.path:
+            self.store = Store(fs.workspace, self.warn)
 
-    def warn(self, message: str) -> None:
-        if message not in self._warnings:
-            self._warnings.append(message)
+    def serves(self, tool: str) -> bool:
+        return self._served is None or tool in self._served
 
-    def take_warnings(self) -> list[str]:
-        warnings, self._warnings = self._warnings, []
-        return warnings
-
-    def run(self, call: Callable[[], _T]) -> _T:
-        """Runs a call, and again on a new database if this one proves damaged.
-
-        Repeating is safe because a database error that follows a change to a file is never raised.
-        """
-        if self.database.was_replaced():
-            self._reconnect()
-        try:
-            try:
-                return call()
-            except (sqlite3.Error, msgspec.DecodeError) as error:
-                if isinstance(error, sqlite3.Error) and not is_damage(error):
-                    raise
-                self._reconnect(is_damaged=not self.database.was_replaced())
-                return call()
-        except sqlite3.Error as error:
-            raise StorageError(say("state.failed", path=self._path, reason=error)) from error
-        finally:
-            if self._unsaved:
-                self.warn(self._unsaved)
-
-    def open(
-        self, file: FileName, encoding: str | None, *, may_be_new: bool = False, any_bytes: bool = False
-    ) -> Source:
-        source = self.files.open(file, encoding, may_be_new=may_be_new, any_bytes=any_bytes)
-        if source.document.ends_lines_with_cr and not may_be_new:
+    def open(self, file: FileName, encoding: str | None) -> Source:
+        source = self.files.open(file, encoding)
+        if source.document.ends_lines_with_cr:
             self.warn(say("file.cr_only", file=file.name))
         return source
 
-    def view_of(self, source: Source) -> str:
+    def open_with_view(self, file: FileName, encoding: str | None) -> tuple[Source, str]:
+        """The lock is free again when this returns, so that a slow parser holds up nobody."""
+        with self.fs.lock([file.path]):
+            source = self.open(file, encoding)
+            return source, self.view_of(source, [])
+
+    def view_of(self, source: Source, shown: Iterable[Span]) -> str:
         """A new id for the file as it was just read. The caller holds the file's lock."""
+        store = self.store
+        self.note_present(source.path, source.document.digest)
         try:
-            with self.database.transaction():
-                view = self.views.issue(self.timeline.observe(source.path, source.document))
+            with store.database.transaction():
+                view = store.views.issue(store.timeline.observe(source.path, source.document))
+                store.views.add_shown(source.path, source.document.digest, shown)
         except sqlite3.OperationalError as error:
-            if is_damage(error):
+            if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
                 raise
             # A full disk should not stop anyone from reading.
             self.warn(say("state.view_unsaved", reason=error))
             return new_view_id()
-        with self.best_effort():
-            prune(self.database)
+        store.tidy()
         return view
 
-    def save_chip(self, chip: Chip) -> str:
-        try:
-            chip_id, evicted = self.chips.save(chip)
-        except sqlite3.Error:
-            # The call may have failed for a full disk, and its text must not be lost for the same reason.
-            self._spare_chips = self._spare_chips or Chips(self._own(Database(None)))
-            chip_id, evicted = self._spare_chips.save(chip)
-            self.warn(say("chip.in_memory", chip=chip_id))
-        if evicted:
-            self.warn(say("chip.evicted", chips=", ".join(evicted)))
-        return chip_id
+    def note_shown(self, source: Source, shown: Iterable[Span]) -> None:
+        """Records that a reply gives these lines with their numbers."""
+        with self.store.best_effort():
+            self.store.views.add_shown(source.path, source.document.digest, shown)
 
-    def chip_stores(self) -> list[Chips]:
-        return [self._spare_chips, self.chips] if self._spare_chips else [self.chips]
-
-    @contextmanager
-    def best_effort(self) -> Iterator[None]:
-        """For bookkeeping that the next call makes up for."""
-        with suppress(sqlite3.Error, msgspec.DecodeError):
-            yield
-
-    def _reconnect(self, *, is_damaged: bool = False) -> None:
-        self.database.close()
-        self._connect(is_damaged=is_damaged)
-
-    def _connect(self, *, is_damaged: bool = False) -> None:
-        try:
-            database = self._open_stored(is_damaged)
-        except (OSError, sqlite3.Error, NewerFormatError) as error:
-            key = "state.newer" if isinstance(error, NewerFormatError) else "state.unwritable"
-            self._unsaved = say(key, path=self._path)
-            database = Database(None)
-        self.database = self._own(database)
-        self.timeline, self.views = Timeline(database), Views(database)
-        self.history, self.chips = History(database), Chips(database)
-
-    def _open_stored(self, is_damaged: bool) -> Database:
-        if not is_damaged:
-            try:
-                return Database(self._path)
-            except sqlite3.Error as error:
-                if not is_damage(error):
-                    raise
-        if self._path:
-            self.warn(say("state.damaged", path=set_aside(self._path)))
-        return Database(self._path)
-
-    def _own(self, database: Database) -> Database:
-        weakref.finalize(self, database.close)
-        return database
-
-
-def default_file_system() -> FileSystem:
-    """The real one. It follows the working folder, and the variables that place the state."""
-    names = (
-        "BETTER_EDIT_SNAPSHOT_DIR",
-        "BETTER_EDIT_SNAPSHOT_PERSIST",
-        "BETTER_EDIT_WORKSPACE",
-        "XDG_STATE_HOME",
-        "HOME",
-    )
-    return _real_file_system(os.getcwd(), tuple(map(os.environ.get, names)))
-
-
-@lru_cache(maxsize=8)
-def _real_file_system(folder: str, _variables: tuple[str | None, ...]) -> FileSystem:
-    return RealFileSystem(folder)
+    def note_present(self, path: str, digest: bytes) -> None:
+        if self.host == "server":
+            self.last_shown[path] = digest

@@ -6,6 +6,7 @@ import msgspec
 
 from betools.limits import CHIPS, STATE_BYTES
 from betools.state.database import Database
+from betools.text.codec import Codec
 
 _CHIP_BYTES = STATE_BYTES // 2
 
@@ -15,11 +16,24 @@ class Part(msgspec.Struct, frozen=True):
 
     file: str
     data: bytes
+    original: tuple[str, bytes] | None = None
+    """An encoding and the bytes that the text had in it, where encoding it again would give others."""
 
     @classmethod
-    def of(cls, file: str, text: str) -> "Part":
+    def of(cls, file: str, text: str, original: tuple[str, bytes] | None = None) -> "Part":
         # Lone surrogates stand for a file's undecodable bytes, which must come back as they were.
-        return cls(file.encode(errors="replace").decode(), text.encode(errors="surrogatepass"))
+        return cls(file.encode(errors="replace").decode(), text.encode(errors="surrogatepass"), original)
+
+    @classmethod
+    def cut_from(cls, file: str, codec: Codec, data: bytes) -> "Part":
+        text = codec.decode(data)
+        return cls.of(file, text, None if codec.decode_exactly(data) == text else (codec.name, data))
+
+    def text_for(self, codec: Codec) -> str:
+        """The text that gives a file in that encoding the bytes that were cut."""
+        if self.original and self.original[0] == codec.name:
+            return codec.decode_exactly(self.original[1])
+        return self.text
 
     @property
     def text(self) -> str:
@@ -35,6 +49,12 @@ class Chip(msgspec.Struct, frozen=True):
     arguments: str = ""
     """The rest of the call, as JSON."""
     complete: bool = True
+    kept: bytes = b""
+    """The good edits of a failed batch or patch."""
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.kept) or any(part.data for part in self.parts)
 
 
 _read_chip = msgspec.msgpack.Decoder(Chip).decode
@@ -44,21 +64,27 @@ class Chips:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, chip: Chip) -> tuple[str, list[str]]:
-        """Returns its id, and those of the chips that made room for it."""
+    def save(self, chip: Chip) -> tuple[str | None, list[str]]:
+        """Returns its id, and those of the chips with text that made room for it.
+
+        Chips without text go first. If that means this one, it has no id.
+        """
         database = self._database
         with database.transaction():
             while self.find(chip_id := os.urandom(3).hex()):
                 pass
             database.run("INSERT INTO chips VALUES (NULL, ?, ?)", chip_id, msgspec.msgpack.encode(chip))
-            sizes = database.run("SELECT id, length(record) FROM chips ORDER BY position DESC").fetchall()
+            sizes = dict(database.run("SELECT id, length(record) FROM chips ORDER BY position DESC"))
+            if len(sizes) <= CHIPS and sum(sizes.values()) <= _CHIP_BYTES:
+                return chip_id, []
+            with_text = {other for other, each in self.newest_first() if each.has_text}
             evicted, total = [], 0
-            for rank, (other, size) in enumerate(sizes):
-                total += size
+            for rank, other in enumerate(sorted(sizes, key=lambda other: other not in with_text)):
+                total += sizes[other]
                 if rank >= CHIPS or (rank and total > _CHIP_BYTES):
                     database.run("DELETE FROM chips WHERE id = ?", other)
                     evicted.append(other)
-        return chip_id, evicted
+        return None if chip_id in evicted else chip_id, [other for other in evicted if other in with_text]
 
     def find(self, chip_id: str) -> Chip | None:
         record = self._database.value("SELECT record FROM chips WHERE id = ?", chip_id)

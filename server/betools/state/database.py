@@ -1,4 +1,4 @@
-"""The state database: where it is, its format, and opening it."""
+"""The state database: where it is, opening it, and bringing it to the present format."""
 
 import hashlib
 import os
@@ -8,32 +8,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import msgspec
+
 from betools.limits import LOCK_SECONDS, MIB
+from betools.state.schema import FORMAT, MIGRATIONS
 
-FORMAT = 1
-
-# Paths are BLOBs because a file name need not be valid Unicode.
-_SCHEMA = (
-    """CREATE TABLE versions (id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL, digest BLOB NOT NULL,
-        encoding TEXT NOT NULL, total INTEGER NOT NULL, undoes INTEGER, hunks BLOB, patches BLOB)""",
-    "CREATE INDEX versions_by_path ON versions (path, id)",
-    "CREATE TABLE snapshots (version INTEGER PRIMARY KEY, path BLOB NOT NULL, data BLOB NOT NULL)",
-    "CREATE INDEX snapshots_by_path ON snapshots (path, version)",
-    "CREATE TABLE views (id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, created REAL NOT NULL)",
-    """CREATE TABLE events (position INTEGER PRIMARY KEY, id TEXT NOT NULL, pending INTEGER NOT NULL,
-        oldest_version INTEGER NOT NULL, record BLOB NOT NULL)""",
-    "CREATE INDEX pending_events ON events (position) WHERE pending",
-    "CREATE TABLE chips (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, record BLOB NOT NULL)",
-)
+SUFFIX = ".sqlite3"
+SIDE_FILES = ("-wal", "-shm")
 
 
-class NewerFormatError(Exception):
-    """A later release wrote the database, so this one must leave it alone."""
+class OtherFormatError(Exception):
+    """Another release wrote the database, and this one must leave it alone."""
 
 
 class Database:
-    def __init__(self, path: str | None) -> None:
-        """Opens or creates the file; None gives a database in memory."""
+    def __init__(self, path: str | None, *, may_migrate: bool = True) -> None:
+        """Opens, creates or migrates the file; None gives a database in memory."""
         self.path = path
         if path:
             # One at a time, since the mode applies only to the last folder made.
@@ -49,7 +39,7 @@ class Database:
             path or ":memory:", timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
-            self._prepare()
+            self._prepare(may_migrate)
         except BaseException:
             self.close()
             raise
@@ -78,7 +68,13 @@ class Database:
         return int(pages * self.value("PRAGMA page_size"))
 
     def release_space(self) -> None:
-        self._connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)")
+        self._connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def note_workspace(self, folder: str) -> None:
+        """So that the database can be removed once the folder has been."""
+        with self.transaction():
+            self.run("DELETE FROM workspace")
+            self.run("INSERT INTO workspace VALUES (?)", os.fsencode(folder))
 
     def was_replaced(self) -> bool:
         """Whether another process has removed the file or set it aside."""
@@ -90,22 +86,27 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
-    def _prepare(self) -> None:
+    def _prepare(self, may_migrate: bool) -> None:
         found = self.value("PRAGMA user_version")
-        if found > FORMAT:
-            raise NewerFormatError
+        if found > FORMAT or (found < FORMAT and not may_migrate):
+            raise OtherFormatError
+        self.is_new = found < FORMAT
         if found == 0:
             self.run("PRAGMA auto_vacuum = INCREMENTAL")
             self._switch_to_wal()
         self.run(f"PRAGMA journal_size_limit = {8 * MIB}")
         # A short log is soon reused, and syncing a file that has not grown takes half the time.
         self.run("PRAGMA wal_autocheckpoint = 256")
+        # What is forgotten is overwritten, since copies of files may hold secrets.
+        self.run("PRAGMA secure_delete = ON")
+        self.run("PRAGMA fullfsync = ON")
         # Taking the write lock also finds out now, not halfway through an edit, that the file is read-only.
         with self.transaction():
-            if self.value("PRAGMA user_version") == 0:
-                for statement in _SCHEMA:
+            found = self.value("PRAGMA user_version")
+            for number, statements in enumerate(MIGRATIONS[found:], found + 1):
+                for statement in statements:
                     self.run(statement)
-                self.run(f"PRAGMA user_version = {FORMAT}")
+                self.run(f"PRAGMA user_version = {number}")
 
     def _switch_to_wal(self) -> None:
         # SQLite does not wait for the lock that this needs, and several processes may start at once.
@@ -130,17 +131,21 @@ def database_path(workspace: str | None) -> str | None:
 
         folder = os.path.join(platformdirs.user_state_dir("better-edit-tools", appauthor=False), "workspaces")
     key = os.fsencode(os.environ.get("BETTER_EDIT_WORKSPACE") or workspace)
-    return os.path.abspath(os.path.join(folder, f"{hashlib.sha256(key).hexdigest()[:16]}.sqlite3"))
+    return os.path.abspath(os.path.join(folder, f"{hashlib.sha256(key).hexdigest()[:16]}{SUFFIX}"))
 
 
 def is_damage(error: BaseException) -> bool:
-    """SQLITE_ERROR counts: our statements are fixed, so it means that a table or column is missing."""
-    return _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    return _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_misfit(error: BaseException) -> bool:
+    """Whether a statement or record does not fit the tables. That may be our slip, so it is no damage."""
+    return isinstance(error, msgspec.DecodeError) or _primary_code(error) == sqlite3.SQLITE_ERROR
 
 
 def set_aside(path: str) -> str:
     """Renames a damaged database, in place of one set aside earlier, and returns its new path."""
-    for suffix in ("-wal", "-shm", ""):
+    for suffix in (*SIDE_FILES, ""):
         with suppress(FileNotFoundError):
             os.replace(path + suffix, f"{path}.damaged{suffix}")
     return f"{path}.damaged"

@@ -8,7 +8,7 @@ import msgspec
 
 from betools.limits import SNAPSHOT_BYTES
 from betools.state.database import Database
-from betools.text.change import Change, Hunk, Patch
+from betools.text.change import Change, Hunk, Patch, apply_all
 from betools.text.codec import codec_for
 from betools.text.document import Document
 
@@ -31,42 +31,65 @@ class Version(NamedTuple):
         return Document(data, codec_for(self.encoding, data), exists=bool(self.digest))
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
     """How a version came from the one before it."""
 
     before: int
     after: int
     hunks: list[Hunk] | None
-    """None for another program's change."""
+    """None for another program's change, and where a file came or went as a whole."""
     undoes: int | None
 
 
+class Stretch(NamedTuple):
+    """Versions in a row that patches lead between, so that either end gives the other."""
+
+    first: Version
+    last: Version
+    patches: list[list[Patch]]
+
+
 class Timeline:
+    """The stored versions of all files: what each held, and how it came from the one before."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def observe(self, path: str, document: Document) -> int:
-        """The id of the version that the file is at, which is new if another program changed it."""
-        database, key = self._database, os.fsencode(path)
-        newest = database.run("SELECT id, digest FROM versions WHERE path = ? ORDER BY id DESC LIMIT 1", key)
-        version, digest = newest.fetchone() or (0, None)
-        is_known = digest == document.digest
-        fits = len(document.data) <= SNAPSHOT_BYTES
-        if not is_known or (fits and self._needs_snapshot(key, version)):
-            with database.transaction():
-                if not is_known:
-                    version = self._insert(key, document, None, None, None)
-                if fits:
-                    database.run(
-                        "INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?)", version, key, document.data
-                    )
+        """The version that the file is at, with a snapshot under it if the file is not too large."""
+        version = self.identify(path, document)
+        if self._needs_snapshot(os.fsencode(path), version):
+            self.keep_snapshot(path, version, document.data)
+        return version
+
+    def identify(self, path: str, document: Document) -> int:
+        """The version that the file is at, which is new if another program changed it."""
+        key, run = os.fsencode(path), self._database.run
+        newest = run("SELECT id, digest, total FROM versions WHERE path = ? ORDER BY id DESC LIMIT 1", key)
+        version, digest, total = newest.fetchone() or (0, None, 0)
+        if digest != document.digest:
+            with self._database.transaction():
+                return self._insert(key, document, None, None, None)
+        if document.codec.is_wide and total != document.total:
+            # It was first seen as bytes alone, when it was renamed.
+            facts = document.codec.name, document.total, version
+            run("UPDATE versions SET encoding = ?, total = ? WHERE id = ?", *facts)
         return int(version)
+
+    def keep_snapshot(self, path: str, version: int, data: bytes) -> None:
+        if len(data) <= SNAPSHOT_BYTES:
+            with self._database.transaction():
+                values = version, os.fsencode(path), data
+                self._database.run("INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?)", *values)
 
     def append(self, path: str, change: Change, undoes: int | None = None) -> int:
         encode = msgspec.msgpack.encode
         return self._insert(
             os.fsencode(path), change.after, undoes, encode(change.hunks), encode(change.patches)
         )
+
+    def append_whole(self, path: str, document: Document, undoes: int | None = None) -> int:
+        return self._insert(os.fsencode(path), document, undoes, None, None)
 
     def retract(self, path: str, before: int, after: int) -> None:
         """Forgets versions that never reached the file, unless later ones were built on them."""
@@ -81,19 +104,32 @@ class Timeline:
         ).fetchone()
         return Version(version, os.fsdecode(row[0]), *row[1:]) if row else None
 
-    def steps(self, path: str, since: int, until: int = sys.maxsize) -> list[Step]:
+    def transitions(self, path: str, since: int, until: int = sys.maxsize) -> list[Transition]:
         query = "SELECT id, hunks, undoes FROM versions WHERE path = ? AND id > ? AND id <= ? ORDER BY id"
-        steps = []
+        transitions = []
         for version, hunks, undoes in self._database.run(query, os.fsencode(path), since, until):
-            steps.append(Step(since, version, hunks and _read_hunks(hunks), undoes))
+            transitions.append(Transition(since, version, hunks and _read_hunks(hunks), undoes))
             since = version
-        return steps
+        return transitions
 
     def patches(self, path: str, since: int, until: int) -> list[list[Patch]] | None:
         """The patches of each step between two versions; None if one of the steps is not ours."""
         query = "SELECT patches FROM versions WHERE path = ? AND id > ? AND id <= ? ORDER BY id"
         rows = self._database.run(query, os.fsencode(path), since, until).fetchall()
         return None if (None,) in rows else [_read_patches(patches) for (patches,) in rows]
+
+    def stretches(self, path: str, since: int, until: int = sys.maxsize) -> list[Stretch]:
+        query = "SELECT id, patches FROM versions WHERE path = ? AND id >= ? AND id <= ? ORDER BY id"
+        runs: list[list[tuple[int, bytes]]] = []
+        for row in self._database.run(query, os.fsencode(path), since, until).fetchall():
+            if not runs or row[1] is None:
+                runs.append([])
+            runs[-1].append(row)
+        return [
+            Stretch(first, last, [_read_patches(patches) for _, patches in run[1:]])
+            for run in runs
+            if (first := self.version(run[0][0])) and (last := self.version(run[-1][0]))
+        ]
 
     def document(self, path: str, version: int) -> Document | None:
         """A version's content; None if the snapshot that it rests on was not kept."""
@@ -103,18 +139,17 @@ class Timeline:
         snapshot = self._database.run(query, os.fsencode(path), version).fetchone()
         if not facts or not snapshot or (steps := self.patches(path, snapshot[0], version)) is None:
             return None
-        buffer = bytearray(snapshot[1])
-        for patches in steps:
-            for offset, old, new in reversed(patches):
-                buffer[offset : offset + len(old)] = new
-        document = facts.holding(bytes(buffer))
+        document = facts.holding(apply_all(snapshot[1], steps))
         return document if document.digest == facts.digest else None
 
     def _needs_snapshot(self, key: bytes, version: int) -> bool:
         database = self._database
         base = database.value("SELECT max(version) FROM snapshots WHERE path = ?", key)
-        if base is None or version - base < _EDITS_BETWEEN_SNAPSHOTS:
-            return base is None
+        last_break = database.value("SELECT max(id) FROM versions WHERE path = ? AND patches IS NULL", key)
+        if base is None or base < (last_break or 0):
+            return True
+        if version - base < _EDITS_BETWEEN_SNAPSHOTS:
+            return False
         edits: int = database.value("SELECT count(*) FROM versions WHERE path = ? AND id > ?", key, base)
         return edits >= _EDITS_BETWEEN_SNAPSHOTS
 

@@ -1,10 +1,28 @@
-"""The ids that name a file's version for callers."""
+"""The ids that name a file's version for callers, and the lines that callers were shown."""
 
 import os
 import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
 
 from betools.limits import VIEW_SECONDS
 from betools.state.database import Database
+from betools.text.document import Span
+from betools.text.line_sets import union
+
+_SHORT_LENGTH = 6
+
+_read_spans = msgspec.msgpack.Decoder(list[Span]).decode
+
+
+class Shown(NamedTuple):
+    """About one content of one file, whichever view or version names it."""
+
+    lines: list[Span]
+    edit_view: str | None
+    """The id that the edit which made this content returned."""
 
 
 class Views:
@@ -12,21 +30,51 @@ class Views:
         self._database = database
 
     def issue(self, version: int) -> str:
-        view = new_view_id()
         with self._database.transaction():
+            while self._starting_with(short_form(view := new_view_id())):
+                pass
             self._database.run("INSERT INTO views VALUES (?, ?, ?)", view, version, time.time())
         return view
 
     def version_of(self, view: str) -> int | None:
-        if not view.isascii():
+        """Takes the whole id or its short form."""
+        view = view.strip().lower()
+        if not view.isascii() or len(view) not in (_SHORT_LENGTH, 36):
             return None
-        query = "SELECT version FROM views WHERE id = ? AND created > ?"
-        version: int | None = self._database.value(query, view.strip().lower(), time.time() - VIEW_SECONDS)
-        return version
+        versions = self._starting_with(view)
+        return versions[0] if len(versions) == 1 else None
+
+    def shown(self, path: str, digest: bytes) -> Shown:
+        query = "SELECT lines, edit_view FROM shown WHERE path = ? AND digest = ?"
+        row = self._database.run(query, os.fsencode(path), digest).fetchone()
+        return Shown(_read_spans(row[0]), row[1]) if row else Shown([], None)
+
+    def add_shown(
+        self, path: str, digest: bytes, lines: Iterable[Span], edit_view: str | None = None
+    ) -> None:
+        with self._database.transaction():
+            known = self.shown(path, digest)
+            merged = Shown(union([*known.lines, *lines]), edit_view or known.edit_view)
+            if merged != known:
+                values = os.fsencode(path), digest, msgspec.msgpack.encode(merged.lines), merged.edit_view
+                self._database.run("INSERT OR REPLACE INTO shown VALUES (?, ?, ?, ?)", *values)
+
+    def _starting_with(self, start: str) -> list[int]:
+        query = "SELECT version FROM views WHERE id BETWEEN ? AND ? AND created > ?"
+        rows = self._database.run(query, start, f"{start}~", time.time() - VIEW_SECONDS)
+        return [version for (version,) in rows]
+
+
+def short_form(view: str) -> str:
+    return view[:_SHORT_LENGTH]
 
 
 def new_view_id() -> str:
-    """A UUID v4. The uuid module would add a tenth to the time of a CLI call."""
-    digits = os.urandom(16).hex()
+    """A UUID v4 that starts with six decimal digits, which cost a model two tokens.
+
+    The first is not 0, so that they survive being sent as a number. The uuid module would add a
+    tenth to the time of a CLI call.
+    """
+    digits = f"{100_000 + int.from_bytes(os.urandom(8)) % 900_000}{os.urandom(13).hex()}"
     variant = "89ab"[int(digits[16], 16) % 4]
     return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:]}"

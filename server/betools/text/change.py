@@ -70,6 +70,17 @@ def apply_patches(data: bytes, patches: Sequence[Patch]) -> bytes:
     return b"".join([*pieces, view[position:]])
 
 
+def apply_all(data: bytes, changes: Sequence[Sequence[Patch]]) -> bytes:
+    """The patches of one change after another, on a single copy."""
+    if not changes:
+        return data
+    buffer = bytearray(data)
+    for patches in changes:
+        for offset, old, new in reversed(patches):
+            buffer[offset : offset + len(old)] = new
+    return bytes(buffer)
+
+
 def invert_patches(patches: Sequence[Patch]) -> list[Patch]:
     inverse, shift = [], 0
     for offset, old, new in patches:

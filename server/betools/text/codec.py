@@ -37,6 +37,13 @@ class Codec(NamedTuple):
         except UnicodeDecodeError:
             raise EncodingError(say("text.undecodable", encoding=self.name)) from None
 
+    def decode_exactly(self, data: bytes) -> str:
+        """Text that encodes to the same bytes. cp932, for one, has two spellings of some characters."""
+        text = self.decode(data)
+        if self.name.startswith("utf-") or text.encode(self.name, "surrogateescape") == data:
+            return text
+        return data.decode("ascii", "surrogateescape")
+
     def show(self, data: bytes) -> str:
         return data.decode(self.name, "replace")
 

@@ -17,10 +17,12 @@ _CONVINCING_RUN = 6
 
 
 class Comparison:
+    """Two versions of some lines, asked where each old line is in the new one."""
+
     def __init__(self, old: list[str], new: list[str]) -> None:
         self._old, self._new = old, new
         in_old, in_new = Counter(old), Counter(new)
-        places = {line: index for index, line in enumerate(new) if in_new[line] == 1 and _has_words(line)}
+        places = {line: index for index, line in enumerate(new) if in_new[line] == 1 and has_words(line)}
         inner = {
             index: places[line] for index, line in enumerate(old) if in_old[line] == 1 and line in places
         }
@@ -42,11 +44,12 @@ class Comparison:
         return max(0, self._moved_to[nearest] + line - nearest)
 
     def _locate_gap(self, line: int) -> int | None:
-        if line == 0:
-            return 0
-        if (above := self._locate_lines(Span(line - 1, line))) is not None:
-            return above + 1
-        return self._locate_lines(Span(line, line + 1)) if line < len(self._old) else len(self._new)
+        """All between the anchors must be unchanged: among twins, a new line could be the one in the gap."""
+        above, below = self._anchors_around(Span(line, line))
+        top, bottom = self._moved_to[above], self._moved_to[below]
+        if bottom - top != below - above or not self._is_at(Span(above + 1, below), top + 1):
+            return None
+        return top + line - above
 
     def _locate_lines(self, span: Span) -> int | None:
         place = self._likeliest_place(span)
@@ -100,7 +103,7 @@ class Comparison:
             return place if top < place < bottom or closed_up else None
 
         if self._was_cut_between(above, below):
-            lines = filter(_has_words, self._old[span.start : span.end])
+            lines = filter(has_words, self._old[span.start : span.end])
             was_copied = any(self._in_new[line] > self._in_old[line] for line in lines)
             return None if was_copied else attached
         place = self._align(span, above, below)
@@ -149,6 +152,6 @@ class Comparison:
         return upward + run_length(self._old, span.start, self._new, place) >= _CONVINCING_RUN
 
 
-def _has_words(line: str) -> bool:
+def has_words(line: str) -> bool:
     """A lone brace or blank line is no evidence, even where there happens to be only one."""
     return bool(line.strip(" \t{}[]();,"))

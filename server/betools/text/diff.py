@@ -1,41 +1,17 @@
 """A change as people and `patch` read it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from betools.text.change import Change, Hunk
+from betools.text.differences import differences, lines_with_endings
 from betools.text.document import Document, Span
 from betools.text.listing import numbered
-from betools.text.sequences import common_ends
 
 _CONTEXT = 3
-_MOST_LINES_TO_MATCH = 4000
-"""difflib is quadratic. A larger block is shown, and undone, as one."""
 _MOST_LINES_SHOWN = 40
 _SHOWN_CHARACTERS = 200
-
-
-def differences(old: Sequence[str], new: Sequence[str], old_start: int = 0, new_start: int = 0) -> list[Hunk]:
-    """The blocks in which two lists of lines differ."""
-    head, tail = common_ends(old, new)
-    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    blocks = [(0, len(old), 0, len(new))] if old or new else []
-    if (
-        min(len(old), len(new)) > 0
-        and len(old) + len(new) <= _MOST_LINES_TO_MATCH
-        and not set(old).isdisjoint(new)
-    ):
-        from difflib import SequenceMatcher
-
-        blocks = [
-            opcode[1:] for opcode in SequenceMatcher(None, old, new).get_opcodes() if opcode[0] != "equal"
-        ]
-    i, j = old_start + head, new_start + head
-    return [Hunk(Span(i + a, i + b), Span(j + c, j + d)) for a, b, c, d in blocks]
-
-
-def lines_with_endings(text: str) -> list[str]:
-    *lines, last = text.split("\n")
-    return [line + "\n" for line in lines] + [last] * bool(last)
+_GLIMPSES = 3
+_GLIMPSE_CHARACTERS = 48
 
 
 def plain_diff(change: Change) -> str:
@@ -52,13 +28,32 @@ def plain_diff(change: Change) -> str:
     return "\n".join(rows)
 
 
-def unified_diff(change: Change, name: str) -> str:
+def glimpse_of_removed(change: Change) -> str:
+    """How the first replaced ranges began, which is enough to notice a wrong number."""
     rows = []
-    for old, new in _windows(change):
-        removed, added = _exact_lines(change.before, old), _exact_lines(change.after, new)
+    for old in [hunk.old for hunk in change.hunks if hunk.old.start < hunk.old.end][:_GLIMPSES]:
+        line = change.before.lines(Span(old.start, old.start + 1))[0].strip()
+        ending = "…" if len(line) > _GLIMPSE_CHARACTERS or old.end - old.start > 1 else ""
+        rows.append(f"-{old.start + 1}\t{line[:_GLIMPSE_CHARACTERS]}{ending}")
+    return "\n".join(rows)
+
+
+def unified_diff(change: Change, name: str) -> list[str]:
+    """In hunks, the first with the header."""
+    # A tab ends the name, so that `patch` reads one with spaces whole.
+    label = f"{name}\t" if " " in name else name
+    old, new = (label if side.exists else "/dev/null" for side in (change.before, change.after))
+    hunks = list(unified_hunks(change.before, change.after, change.hunks))
+    return [f"--- {old}\n+++ {new}\n{hunks[0]}", *hunks[1:]] if hunks else []
+
+
+def unified_hunks(before: Document, after: Document, hunks: Iterable[Hunk]) -> Iterator[str]:
+    for old, new in _with_context(hunks, before.total):
+        removed, added = exact_lines(before, old), exact_lines(after, new)
         # `patch` takes uneven context to mean that the hunk touches an end of the file, so among
         # identical lines the difference must not slide into the context.
-        above, below = _CONTEXT * (old.start > 0), _CONTEXT * (old.end < change.before.total)
+        above = _CONTEXT if old.start > 0 else 0
+        below = _CONTEXT if old.end < before.total else 0
         blocks = differences(
             removed[above : len(removed) - below], added[above : len(added) - below], above, above
         )
@@ -68,7 +63,7 @@ def unified_diff(change: Change, name: str) -> str:
         spare = max(0, len(removed) - blocks[-1].old.end - _CONTEXT)
         old = Span(old.start + first, old.start + len(removed) - spare)
         new = Span(new.start + first, new.start + len(added) - spare)
-        rows.append(f"@@ -{_extent(old)} +{_extent(new)} @@\n")
+        rows = [f"@@ -{_extent(old)} +{_extent(new)} @@\n"]
         position = first
         for block in blocks:
             rows += _marked(" ", removed[position : block.old.start])
@@ -76,13 +71,13 @@ def unified_diff(change: Change, name: str) -> str:
             rows += _marked("+", added[block.new.start : block.new.end])
             position = block.old.end
         rows += _marked(" ", removed[position : len(removed) - spare])
-    # A tab ends the name, so that `patch` reads one with spaces whole.
-    label = name + "\t" * (" " in name)
-    return (
-        "".join([f"--- {label if change.before.exists else '/dev/null'}\n+++ {label}\n", *rows])
-        if rows
-        else ""
-    )
+        yield "".join(rows)
+
+
+def exact_lines(document: Document, span: Span) -> list[str]:
+    """With their endings, and the first with the BOM."""
+    start = document.offset(span.start) if span.start else 0
+    return lines_with_endings(document.codec.show(document.data[start : document.offset(span.end)]))
 
 
 def _signed(sign: str, lines: list[str], block: Span, shift: int) -> Iterator[str]:
@@ -99,13 +94,13 @@ def _signed(sign: str, lines: list[str], block: Span, shift: int) -> Iterator[st
         yield from rows(block.end - _CONTEXT, block.end)
 
 
-def _windows(change: Change) -> list[tuple[Span, Span]]:
-    """The hunks with their context, joined where that overlaps."""
+def _with_context(hunks: Iterable[Hunk], total: int) -> list[tuple[Span, Span]]:
+    """Joined where that overlaps."""
     # One more than is shown, because the line above changes too when a final newline moves.
     reach = _CONTEXT + 1
     windows: list[tuple[Span, Span]] = []
-    for old, new, _ in change.hunks:
-        above, below = min(reach, old.start), min(reach, change.before.total - old.end)
+    for old, new, _ in hunks:
+        above, below = min(reach, old.start), min(reach, total - old.end)
         starts = old.start - above, new.start - above
         if windows and starts[0] <= windows[-1][0].end:
             joined = windows.pop()
@@ -114,13 +109,9 @@ def _windows(change: Change) -> list[tuple[Span, Span]]:
     return windows
 
 
-def _exact_lines(document: Document, span: Span) -> list[str]:
-    start = document.offset(span.start) if span.start else 0
-    return lines_with_endings(document.codec.show(document.data[start : document.offset(span.end)]))
-
-
 def _extent(span: Span) -> str:
-    return f"{span.start + (span.end > span.start)},{span.end - span.start}"
+    count = span.end - span.start
+    return f"{span.start + 1 if count else span.start},{count}"
 
 
 def _marked(mark: str, lines: list[str]) -> list[str]:

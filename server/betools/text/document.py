@@ -51,7 +51,8 @@ class Document:
 
     @cached_property
     def total(self) -> int:
-        return self._index.counts[-1] + self.unterminated
+        newlines = self._index.counts[-1]
+        return newlines + 1 if self.unterminated else newlines
 
     @cached_property
     def decodes(self) -> bool:
@@ -63,10 +64,23 @@ class Document:
         body = self.data[self._first :]
         return body if self.codec.name == "utf-8" else self.codec.show(body).encode()
 
+    @cached_property
+    def is_misread_utf8(self) -> bool:
+        """Valid UTF-8 beyond ASCII, which text in another encoding hardly ever is by chance."""
+        if self.codec.name.startswith("utf-") or self.data.isascii():
+            return False
+        return codec_for(None, b"").decodes(self.data)
+
     @property
     def ends_lines_with_cr(self) -> bool:
         """As classic Mac OS did."""
-        return self.codec.lf not in self.data and not self.codec.is_wide and b"\r" in self.data
+        cr = self.codec.crlf.removesuffix(self.codec.lf)
+        return (
+            self.total == 1
+            and self.unterminated
+            and cr in self.data
+            and "\r" in self.lines(Span(0, 1))[0][:-1]
+        )
 
     @property
     def closing_newline(self) -> bytes:
@@ -96,7 +110,7 @@ class Document:
         return data + self.closing_newline if data and self.unterminated and span.end == self.total else data
 
     def text(self, span: Span) -> str:
-        """The lines as text from which `codec.encode` gives the same bytes back."""
+        """The lines as text in which bytes that do not decode survive."""
         return self.codec.decode(self.slice(span))
 
     def lines(self, span: Span) -> list[str]:

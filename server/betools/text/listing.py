@@ -22,6 +22,17 @@ def numbered(index: int, line: str, width: int) -> str:
     return f"{index + 1}\t{line}"
 
 
+def clipped(text: str, most_bytes: int) -> str:
+    """Long text without its middle, since advice comes last."""
+    data = text.encode(errors="replace")
+    if len(data) <= most_bytes:
+        return text
+    head, tail = (
+        part.decode(errors="ignore") for part in (data[: most_bytes * 3 // 4], data[-most_bytes // 5 :])
+    )
+    return head + say("text.cut", count=len(text) - len(head) - len(tail)) + tail
+
+
 def list_lines(document: Document, span: Span, most_lines: int = REPLY_LINES) -> Listing:
     # A line asked for alone may fill the reply.
     width = REPLY_BYTES // _WIDEST_CHARACTER - 50 if span.end - span.start == 1 else LINE_CHARACTERS

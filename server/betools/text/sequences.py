@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 _SHORT_BYTES = 4096
+_LONGEST_STEP = 1 << 16
 
 
 def run_length(old: Sequence[object], i: int, new: Sequence[object], j: int) -> int:
@@ -15,7 +16,19 @@ def run_length(old: Sequence[object], i: int, new: Sequence[object], j: int) -> 
     while step and length < limit:
         end = min(length + step, limit)
         if old[i + length : i + end] == new[j + length : j + end]:
-            length, step = end, min(step * 2, 1 << 16)
+            length, step = end, min(step * 2, _LONGEST_STEP)
+        else:
+            step //= 2
+    return length
+
+
+def run_length_before(old: Sequence[object], i: int, new: Sequence[object], j: int, limit: int) -> int:
+    """How many items, at most `limit`, are equal just before `old[i]` and `new[j]`."""
+    length, step = 0, 1
+    while step and length < limit:
+        end = min(length + step, limit)
+        if old[i - end : i - length] == new[j - end : j - length]:
+            length, step = end, min(step * 2, _LONGEST_STEP)
         else:
             step //= 2
     return length
@@ -23,16 +36,13 @@ def run_length(old: Sequence[object], i: int, new: Sequence[object], j: int) -> 
 
 def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
     """The lengths of the common head and of the common tail of what is left."""
-    if (
-        isinstance(old, bytes)
-        and isinstance(new, bytes)
-        and (size := min(len(old), len(new))) <= _SHORT_BYTES
-    ):
+    size = min(len(old), len(new))
+    if isinstance(old, bytes) and isinstance(new, bytes) and size <= _SHORT_BYTES:
         head = size - _differing_bytes(old[:size], new[:size], "big")
         size -= head
         return head, size and size - _differing_bytes(old[-size:], new[-size:], "little")
     head = run_length(old, 0, new, 0)
-    return head, run_length(old[head:][::-1], 0, new[head:][::-1], 0)
+    return head, run_length_before(old, len(old), new, len(new), size - head)
 
 
 def _differing_bytes(old: bytes, new: bytes, order: Literal["big", "little"]) -> int:

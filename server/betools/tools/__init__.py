@@ -1,1 +1,1 @@
-"""The twelve tools. Each is one typed function, from which its validation, schema and flags derive."""
+"""One module for each tool, named after it. Its validation, schema and flags derive from its function."""

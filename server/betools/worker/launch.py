@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import NamedTuple, Protocol
 
-import betools
 from betools.worker import entry
 
 _BOOTSTRAP = (
@@ -94,7 +93,7 @@ class _Spawned:
         else:
             # Never the working folder, where the user's own `re.py` would be run.
             folders = [each for each in sys.path if isinstance(each, str) and os.path.isabs(each)]
-            home = os.path.dirname(os.path.dirname(os.path.abspath(betools.__file__)))
+            home = os.path.abspath(os.path.join(entry.__file__, *[os.pardir] * 3))
             folders = folders if home in folders else [*folders, home]
             command = [sys.executable, "-P", "-c", _BOOTSTRAP, str(ends.lifeline), *folders]
         flags, inherited = 0, [ends.lifeline]

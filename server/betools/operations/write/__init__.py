@@ -1,0 +1,1 @@
+"""Writing changes, all or none: committing, recovering, and undoing."""

@@ -1,0 +1,34 @@
+"""Inserts lines."""
+
+import os
+
+from betools.calls.declaration import tool
+from betools.calls.edit_replies import edit_fields, edit_rows
+from betools.fs.base import FileSystem
+from betools.operations.editing import apply_edits
+from betools.operations.session import Session
+from betools.requests import Content, Edit, Format, Id, StrPath, Target
+from betools.results import InsertResult
+
+
+@tool(edit_rows, example="-f app.py:0 -c 'import os'", unlisted="after_line")
+def insert(
+    session: Session,
+    file: StrPath,
+    content: Content,
+    *,
+    target: Target | None = None,
+    viewed_code_id: Id | None = None,
+    preview: bool = False,
+    brief: bool = False,
+    format: Format = "plain",
+    after_line: int | None = None,
+    encoding: str | None = None,
+    fs: FileSystem | None = None,
+) -> InsertResult:
+    """Adds lines after line N of `path:N` (0 is the top), or after a target."""
+    edit = Edit("insert", os.fspath(file), content, target=target, encoding=encoding, after_line=after_line)
+    outcome = apply_edits(
+        session, "insert", [edit], preview=preview, brief=brief, format=format, view=viewed_code_id
+    )
+    return InsertResult(**edit_fields(outcome), after=outcome.lines_above)

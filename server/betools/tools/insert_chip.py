@@ -1,0 +1,120 @@
+"""Puts saved text into a file, or lists what is saved."""
+
+import os
+from collections.abc import Iterator
+
+from betools.calls.declaration import tool
+from betools.calls.edit_replies import edit_fields, edit_rows
+from betools.calls.rendering import Style
+from betools.errors import EncodingError, InvalidError
+from betools.fs.base import FileSystem
+from betools.messages import say
+from betools.operations.editing import apply_edits
+from betools.operations.files import in_encoding
+from betools.operations.locate.addresses import Address, Addresses
+from betools.operations.locate.locator import Locator
+from betools.operations.saved_text import find_chip, preview_of
+from betools.operations.session import Session
+from betools.requests import Edit, Format, Id, OldText, StrPath
+from betools.results import ChipInfo, ChipsResult, InsertResult
+from betools.state.chips import Chip, Part
+
+
+def _chip_rows(result: ChipsResult, style: Style) -> Iterator[str]:
+    if not result.chips:
+        yield say("result.no_chips")
+    for chip in result.chips:
+        facts = (
+            *(f"chip://{chip.id}", chip.tool, chip.reason, chip.file),
+            f"lines={chip.lines}" if chip.parts else "",
+            f"parts={chip.parts}" if chip.parts > 1 else "",
+            "" if chip.complete else "complete=false",
+        )
+        yield f"{' '.join(filter(None, facts))}\t{chip.preview}"
+
+
+@tool(_chip_rows, example="", read_only=True)
+def list_chips(session: Session, *, fs: FileSystem | None = None) -> ChipsResult:
+    """The workspace's chips, newest first."""
+    stores = session.store.chip_stores()
+    return ChipsResult(chips=[_describe(*each) for store in stores for each in store.newest_first()])
+
+
+@tool(
+    edit_rows,
+    example="--from file://util.py:1-2 --to app.py:0",
+    unlisted="brief format",
+    when_empty=list_chips,
+)
+def insert_chip(
+    session: Session,
+    source: str,
+    to: StrPath,
+    *,
+    old: OldText | None = None,
+    viewed_code_id: Id | None = None,
+    preview: bool = False,
+    brief: bool = False,
+    format: Format = "plain",
+    encoding: str | None = None,
+    fs: FileSystem | None = None,
+) -> InsertResult:
+    """Puts the text of `chip://ID` or `file://PATH` after `path:N`, over `path:A-B`, or in `path:ALL`.
+
+    With `old`, it replaces that text, as `replace` would.
+    """
+    addresses = Addresses(session)
+    place = addresses.parse(os.fspath(to))
+    if not place.names_lines and not old:
+        raise InvalidError(say("address.no_destination", file=to))
+    if source.startswith("file://"):
+        part = _cut_from_file(session, addresses.parse(source), encoding)
+    else:
+        part = find_chip(session, source).part()
+    name, (first, last) = place.file.name, place.numbers or (None, None)
+    text = part.text
+    if part.original:
+        text = part.text_for(in_encoding(session.files.read(place.file), encoding).codec)
+
+    if old or place.is_range:
+        edit = Edit("replace", name, text, old or None, encoding=encoding, start=first, end=last)
+    elif place.whole:
+        edit = Edit("write", name, text, encoding=encoding)
+    else:
+        edit = Edit("insert", name, text, encoding=encoding, after_line=first)
+    outcome = apply_edits(
+        session,
+        "insert-chip",
+        [edit],
+        preview=preview,
+        brief=brief,
+        format=format,
+        view=viewed_code_id,
+        is_typed=False,
+    )
+    return InsertResult(**edit_fields(outcome), after=outcome.lines_above)
+
+
+def _cut_from_file(session: Session, address: Address, encoding: str | None) -> Part:
+    source = session.open(address.file, encoding)
+    span = Locator(session, address.file, source).lines(address._replace(whole=not address.numbers), None)
+    codec, data = source.document.codec, source.document.slice(span)
+    if not codec.decodes(data):
+        raise EncodingError(say("chip.source_undecodable", file=address.file.name, encoding=codec.name))
+    return Part.cut_from(address.file.name, codec, data)
+
+
+def _describe(chip_id: str, chip: Chip) -> ChipInfo:
+    texts = [part.text for part in chip.parts]
+    return ChipInfo(
+        id=chip_id,
+        tool=chip.tool,
+        reason=chip.reason,
+        file=chip.parts[0].file if chip.parts else "",
+        parts=len(texts),
+        lines=sum(text.removesuffix("\n").count("\n") + 1 for text in texts if text),
+        bytes=sum(len(part.data) for part in chip.parts),
+        preview=preview_of(texts[0] if texts else chip.arguments),
+        complete=chip.complete,
+        created_at=int(chip.created),
+    )

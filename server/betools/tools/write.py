@@ -1,0 +1,57 @@
+"""Creates or overwrites files."""
+
+import os
+from collections.abc import Sequence
+
+from betools.calls.declaration import tool
+from betools.calls.edit_replies import files_rows
+from betools.errors import ArgumentError
+from betools.fs.base import FileSystem
+from betools.messages import say
+from betools.operations.editing import apply_edits
+from betools.operations.session import Session
+from betools.requests import Edit, FileContent, Id, StrPath, WholeText
+from betools.results import WriteResult, WrittenFile
+
+
+@tool(files_rows, example="-f docs/notes.md --content-file draft.md", unlisted="viewed_code_id brief")
+def write(
+    session: Session,
+    file: StrPath | None = None,
+    content: WholeText | None = None,
+    *,
+    files: Sequence[FileContent] | None = None,
+    exact: bool = False,
+    viewed_code_id: Id | None = None,
+    preview: bool = False,
+    brief: bool = False,
+    encoding: str | None = None,
+    fs: FileSystem | None = None,
+) -> WriteResult:
+    """Creates or overwrites one file, or all of `files` or none. Unless `exact`, a BOM and CRLF stay."""
+    if files and (file or content):
+        raise ArgumentError(say("write.both"))
+    if not files:
+        if file is None or content is None:
+            raise ArgumentError(say("argument.missing", name="file" if file is None else "content"))
+        files = [FileContent(os.fspath(file), content)]
+    edits = [
+        Edit("write", each.file, each.content, encoding=each.encoding or encoding, exact=exact)
+        for each in files
+    ]
+    # The caller has just typed the content, so only a preview shows it again.
+    outcome = apply_edits(
+        session, "write", edits, preview=preview, brief=brief or not preview, view=viewed_code_id
+    )
+    written = [
+        WrittenFile(
+            file=report.file,
+            lines=report.total,
+            bytes=len(planned.change.after.data),
+            diff=report.diff,
+            balance=report.balance,
+            viewed_code_id=report.viewed_code_id,
+        )
+        for report, planned in zip(outcome.reports, outcome.files, strict=True)
+    ]
+    return WriteResult(files=len(written), results=written, event_id=outcome.event_id, preview=preview)
