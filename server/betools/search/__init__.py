@@ -1,0 +1,1 @@
+"""Walking a folder as git would, and finding a pattern in the files. Nothing here writes."""

@@ -1,0 +1,89 @@
+"""A file as patterns see it, and the way back from a match to the file's own bytes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from betools.errors import EncodingError, InvalidError
+from betools.messages import say
+from betools.search.pattern import Match, Pattern
+from betools.text.codec import Codec
+from betools.text.document import Document, Span
+
+_ESCAPE = re.compile(r"\\(?:([0-9]{1,2})|g<(\w+)>|([\\nt]))")
+_ESCAPED = {"\\": "\\", "n": "\n", "t": "\t"}
+
+
+class Replacement(NamedTuple):
+    start: int
+    end: int
+    data: bytes
+
+
+def plain_text(data: bytes, codec: Codec) -> bytes:
+    """Lines of a file, its BOM left out, as UTF-8 with LF endings. Bytes that do not decode stay."""
+    if codec.name != "utf-8":
+        data = codec.decode(data).encode("utf-8", codec.lossless)
+    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+
+class Template:
+    """What a match becomes. With a regex it may hold `\\1`, `\\g<name>`, `\\n`, `\\t` and `\\\\`."""
+
+    def __init__(self, pattern: Pattern, content: str) -> None:
+        content = content.replace("\r\n", "\n")
+        self._parts: list[str | int] = []
+        position = 0
+        for found in _ESCAPE.finditer(content) if pattern.is_regex else ():
+            group = found[1] or found[2]
+            if group and group not in pattern.groups:
+                raise InvalidError(say("search.no_group", group=found[0]))
+            self._parts.append(content[position : found.start()])
+            self._parts.append(pattern.groups[group] if group else _ESCAPED[found[3]])
+            position = found.end()
+        self._parts.append(content[position:])
+
+    def filled(self, text: bytes, match: Match, errors: str) -> str:
+        return "".join(
+            part if isinstance(part, str) else text[slice(*match.span(part))].decode("utf-8", errors)
+            for part in self._parts
+        )
+
+
+def replacements(
+    document: Document, span: Span, pattern: Pattern, template: Template
+) -> Iterator[Replacement]:
+    """One for each match in the lines, in order. New lines end as the line of the match does."""
+    codec = document.codec
+    text = plain_text(document.slice(span), codec)
+    cursor = _Cursor(document, span.start, text)
+    for match in pattern.matches(text):
+        first, last = match.span()
+        start = cursor.advance(first)
+        content = template.filled(text, match, codec.lossless)
+        if "\n" in content and document.ending(cursor.line) == codec.crlf:
+            content = content.replace("\n", "\r\n")
+        end = cursor.advance(last)
+        if codec.name != "utf-8" and plain_text(document.data[start:end], codec) != text[first:last]:
+            # An encoding with shift states, in which a piece of text has no bytes of its own.
+            raise EncodingError(say("text.unknown_encoding", encoding=codec.name))
+        yield Replacement(start, end, codec.encode(content))
+
+
+class _Cursor:
+    """Turns rising offsets in the plain text into offsets in the document."""
+
+    def __init__(self, document: Document, line: int, text: bytes) -> None:
+        self._document, self._text = document, text
+        self.line = line
+        self._position, self._offset = 0, document.offset(line)
+
+    def advance(self, position: int) -> int:
+        text, codec = self._text, self._document.codec
+        if newlines := text.count(b"\n", self._position, position):
+            self.line += newlines
+            self._offset = self._document.offset(self.line)
+            self._position = text.rindex(b"\n", self._position, position) + 1
+        self._offset += len(codec.encode(text[self._position : position].decode("utf-8", codec.lossless)))
+        self._position = position
+        return self._offset

@@ -1,0 +1,56 @@
+"""Lines in the syntax of .gitignore, matched against one path at a time."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+_END = b"\0"
+"""Closes each line and each path. pathspec lets a line match all that is under a folder too, while git
+asks about each entry by itself, which matters once a line begins with `!`."""
+_CLASS_END = b":\1"
+"""Hides the bracket of `[:digit:]` from pathspec, which would end the set there. RE2 knows these classes."""
+_NEGATED_SET = re.compile(rb"(?<!\\)\[\^(?![-\]])")
+"""pathspec lets `[!a]` match a slash."""
+_TRAILING_SPACES = re.compile(rb"(?<![ \\]) +$|(?<=\\ ) +$")
+_PROGRAM_BYTES = 256 * 1024 * 1024
+
+
+class Wildcards:
+    def __init__(self, lines: Iterable[bytes], *, by_bytes: bool, ignore_case: bool = False) -> None:
+        """With `by_bytes`, as for git, `?` is one byte and not one character."""
+        import re2
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+        options = re2.Options()
+        options.encoding = re2.Options.Encoding.LATIN1 if by_bytes else re2.Options.Encoding.UTF8
+        self._errors = "surrogateescape" if by_bytes else "replace"
+        options.dot_nl, options.log_errors, options.case_sensitive = True, False, not ignore_case
+        options.max_mem = _PROGRAM_BYTES
+        # RE2, because `*a*a*a*a*a*b` would keep a backtracking engine busy for ever.
+        self._set = re2.Set.SearchSet(options)
+        self._rules: list[tuple[bool, bool]] = []
+        """For each line: whether it selects (it has no `!`), and whether it is for folders only."""
+        for line in lines:
+            line = _TRAILING_SPACES.sub(b"", line)
+            # Git too passes over a line that it cannot parse.
+            with suppress(ValueError, re2.error):
+                regex, selects = GitIgnoreSpecPattern.pattern_to_regex(_closed(line))
+                if regex is not None and not line.removesuffix(b"\\\\").endswith(b"\\"):
+                    self._set.Add(_NEGATED_SET.sub(b"[^/", regex).replace(_CLASS_END, b":]"))
+                    self._rules.append((bool(selects), line.endswith(b"/")))
+        self._set.Compile()
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        """What the last line that matches says of a path with forward slashes; None if no line does."""
+        found: list[int] | None = self._set.Match(path.encode(errors=self._errors) + _END)
+        if found:
+            for index in sorted(found, reverse=True):
+                selects, folders_only = self._rules[index]
+                if is_folder or not folders_only:
+                    return selects
+        return None
+
+
+def _closed(line: bytes) -> bytes:
+    line = re.sub(rb"(\[:[a-z]+):\]", rb"\1" + _CLASS_END, line.removesuffix(b"/"))
+    return (line + b"/*" if line.endswith(b"/**") else line) + _END

@@ -1,0 +1,38 @@
+import os
+import subprocess
+
+import pytest
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty working folder on disk."""
+    folder = tmp_path.resolve() / "project"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def put(project):
+    def write(files):
+        for name, data in files.items():
+            (project / name).parent.mkdir(parents=True, exist_ok=True)
+            (project / name).write_bytes(data.encode() if isinstance(data, str) else data)
+
+    return write
+
+
+@pytest.fixture
+def git(project):
+    """Runs git in the working folder, which becomes a repository, and returns its output."""
+
+    def run(*words):
+        settings = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "core.autocrlf=false"]
+        environment = {**os.environ, "GIT_CONFIG_NOSYSTEM": "1"}
+        return subprocess.run(
+            ["git", *settings, *words], cwd=project, env=environment, check=True, capture_output=True
+        ).stdout
+
+    run("init", "-q")
+    return run

@@ -1,0 +1,128 @@
+import random
+import re
+import shutil
+import subprocess
+
+import pytest
+
+import betools
+from betools.search import pattern as patterns
+from betools.search.pattern import Pattern
+from betools.search.replacing import Template, replacements
+from betools.text.codec import codec_for
+from betools.text.document import Document, Span
+
+
+def replaced(data, old, content, encoding=None, **flags):
+    document = Document(data, codec_for(encoding, data))
+    pattern = Pattern(old, **flags)
+    found = list(replacements(document, Span(0, document.total), pattern, Template(pattern, content)))
+    for start, end, new in reversed(found):
+        data = data[:start] + new + data[end:]
+    return data
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "expected"),
+    [
+        (
+            "load $load load$ _load load_ load2 reload a.load(",
+            "load",
+            "X $load load$ _load load_ load2 reload a.X(",
+        ),
+        ("调用load函数 loadを éload loadé", "load", "调用X函数 Xを éload loadé"),
+        ("数据 数据库 数据_1 (数据)", "数据", "X 数据库 数据_1 (X)"),
+        ("$el $el2 a$el", "$el", "X $el2 a$el"),
+        ("load(x) reload(x)", "load(", "Xx) reload(x)"),
+        ("aa.a.a", "a.a", "aa.X"),
+    ],
+)
+def test_words(text, old, expected):
+    assert replaced(text.encode(), old, "X", word=True).decode() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "content", "expected"),
+    [
+        ("f(1)\r\nf(2)\r\n", r"f\((\d)\)$", r"g(\1,\n0)", "g(1,\r\n0)\r\ng(2,\r\n0)\r\n"),
+        ("a \r\n\r\nb\t\n", r"\s+$", "", "a\r\n\r\nb\n"),
+        ("a\r\nb\n", ".*", r"<\0>", "<a>\r\n<b>\n"),
+        ("\ufeffa\n\nb\n", "^", "# ", "\ufeff# a\n# \n# b\n"),
+        ("a\nb", "$", ";", "a;\nb;"),
+        ("a,\nb\n", "[^,]+", "x", "x,\nx\n"),
+        ("a\n\nb\n", r"\s*[^\n]*b", "x", "a\n\nx\n"),
+        ("x\r\ndebug\r\ny\r\n", r"^debug\n", "", "x\r\ny\r\n"),
+        ("/*a\nb*/c", r"/\*[\s\S]*?\*/", "", "c"),
+        ("/*a\nb*/c", r"(?s)/\*.*?\*/", "", "c"),
+        ("def café(名):", r"def (\w+)\(([\w,]+)", r"\2 \1", "名 café):"),
+        ("ab", "(?P<first>a)(x)?", r"\g<first>\g<1>0\2\\\d中", "aa0\\\\d中b"),
+        ("中文", "", "-", "-中-文-"),
+        ("\\n", r"\\n", "x", "x"),
+    ],
+)
+def test_regular_expressions(text, old, content, expected):
+    assert replaced(text.encode(), old, content, regex=True).decode() == expected
+
+
+def test_a_word_may_be_any_of_the_alternatives():
+    assert (
+        replaced(b"loader load loads", "(load|loader)", r"<\1>", regex=True, word=True)
+        == b"<loader> <load> loads"
+    )
+
+
+def test_literal_text_has_no_special_characters():
+    assert replaced(b"a.b\r\n$c axb\n$c", "A.b\n$c", "\\1\n&", ignore_case=True) == b"\\1\r\n& axb\n$c"
+
+
+def test_bytes_that_do_not_decode_stay():
+    assert replaced(b"\xe9 a \xff a\r\n", "a", "b") == b"\xe9 b \xff b\r\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gbk", "shift_jis"])
+def test_any_encoding_gives_what_python_does(encoding):
+    rng = random.Random(encoding)
+    for _ in range(100):
+        text = "".join(rng.choices(["a", "\\", "表", "上", "\n", " "], k=rng.randint(1, 30)))
+        old, newline = rng.choice(["a", "\\", "表", "a\n", "\n上"]), rng.choice(["\n", "\r\n"])
+        data = text.replace("\n", newline).encode(encoding)
+        expected = text.replace(old, "文").replace("\n", newline).encode(encoding)
+        assert replaced(data, old, "文", encoding) == expected
+
+
+def test_an_encoding_with_shift_states_is_refused_rather_than_garbled():
+    with pytest.raises(betools.EncodingError):
+        replaced("日本語".encode("iso2022_jp"), "本", "x", "iso2022_jp")
+
+
+@pytest.mark.parametrize(("old", "content"), [("(", ""), ("a(?=b)", ""), (r"(a)\1", ""), ("(a)", r"\2")])
+def test_a_bad_expression_is_invalid(old, content):
+    with pytest.raises(betools.InvalidError):
+        replaced(b"a", old, content, regex=True)
+
+
+def test_every_line_of_a_match_counts():
+    assert Pattern("a\nb").lines(b"a\nb\nx\na\nb a\nb\n", 3) == ([0, 1, 3], 5)
+
+
+def test_a_pattern_that_backtracks_elsewhere_is_quick():
+    assert Pattern("(a+)+$", regex=True).lines(b"a" * 100_000 + b"!", 1) == ([], 0)
+
+
+@pytest.mark.parametrize("old", ["a[ab]{999}c", "[ab]*c|a"])
+def test_matching_stops_at_its_time_limit(monkeypatch, old):
+    monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.02)
+    with pytest.raises(betools.TooLargeError, match="simpler pattern"):
+        Pattern(old, regex=True).matches(bytes(random.Random(0).choices(b"ab", k=110_000)))
+
+
+@pytest.mark.skipif(not shutil.which("rg"), reason="needs ripgrep")
+@pytest.mark.parametrize("old", ["ab", "^$", r"\w+ \w$", r"a\s+b", "[^a]b", "^.{3}$", "É|b b", "b*"])
+@pytest.mark.parametrize("ignore_case", [False, True])
+def test_the_lines_are_those_of_ripgrep(old, ignore_case):
+    text = "".join(random.Random(old).choices("aAbé中 \n", k=3000)).encode()
+    flags = ["-i"] if ignore_case else []
+    found = subprocess.run(["rg", "-n", *flags, old], input=text, capture_output=True).stdout
+    expected = [int(number) - 1 for number in re.findall(rb"(?m)^(\d+):", found)]
+    pattern = Pattern(old, regex=old != "ab", ignore_case=ignore_case)
+    assert pattern.lines(text, 5) == (expected[:5], len(expected))
