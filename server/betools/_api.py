@@ -30,10 +30,14 @@ from betools.results import (
     DeleteResult as DeleteResult,
     EditResult as EditResult,
     FileEdit as FileEdit,
+    FindResult as FindResult,
+    FoundFile as FoundFile,
+    FoundLine as FoundLine,
     FuncRangeResult as FuncRangeResult,
     InsertResult as InsertResult,
     OutlineResult as OutlineResult,
     ReadResult as ReadResult,
+    ReplaceAllResult as ReplaceAllResult,
     ReplaceResult as ReplaceResult,
     Snapshot as Snapshot,
     TagRangeResult as TagRangeResult,
@@ -51,12 +55,15 @@ from betools.tools.balance import balance as balance
 from betools.tools.batch import batch as batch
 from betools.tools.delete import delete as delete
 from betools.tools.edit import edit as edit
+from betools.tools.find import find as find
 from betools.tools.func_range import func_range as func_range
 from betools.tools.insert import insert as insert
 from betools.tools.insert_chip import insert_chip as insert_chip, list_chips as list_chips
 from betools.tools.outline import outline as outline
+from betools.tools.patch import patch as patch
 from betools.tools.read import read as read
 from betools.tools.replace import replace as replace
+from betools.tools.replace_all import replace_all as replace_all
 from betools.tools.tag_range import tag_range as tag_range
 from betools.tools.trx import trx as trx
 from betools.tools.write import write as write

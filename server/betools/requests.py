@@ -29,7 +29,7 @@ Count = Annotated[int, Role.COUNT]
 
 StrPath = str | os.PathLike[str]
 Format = Literal["plain", "diff", "trim", ""]
-Op = Literal["replace", "insert", "delete", "write", "move", "indent", "rename", "remove"]
+Op = Literal["replace", "insert", "delete", "write", "move", "indent", "rename", "remove", "replace-all"]
 
 
 class Target(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,7 +52,7 @@ class FileContent(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One edit of a batch. It takes the arguments of the tool that `op` names, or `to` and `indent`."""
 
-    unlisted: ClassVar[str] = "encoding exact start end after_line"
+    unlisted: ClassVar[str] = "encoding exact start end after_line regex word ignore_case count"
 
     op: Op
     file: str
@@ -67,6 +67,10 @@ class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     end: int | None = None
     after_line: int | None = None
     indent: Count | None = None
+    regex: bool = False
+    word: bool = False
+    ignore_case: bool = False
+    count: Count | None = None
 
 
 class UnreadableEdit(Edit, frozen=True):

@@ -72,7 +72,7 @@ TWINS = "def f():\n    pass\n\ndef g():\n    pass\n"
         (TWINS, envelope("@@ def g():\n-    pass\n+    g\n"), "def f():\n    pass\n\ndef g():\n    g\n"),
         (TWINS, envelope("@@ def f():\n-    pass\n+    f\n"), "def f():\n    f\n\ndef g():\n    pass\n"),
         ("A\n f\n  x\nB\n f\n  x\n", envelope("@@ B\n@@ f\n-  x\n"), "A\n f\n  x\nB\n f\n"),
-        ("a\n", "apply_patch <<'EOF'\n *** Begin Patch \n  *** Update File: f\n-a\n+b\n *** End Patch\nEOF", "b\n"),
+        ("a\n", "cat <<E\n *** Begin Patch \n  *** Update File: f\n-a\n+b\n *** End Patch\nE", "b\n"),
         ("*** End Patch\na\n", envelope("@@\n *** End Patch\n-a\n"), "*** End Patch\n"),
         ("a\n", block("a\n", "b\n") + block("b\n", "c\n").removeprefix("f\n"), "c\n"),
         ("a\nb \r\nc\n", block("a\nb\nc\n", "A\nb\nC\n"), "A\nb \r\nC\n"),

@@ -13,6 +13,8 @@ from betools.results import BatchResult, EditResult, FileEdit, WriteResult, Writ
 
 Spelling = Callable[[str], str]
 """Of a view's id."""
+_ROOM = REPLY_BYTES - 4000
+_COMPACT_ROOM = 5000
 
 
 def edit_fields(outcome: Outcome) -> dict[str, Any]:
@@ -24,13 +26,16 @@ def edit_rows(result: EditResult, style: Style, spell: Spelling = long_view) -> 
     return _file_rows(result, _ending(result), style, spell)
 
 
-def files_rows(result: BatchResult | WriteResult, style: Style, spell: Spelling = long_view) -> Iterator[str]:
+def files_rows(
+    result: BatchResult | WriteResult, style: Style, spell: Spelling = long_view, room: int = _ROOM
+) -> Iterator[str]:
     """A model's reply stops in time, though never before a file whose syntax the edit broke."""
     reports: list[FileEdit | WrittenFile] = [*result.results]
-    room, left_out = REPLY_BYTES - 4000, 0
+    # However small the room, broken files may fill a whole reply.
+    overdraft, left_out = _ROOM - room + 2000, 0
     for index, report in enumerate(reports):
         rows = list(_file_rows(report, "" if index else _ending(result), style, spell))
-        if style.is_for_model and index and room < (-2000 if report.balance else 0):
+        if style.is_for_model and index and room < (-overdraft if report.balance else 0):
             left_out += 1
         else:
             room -= _size(rows)
@@ -40,7 +45,7 @@ def files_rows(result: BatchResult | WriteResult, style: Style, spell: Spelling 
 
 
 def compact_files_rows(result: BatchResult, style: Style) -> Iterator[str]:
-    return files_rows(result, style, short_view)
+    return files_rows(result, style, short_view, _ROOM if result.preview else _COMPACT_ROOM)
 
 
 def _ending(result: EditResult | WriteResult | BatchResult) -> str:

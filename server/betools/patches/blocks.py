@@ -5,7 +5,7 @@ import re
 from betools.errors import InvalidError
 from betools.messages import say
 from betools.patches.model import FilePatch, Line, PatchHunk, malformed
-from betools.text.diff import differences
+from betools.text.differences import differences
 
 _SEARCH = re.compile(r"(<{5,}) SEARCH>?")
 _DIVIDER = re.compile(r"={5,}")

@@ -74,12 +74,7 @@ class Draft:
             line, added = row.origin + 1, []
 
     def has_blob(self, start: str) -> bool:
-        """Whether git's hash of the content starts so."""
-        if not start.strip("0"):
-            return False
-        data = self.data
-        blob = b"blob %d\0%b" % (len(data), data)
-        return any(hashlib.new(kind, blob).hexdigest().startswith(start) for kind in ("sha1", "sha256"))
+        return bool(start.strip("0")) and has_blob(self.data, start)
 
     def check_whole(self, hunk: PatchHunk) -> Refusal | None:
         """For a deletion, whose hunk must be all of the file."""
@@ -178,6 +173,12 @@ class Draft:
 
     def _encoded(self, rows: list[_Row]) -> bytes:
         return self.document.codec.encode(_joined(rows))
+
+
+def has_blob(data: bytes, start: str) -> bool:
+    """Whether git's hash of the content starts so."""
+    blob = b"blob %d\0%b" % (len(data), data)
+    return any(hashlib.new(kind, blob).hexdigest().startswith(start) for kind in ("sha1", "sha256"))
 
 
 def _joined(rows: list[_Row]) -> str:

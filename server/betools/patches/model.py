@@ -57,6 +57,22 @@ class FilePatch(NamedTuple):
     """The start of git's hash of the content, where the patch has an `index` line."""
     new_blob: str = ""
 
+    @property
+    def takes_file_away(self) -> bool:
+        return self.old_name is not None and self.old_name != self.new_name and not self.is_copy
+
+    @property
+    def does_more_than_edit(self) -> bool:
+        """Whether it renames or copies a file, or changes its mode."""
+        if self.old_name is None or self.new_name is None:
+            return False
+        return self.old_name != self.new_name or self.old_mode != self.new_mode
+
+    @property
+    def is_from_git(self) -> bool:
+        """Its names are then no slips."""
+        return bool(self.new_blob) or (self.format == "diff" and not self.hunks)
+
 
 def malformed(index: int, line: str, advice: str) -> InvalidError:
     return InvalidError(say("patch.malformed", number=index + 1, line=line[:200], advice=advice))

@@ -65,6 +65,11 @@ class Pattern:
     def occurs_in(self, text: bytes) -> bool:
         return self._timed(text, lambda: self._next(text, 0) is not None)
 
+    def first_offset(self, text: bytes) -> int:
+        """0 if nothing matches."""
+        match = self._timed(text, lambda: self._next(text, 0))
+        return match.span()[0] if match else 0
+
     def matches(self, text: bytes) -> list[Match]:
         return self._timed(text, lambda: list(self._matches(text)))
 

@@ -51,7 +51,7 @@ class Template:
 
 
 def replacements(
-    document: Document, span: Span, pattern: Pattern, template: Template
+    name: str, document: Document, span: Span, pattern: Pattern, template: Template
 ) -> Iterator[Replacement]:
     """One for each match in the lines, in order. New lines end as the line of the match does."""
     codec = document.codec
@@ -67,7 +67,32 @@ def replacements(
         if codec.name != "utf-8" and plain_text(document.data[start:end], codec) != text[first:last]:
             # An encoding with shift states, in which a piece of text has no bytes of its own.
             raise EncodingError(say("text.unknown_encoding", encoding=codec.name))
+        if codec.name == "utf-8" and not document.decodes and _may_split_character(document.data, start):
+            raise EncodingError(say("search.half_character", file=name, line=document.line_at(start) + 1))
         yield Replacement(start, end, codec.encode(content))
+
+
+def joined(document: Document, found: list[Replacement]) -> Iterator[Replacement]:
+    """As one, the matches that touch, and those that share a line because a newline between them goes."""
+    data, lf = document.data, document.codec.lf
+    start = end = found[0].start
+    parts: list[bytes] = []
+    for each in found:
+        ate_newline = end > start and data.endswith(lf, 0, end)
+        if each.start > end and not (ate_newline and document.line_at(each.start) == document.line_at(end)):
+            yield Replacement(start, end, b"".join(parts))
+            start, end, parts = each.start, each.start, []
+        parts += data[end : each.start], each.data
+        end = each.end
+    yield Replacement(start, end, b"".join(parts))
+
+
+def _may_split_character(data: bytes, offset: int) -> bool:
+    """In GBK, Big5 and Shift JIS, a character's second byte may look like a letter."""
+    start = offset
+    while start and data[start - 1] >= 0x80:
+        start -= 1
+    return (offset - start) % 2 == 1 and data[offset : offset + 1] >= b"@"
 
 
 class _Cursor:

@@ -78,3 +78,10 @@ def codec_for(encoding: str | None, data: bytes) -> Codec:
     return Codec(
         name, bom if wants_bom or data.startswith(bom) else b"", "\n".encode(name), "\r\n".encode(name)
     )
+
+
+def wide_encoding_of(data: bytes) -> str | None:
+    """The encoding that a BOM of UTF-16 or UTF-32 names."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    return "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None

@@ -57,7 +57,7 @@ class Addresses:
     """Parses the addresses of one call, asking the file system about each name once."""
 
     def __init__(self, session: Session) -> None:
-        self._session, self._fs = session, session.fs
+        self.session, self._fs = session, session.fs
         self._files: dict[str, FileName] = {}
 
     def parse(self, text: str) -> Address:
@@ -65,15 +65,20 @@ class Addresses:
 
     def entry(self, text: str) -> FileName:
         """A whole file. If that is a symlink, the link itself."""
+        file = self.whole(text, follows_link=False)
+        found = _SUFFIX.fullmatch(file.name)
+        if found and not self._fs.exists(file.path):
+            raise InvalidError(say("address.whole_only", text=file.name, file=found[1]))
+        return file
+
+    def whole(self, text: str, *, follows_link: bool = True) -> FileName:
+        """For a name in which `:12` is no range."""
         name = self.plain_name(text)
         if name.endswith("/"):
             raise InvalidError(say("file.is_folder", file=name))
         with os_errors(name):
-            file = self._noted(FileName(name, self._fs.resolve_entry(name), may_be_link=True))
-        found = _SUFFIX.fullmatch(name)
-        if found and not self._fs.exists(file.path):
-            raise InvalidError(say("address.whole_only", text=name, file=found[1]))
-        return file
+            path = self._fs.resolve(name) if follows_link else self._fs.resolve_entry(name)
+        return self._noted(FileName(name, path, may_be_link=not follows_link))
 
     def plain_name(self, text: str) -> str:
         """The name itself, or the path of a `file://` URI."""
@@ -97,8 +102,8 @@ class Addresses:
         return address.with_numbers((int(found[2]), int(found[3] or found[2]))) if found[2] else address
 
     def _noted(self, file: FileName) -> FileName:
-        if self._session.doubts_base and not os.path.isabs(file.name) and not file.name.startswith("~/"):
-            self._session.warn(say("file.relative", file=file.name, path=file.path))
+        if self.session.doubts_base and not os.path.isabs(file.name) and not file.name.startswith("~/"):
+            self.session.warn(say("file.relative", file=file.name, path=file.path))
         return file
 
     def _beside(self, name: str, text: str) -> str:

@@ -19,6 +19,12 @@ class Write(msgspec.Struct, frozen=True, tag=True):
     encoding: str | None = None
 
 
+class FinalNewline(msgspec.Struct, frozen=True, tag=True):
+    """Goes with a `Put` at the end of the file, which would otherwise keep or lack one as before."""
+
+    is_present: bool
+
+
 class SetMode(msgspec.Struct, frozen=True, tag=True):
     """With `LINK_MODE`, what is written is the name that a symlink points to."""
 
@@ -43,4 +49,4 @@ class Rename(msgspec.Struct, frozen=True, tag=True):
         return FileName(os.fsdecode(self.name), os.fsdecode(self.path), may_be_link=True)
 
 
-Action = Put | Write | SetMode | Remove | Rename
+Action = Put | Write | FinalNewline | SetMode | Remove | Rename

@@ -1,6 +1,7 @@
 """What a call is going to do to one file."""
 
 import re
+from collections.abc import Iterable
 from typing import TypeVar
 
 from betools.errors import ConflictError, EncodingError, InvalidError, TooLargeError
@@ -9,11 +10,11 @@ from betools.limits import FILE_BYTES, MIB
 from betools.messages import say
 from betools.operations.files import FileName, Source, as_text, document_of, in_encoding
 from betools.operations.locate.locator import Locator
-from betools.operations.plan.actions import Action, Put, Remove, Rename, SetMode, Write
+from betools.operations.plan.actions import Action, FinalNewline, Put, Remove, Rename, SetMode, Write
 from betools.operations.session import Session
 from betools.text.change import Change, rewrite, splice
 from betools.text.codec import codec_for
-from betools.text.content import Piece, byte_range, fit_file, fit_lines, join_pieces, overlap
+from betools.text.content import Piece, byte_range, fit_bytes, fit_file, fit_lines, join_pieces, overlap
 from betools.text.document import Document, Span
 
 _A = TypeVar("_A", bound=Action)
@@ -59,6 +60,32 @@ class Draft:
 
     def put(self, piece: Piece) -> None:
         self.add(Put(piece))
+
+    def put_exact_lines(self, span: Span, data: bytes) -> None:
+        """At the end of the file, the data also says whether there is a final newline."""
+        document, codec = self.document, self.document.codec
+        is_open = bool(data) and not data.endswith(codec.lf)
+        if is_open:
+            data += codec.crlf if (data + codec.lf).endswith(codec.crlf) else codec.lf
+        self.put(Piece(span, data))
+        if span.end == document.total and is_open != document.unterminated:
+            self.add(FinalNewline(not is_open))
+
+    def put_bytes(self, ranges: Iterable[tuple[int, int, bytes]]) -> None:
+        """Exactly these bytes in place of each range. No range touches the next, or a line that joins it."""
+        document = self.document
+        for start, end, data in ranges:
+            piece = fit_bytes(document, start, end, data)
+            if end < len(document.data):
+                self.put(piece)
+                continue
+            rest = document.data[document.offset(piece.span.start) : start] + data
+            is_open = bool(rest) and not rest.endswith(document.codec.lf)
+            if document.unterminated and not is_open:
+                piece = Piece(piece.span, data, piece.head)
+            self.put(piece)
+            if is_open != document.unterminated:
+                self.add(FinalNewline(not is_open))
 
     def write(self, text: str, *, exact: bool = False) -> None:
         """Unless `exact`, the file keeps its BOM and CRLF."""
@@ -121,7 +148,9 @@ class Draft:
             change = rewrite(before, in_encoding(document_of(self._built()), self.encoding))
         else:
             splices = join_pieces(before, [piece for _, piece in self._pieces()])
-            change = splice(before, splices, unterminated=before.unterminated)
+            endings = self.of_kind(FinalNewline)
+            unterminated = not endings[-1].is_present if endings else before.unterminated
+            change = splice(before, splices, unterminated=unterminated)
         if len(change.after.data) > FILE_BYTES:
             raise TooLargeError(say("file.too_large", file=self.file.name, limit=FILE_BYTES // MIB))
         return change

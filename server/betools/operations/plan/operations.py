@@ -9,6 +9,7 @@ from betools.errors import ArgumentError, EditError, InvalidError
 from betools.messages import say
 from betools.operations.locate.addresses import Addresses
 from betools.operations.plan.lines import Delete, Indent, Insert, Move, Replace
+from betools.operations.plan.replace_all import ReplaceAll
 from betools.operations.plan.step import Operation, Refused, Step
 from betools.operations.plan.whole_files import Remove, Rename, Write
 from betools.operations.session import Session
@@ -23,6 +24,7 @@ OPERATIONS: dict[Op, type[Operation]] = {
     "indent": Indent,
     "rename": Rename,
     "remove": Remove,
+    "replace-all": ReplaceAll,
 }
 if tuple(OPERATIONS) != get_args(Op):
     raise TypeError("each Op needs its row in OPERATIONS")

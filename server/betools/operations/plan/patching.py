@@ -1,0 +1,67 @@
+"""The steps of a patch: one for each hunk, so that each fails or is kept by itself."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from betools.errors import EditError, InvalidError
+from betools.messages import say
+from betools.operations.files import FileName
+from betools.operations.locate.addresses import Addresses
+from betools.operations.names import insisting, slip_in
+from betools.operations.plan.patched_files import PatchedFiles, Section
+from betools.operations.plan.plan import Plan
+from betools.operations.plan.step import Refused, Step
+from betools.operations.session import Session
+from betools.patches.model import LINK_MODE, SUBMODULE_MODE, FilePatch
+from betools.patches.parsing import parse_patch
+
+
+def patch_steps(session: Session, text: str, encoding: str | None) -> list[Step]:
+    """A file's part that has no hunks is one step. What else a part with hunks does comes after them all."""
+    addresses = Addresses(session)
+    parts = parse_patch(text, lambda name: _exists(session, name))
+    sections: list[Section] = []
+    files = PatchedFiles(sections, encoding)
+    steps: list[Step] = []
+    for part in parts:
+        numbers = range(len(steps), len(steps) + max(1, len(part.hunks)))
+        try:
+            old, new = _names(addresses, part)
+        except EditError as error:
+            steps += [Refused(error) for _ in numbers]
+        else:
+            sections.append(Section(part, old, new, numbers, numbers[-1]))
+            steps += [_Hunk(files, sections[-1]) for _ in numbers]
+    for index, section in enumerate(sections):
+        if section.patch.hunks and section.patch.does_more_than_edit:
+            sections[index] = section._replace(own_step=len(steps))
+            steps.append(_Hunk(files, section))
+    return steps
+
+
+class _Hunk(Step):
+    def __init__(self, patched: PatchedFiles, section: Section) -> None:
+        self._patched = patched
+        self.files = [file for file in (section.old, section.new) if file]
+
+    def plan(self, plan: Plan) -> None:
+        self._patched.plan_step(plan)
+
+
+def _names(addresses: Addresses, part: FilePatch) -> Iterator[FileName | None]:
+    """An edit goes through a symlink, as any edit does. Git's modes, a removal and a rename mean the link."""
+    modes = (part.old_mode, part.new_mode)
+    if SUBMODULE_MODE in modes:
+        raise InvalidError(say("patch.submodule", file=part.new_name or part.old_name))
+    is_edit = part.old_name == part.new_name and LINK_MODE not in modes
+    follows_link = is_edit or (part.old_name is None and part.new_mode is None)
+    for name in (part.old_name, part.new_name):
+        if name and part.is_from_git and (slip_in(name, "") or name.startswith("~/")):
+            name = f"./{name}" if name.startswith("~/") else insisting(name)
+        yield None if name is None else addresses.whole(name, follows_link=follows_link)
+
+
+def _exists(session: Session, name: str) -> bool:
+    with suppress(EditError, OSError, ValueError):
+        return session.fs.exists(session.fs.resolve_entry(name))
+    return False

@@ -1,0 +1,35 @@
+"""Applies a unified diff, Codex's patch, or SEARCH/REPLACE blocks."""
+
+from betools.calls.declaration import tool
+from betools.calls.edit_replies import compact_files_rows
+from betools.fs.base import FileSystem
+from betools.operations.editing import apply_steps
+from betools.operations.session import Session
+from betools.requests import PatchText
+from betools.results import BatchResult
+
+
+@tool(compact_files_rows, example="--patch-file fix.diff", unlisted="brief encoding")
+def patch(
+    session: Session,
+    patch: PatchText,
+    *,
+    preview: bool = False,
+    brief: bool = False,
+    encoding: str | None = None,
+    fs: FileSystem | None = None,
+) -> BatchResult:
+    """Applies all of a patch or none of it, as one undo step. A refusal counts its hunks as edits."""
+    from betools.operations.plan.patching import patch_steps
+
+    steps = patch_steps(session, patch, encoding)
+    # The caller has just typed the new text, so only a preview shows it again.
+    outcome = apply_steps(
+        session,
+        "patch",
+        steps,
+        preview=preview,
+        diff="none" if brief else "plain" if preview else "glimpse",
+        numbers=range(1, len(steps) + 1),
+    )
+    return BatchResult(results=outcome.reports, event_id=outcome.event_id, preview=preview)

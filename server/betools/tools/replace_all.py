@@ -1,0 +1,71 @@
+"""Replaces every match in a file, a folder or a glob."""
+
+import os
+from collections.abc import Iterator
+
+from betools.calls.declaration import tool
+from betools.calls.edit_replies import compact_files_rows
+from betools.calls.rendering import Style
+from betools.errors import ArgumentError
+from betools.fs.base import FileSystem
+from betools.messages import say
+from betools.operations.editing import apply_steps
+from betools.operations.locate.addresses import Addresses
+from betools.operations.plan.replace_all import ReplaceAll
+from betools.operations.session import Session
+from betools.requests import Count, Edit, Id, OldText, Replacement, StrPath
+from betools.results import ReplaceAllResult
+
+
+def _rows(result: ReplaceAllResult, style: Style) -> Iterator[str]:
+    yield f"replaced={result.replaced} files={len(result.results)}"
+    yield from compact_files_rows(result, style)
+
+
+@tool(
+    _rows,
+    example="--old load --content fetch --word --path src",
+    unlisted="viewed_code_id brief encoding",
+)
+def replace_all(
+    session: Session,
+    old: OldText,
+    content: Replacement,
+    path: StrPath,
+    *,
+    regex: bool = False,
+    word: bool = False,
+    ignore_case: bool = False,
+    count: Count | None = None,
+    viewed_code_id: Id | None = None,
+    preview: bool = False,
+    brief: bool = False,
+    encoding: str | None = None,
+    fs: FileSystem | None = None,
+) -> ReplaceAllResult:
+    """Puts `content` in place of every `old` under `path`, as one undo step.
+
+    With `regex`, `\\1` in the content is a group. `count` is the number of matches that there must be.
+    """
+    if not path:
+        raise ArgumentError(say("argument.missing", name="path"))
+    edit = Edit(
+        *("replace-all", os.fspath(path), content, old),
+        viewed_code_id=viewed_code_id,
+        encoding=encoding,
+        regex=regex,
+        word=word,
+        ignore_case=ignore_case,
+        count=count,
+    )
+    step = ReplaceAll(edit, Addresses(session))
+    outcome = apply_steps(
+        session,
+        "replace-all",
+        [step],
+        preview=preview,
+        diff="none" if brief else "plain" if preview else "compact",
+    )
+    return ReplaceAllResult(
+        replaced=step.replaced, results=outcome.reports, event_id=outcome.event_id, preview=preview
+    )
