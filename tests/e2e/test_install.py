@@ -84,9 +84,16 @@ def test_one_build_updates_to_the_next_only_through_its_attestation(binary, rele
     assert refusal() == "signature_invalid"
     authority.attest(host, repository="intruder/repo")
     assert refusal() == "signature_invalid"
-    assert BUNDLE in host.paths[-1]
 
+    # The genuine attestation, beside another archive and a checksum list that agrees with it.
     authority.attest(host)
+    genuine = host.files[tag]
+    host.publish(tag, {release_archive.name: host.files[f"v{earlier}"][release_archive.name]})
+    host.files[tag][BUNDLE] = genuine[BUNDLE]
+    assert refusal() == "signature_invalid"
+    assert host.ranges == [None], "only the first install may have fetched an archive"
+
+    host.files[tag] = genuine
     result = result_of(program, "self", "update")
     assert (result["verified"], result["signer"]) == ("attestation", "owner/repo")
     assert version_of(program) == __version__
