@@ -165,15 +165,21 @@ class RealFileSystem(FileSystem):
 class RootedFileSystem(RealFileSystem):
     """Only the files under the roots, symlinks resolved.
 
-    Relative names start at the working folder if that is under a root, and else at the first root.
+    Relative names start at `folder`, by default the working one, if that is under a root, and else at
+    the first root.
     """
 
-    def __init__(self, root: str | os.PathLike[str], *more_roots: str | os.PathLike[str]) -> None:
+    def __init__(
+        self,
+        root: str | os.PathLike[str],
+        *more_roots: str | os.PathLike[str],
+        folder: str | os.PathLike[str] = ".",
+    ) -> None:
         self._roots = [os.path.realpath(_with_home(os.fspath(each))) for each in (root, *more_roots)]
         for each in self._roots:
             if not os.path.isdir(each):
                 raise NotFoundError(say("file.bad_root", root=each))
-        super().__init__(self._under_root(os.path.realpath(".")) or self._roots[0])
+        super().__init__(self._under_root(os.path.realpath(folder)) or self._roots[0])
 
     def resolve(self, name: str) -> str:
         path = self._under_root(super().resolve(name))

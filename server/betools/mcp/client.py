@@ -25,8 +25,22 @@ class Client:
         """The ids in the cancellations that wait their turn."""
 
     def introduce(self, capabilities: object) -> None:
-        offers = isinstance(capabilities, dict) and isinstance(capabilities.get("roots"), dict)
-        self._offers_roots = self._must_ask = offers and self._roots.takes_offers
+        self._offers_roots = self._must_ask = self._has_roots_for_us(capabilities)
+
+    def question_before(self, params: dict[str, Any], capabilities: object) -> dict[str, Any] | None:
+        """In the stateless revision, a server asks by sending the call back, which returns with the answer.
+
+        Nothing there says when the roots change, so every call is sent back once.
+        """
+        if not self._has_roots_for_us(capabilities):
+            return None
+        answers = params.get("inputResponses")
+        if answers is None and params.get("requestState") is None:
+            questions = {"roots": {"method": "roots/list"}}
+            return {"resultType": "input_required", "inputRequests": questions, "requestState": "asked"}
+        if isinstance(answers, dict) and "roots" in answers:
+            self._accept(answers["roots"])
+        return None
 
     def take(self, message: dict[str, Any]) -> None:
         """A notification or a response, in its turn."""
@@ -75,8 +89,15 @@ class Client:
             self._is_waited_for = False
             self._questions += 1
             if "result" in message:
-                with suppress(EditError, OSError):
-                    self._roots.accept(message["result"])
+                self._accept(message["result"])
+
+    def _has_roots_for_us(self, capabilities: object) -> bool:
+        offers = isinstance(capabilities, dict) and isinstance(capabilities.get("roots"), dict)
+        return offers and self._roots.takes_offers
+
+    def _accept(self, roots: object) -> None:
+        with suppress(EditError, OSError):
+            self._roots.accept(roots)
 
 
 def _cancelled_id(message: dict[str, Any]) -> object:

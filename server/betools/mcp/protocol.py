@@ -124,6 +124,9 @@ class Server:
                 "instructions": self._offer.instructions(self._roots.base),
                 **_CACHING,
             }
+        capabilities = params["_meta"][f"{_META}clientCapabilities"]
+        if method == "tools/call" and (question := self._client.question_before(params, capabilities)):
+            return question
         return self._tools_result(method, params) | (_CACHING if method == "tools/list" else {})
 
     def _tools_result(self, method: str, params: Json) -> Json:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from betools.errors import os_errors
 from betools.fs.real import RootedFileSystem
+from betools.mcp.checkouts import checkout_of
 from betools.operations.files import is_nested
 from betools.operations.locate.addresses import path_of_uri
 from betools.operations.session import Session
@@ -24,6 +25,8 @@ class Roots:
             is_top or self._started_in == os.path.realpath(os.path.expanduser("~"))
         )
         self._doubts_base = self._is_no_project
+        self._checkout = None if self._is_no_project else checkout_of(self._started_in)
+        self._offered: list[str] = []
 
     @property
     def base(self) -> str | None:
@@ -42,18 +45,27 @@ class Roots:
         """Takes the result of `roots/list`, in place of any earlier one."""
         offered = _folders_in(answer)
         own = [] if offered and self._is_no_project else [self._started_in]
-        folders = [each for each in (*own, *offered) if os.path.isdir(each)]
-        if not folders:
+        folders = [each for each in dict.fromkeys((*own, *offered)) if os.path.isdir(each)]
+        if offered == self._offered or not folders:
             return
-        self._fs = RootedFileSystem(*folders)
-        base = self._fs.resolve(".")
+        base = self._entered_worktree(offered) or folders[0]
+        self._fs, self._offered = RootedFileSystem(*folders, folder=base), offered
         if offered:
-            # As when the client has entered a worktree, and we are still in the main checkout.
             self._doubts_base = not any(_is_within(base, each) for each in offered)
         else:
             self._doubts_base = self._is_no_project
         if self._session:
             self._session.move_to(self._fs)
+
+    def _entered_worktree(self, offered: list[str]) -> str | None:
+        """The folder in another checkout of our repository, if the client has left ours for it."""
+        if self._checkout is None or any(_is_within(self._started_in, each) for each in offered):
+            return None
+        for folder in offered:
+            other = checkout_of(folder)
+            if other and other.repository == self._checkout.repository and other.top != self._checkout.top:
+                return folder
+        return None
 
 
 def _folders_in(answer: object) -> list[str]:

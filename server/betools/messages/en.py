@@ -200,7 +200,7 @@ MESSAGES = {
     "file.under_file": "Part of the path {file} is a file, not a folder.",
     "file.bad_name": "{file!r} is not a usable path.",
     "file.bad_root": "The root {root} is not a folder.",
-    "file.outside_root": "{file} is outside the roots ({roots}). Add its folder with --root.",
+    "file.outside_root": "{file} is outside the roots ({roots}). To add its folder, give --root for it and for each of these.",
     "file.special": "{file} is a pipe, socket or device. Only regular files can be used.",
     "file.too_large": "{file} is over the limit of {limit} MiB.",
     "file.binary": '{file} holds NUL bytes or a UTF-16 BOM: it is binary, or it is UTF-16 and needs encoding="utf-16".',

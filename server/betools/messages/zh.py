@@ -200,7 +200,7 @@ MESSAGES = {
     "file.under_file": "路径 {file} 中有一级是文件，不是目录。",
     "file.bad_name": "{file!r} 不是可用的路径。",
     "file.bad_root": "根目录 {root} 不存在或不是目录。",
-    "file.outside_root": "{file} 不在根目录（{roots}）之内。可用 --root 加入它所在的目录。",
+    "file.outside_root": "{file} 不在根目录（{roots}）之内。要加入它所在的目录，请用 --root 把该目录和这些根目录逐一列出。",
     "file.special": "{file} 是管道、套接字或设备，只能处理普通文件。",
     "file.too_large": "{file} 超过 {limit} MiB 的上限。",
     "file.binary": '{file} 含有 NUL 字节或 UTF-16 BOM：它要么是二进制文件（binary），要么是 UTF-16，需指定 encoding="utf-16"。',
