@@ -1,4 +1,4 @@
-"""Measures edits that follow a formatter, on real code. Fails if a target is missed.
+"""Edits every statement of real files after a formatter has run. Fails if a target is missed.
 
 Run from the repository's root: python -m benchmarks.formatters --help
 """
@@ -35,8 +35,6 @@ def parse_arguments() -> argparse.Namespace:
             name, type=Path, nargs="+", default=[], metavar="DIR", help=f"folders of {holding}"
         )
     parser.add_argument("--files", type=int, default=60, help="the size of each language's random sample")
-    parser.add_argument("--edits", type=int, default=20, help="how many statements of each file to edit")
-    parser.add_argument("--all", action="store_true", help="locate every statement, without making the edits")
     parser.add_argument("--misses", action="store_true", help="list each refusal on stderr, like wrong edits")
     return parser.parse_args()
 
@@ -62,15 +60,10 @@ def is_plain(data: bytes) -> bool:
 
 
 def score(measured: Iterable[Case], arguments: argparse.Namespace) -> Counter[str]:
-    counts, chance = Counter[str](), Random(SEED)
+    counts = Counter[str]()
     for case in measured:
         counts["files"] += 1
-        if arguments.all:
-            trials, land = case.trials, landing.by_asking
-        else:
-            trials = chance.sample(case.trials, min(arguments.edits, len(case.trials)))
-            land = landing.by_editing
-        for trial, place in zip(trials, land(case, trials), strict=True):
+        for trial, place in landing.places(case):
             counts[trial.fate] += 1
             if place and place == trial.place:
                 counts[f"{trial.fate}, landed"] += 1
