@@ -22,10 +22,13 @@ class OtherFormatError(Exception):
 
 
 class Database:
-    def __init__(self, path: str | None, *, may_migrate: bool = True) -> None:
-        """Opens, creates or migrates the file; None gives a database in memory."""
+    def __init__(self, path: str | None, *, is_own: bool = True) -> None:
+        """Opens, creates or migrates the file; None gives a database in memory.
+
+        Another workspace's database is neither created, migrated nor waited for.
+        """
         self.path = path
-        if path:
+        if path and is_own:
             # One at a time, since the mode applies only to the last folder made.
             folder = os.path.dirname(path)
             for each in (os.path.dirname(folder), folder):
@@ -35,11 +38,12 @@ class Database:
             with suppress(FileExistsError):
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
         self._inode = os.stat(path).st_ino if path else 0
+        patience = LOCK_SECONDS if is_own else 0
         self._connection = sqlite3.connect(
-            path or ":memory:", timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
+            path or ":memory:", timeout=patience, isolation_level=None, check_same_thread=False
         )
         try:
-            self._prepare(may_migrate)
+            self._prepare(may_migrate=is_own)
         except BaseException:
             self.close()
             raise
@@ -86,7 +90,7 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
-    def _prepare(self, may_migrate: bool) -> None:
+    def _prepare(self, *, may_migrate: bool) -> None:
         found = self.value("PRAGMA user_version")
         if found > FORMAT or (found < FORMAT and not may_migrate):
             raise OtherFormatError

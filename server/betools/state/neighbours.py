@@ -25,7 +25,7 @@ def tidy_neighbours(own_path: str) -> None:
 
 
 def _tidy(path: str) -> None:
-    with closing(Database(path, may_migrate=False)) as database:
+    with closing(Database(path, is_own=False)) as database:
         if not _is_abandoned(database, path):
             if overdue_seconds(database) > 0:
                 sweep(database)
