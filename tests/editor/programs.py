@@ -30,3 +30,14 @@ def converse(lines, *flags, **options):
     """Sends the lines to a new server, and returns all its replies."""
     done = cli(*flags, stdin=b"\n".join(lines) + b"\n", **options)
     return [json.loads(line) for line in done.stdout.split(b"\n") if line]
+
+
+def git(*words, stdin=None):
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "core.autocrlf=false")
+    return subprocess.run(["git", *identity, *words], input=stdin, capture_output=True, check=True).stdout
+
+
+def tree(folder):
+    """Every file under a folder but git's own, by name."""
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return {name: path.read_bytes() for name, path in files.items() if not name.startswith(".git/")}

@@ -69,7 +69,7 @@ def test_asking_for_more_steps_than_there_are_undoes_all_and_warns(fs):
 @pytest.mark.parametrize(
     ("action", "arguments", "code"),
     [
-        ("rollback", {"step": 0}, "invalid"),
+        ("rollback", {"step": -1}, "invalid"),
         ("rollback", {"step": 2, "event_id": "a"}, "invalid"),
         ("commit", {"event_id": "a"}, "invalid"),
         ("undo", {}, "invalid"),

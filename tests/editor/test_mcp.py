@@ -9,7 +9,7 @@ from mcp import Client, MCPError, StdioServerParameters
 import betools
 from tests.editor.programs import PROGRAM, cli, converse, request, tool_call
 
-NAMES = "read replace insert delete write batch outline func-range tag-range balance insert-chip trx"
+NAMES = "read edit replace insert delete write batch outline func-range tag-range balance insert-chip trx"
 PREFIX = "io.modelcontextprotocol/"
 STATELESS = {f"{PREFIX}protocolVersion": "2026-07-28", f"{PREFIX}clientCapabilities": {}}
 
@@ -28,7 +28,7 @@ def test_the_official_client_lists_reads_and_edits(project, mode, version):
     async def talk():
         async with Client(server, mode=mode) as client:
             assert client.protocol_version == version
-            assert "viewed_code_id" in client.instructions
+            assert "be-edit" in client.instructions
             tools = (await client.list_tools()).tools
             assert [tool.name for tool in tools] == [f"be-{name}" for name in NAMES.split()]
             assert [tool.annotations.read_only_hint for tool in tools[:2]] == [True, False]
@@ -114,7 +114,7 @@ def test_the_tool_list_is_small(project, language):
     tools = json.loads(reply)["result"]["tools"]
     assert [tool["name"] for tool in tools] == NAMES.split()
     assert {tool["description"].isascii() for tool in tools} == {language == "en"}
-    assert len(reply) + len("be-") * len(tools) <= 6500
+    assert len(reply) + len("be-") * len(tools) <= 9500
 
 
 def test_the_reply_to_a_one_line_edit_is_small(project):

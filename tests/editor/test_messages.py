@@ -8,7 +8,7 @@ import betools
 from betools.messages import en, zh
 from betools_installer.language import language_of
 
-COMPOSED = ("tool.", "summary.", "flag.", "old.cause.", "balance.", "syntax.gave_up.")
+COMPOSED = ("tool.", "arg.", "summary.", "flag.", "old.cause.", "balance.", "syntax.gave_up.")
 """Keys that the code puts together from a name."""
 
 
@@ -24,7 +24,10 @@ def test_the_catalogues_have_the_same_keys_and_placeholders():
 
 
 def test_the_code_and_the_catalogue_know_the_same_keys():
-    files = [path for path in Path(betools.__file__).parent.rglob("*.py") if path.parent.name != "messages"]
+    package = Path(betools.__file__).parent
+    # The installer's commands speak from the installer's catalogue.
+    skipped = {*package.glob("messages/*.py"), package / "cli" / "installer.py"}
+    files = [path for path in package.rglob("*.py") if path not in skipped]
     source = "\n".join(path.read_text("utf-8") for path in files).replace("'", '"')
     assert set(re.findall(r'\bsay\(\s*"([^"]+)"', source)) <= en.MESSAGES.keys()
     assert [key for key in en.MESSAGES if f'"{key}"' not in source and not key.startswith(COMPOSED)] == []

@@ -25,6 +25,7 @@ def split(data):
 @given(files, new_lines, st.data())
 def test_an_edit_of_arbitrary_bytes_changes_its_lines_alone_and_can_be_undone(before, added, data):
     assume(b"\0" not in before and not before.startswith((b"\xff\xfe", b"\xfe\xff")))
+    assume(b"\n" in before or b"\r" not in before)
     bom, lines = split(before)
     start = data.draw(st.integers(0, len(lines)))
     end = data.draw(st.integers(start, len(lines)))

@@ -28,7 +28,7 @@ def test_the_structure_tools_answer_with_lines(fs):
 
 
 @pytest.mark.parametrize(
-    ("line", "code"), [(None, "invalid"), (0, "out_of_range"), (11, "out_of_range"), (5, "not_found")]
+    ("line", "code"), [(None, "invalid"), (-1, "out_of_range"), (11, "out_of_range"), (5, "not_found")]
 )
 def test_a_line_that_is_in_nothing_is_refused(fs, line, code):
     fs["m.py"] = PYTHON

@@ -24,7 +24,7 @@ MESSAGES = {
     "arg.format": "回复的格式",
     "arg.write.exact": "不留原 BOM/CRLF",
     "arg.batch.from": "失败调用的 chip://ID：补上其正确的编辑",
-    "arg.batch.edits.to": "move：path:N；rename：path",
+    "arg.batch.edits.to": "move 填 path:N，rename 填新路径",
     "arg.batch.edits.indent": "级数，可为负",
     "arg.replace-all.regex": "\\1 为分组",
     "arg.replace-all.count": "预期的匹配数",

@@ -1,0 +1,13 @@
+"""Calls tools as one MCP server does for its agent, without the cost of a process."""
+
+import betools
+from betools.catalogue import tool_named
+from betools.operations.session import Session
+
+
+class Agent:
+    def __init__(self, fs=None):
+        self._session = Session(betools.RootedFileSystem(".") if fs is None else fs, "server")
+
+    def __call__(self, tool, /, **arguments):
+        return tool_named(tool).call(self._session, arguments)
