@@ -15,14 +15,15 @@ from betools_installer.sigstore.root import Log, trusted_root
 from release.project import ReleaseError, run, version
 
 BEFORE = "def greet():\r\n    return 'hello'\r\n\r\n\r\nprint(greet())\r\n"
-AFTER = BEFORE.replace("hello", "你好")
+AFTER = BEFORE.replace("hello", "你好").replace("greet", "greeting")
 CLIENT = {"name": "release-check", "version": "1"}
-# Addressing a function loads a grammar, and the history loads SQLite: the native parts of a build.
+# These load the native parts of a build: a grammar for the function, RE2, and SQLite for the history.
 EDIT = {
     "file": "greet.py",
     "target": {"kind": "function", "value": "greet"},
     "content": "def greet():\n    return '你好'\n",
 }
+RENAME = {"path": "*.py", "old": r"(gre+t)\(", "content": r"\1ing(", "regex": True}
 CONVERSATION: list[dict[str, object]] = [
     {
         "id": 1,
@@ -31,6 +32,7 @@ CONVERSATION: list[dict[str, object]] = [
     },
     {"method": "notifications/initialized"},
     {"id": 2, "method": "tools/call", "params": {"name": "be-replace", "arguments": EDIT}},
+    {"id": 3, "method": "tools/call", "params": {"name": "be-replace-all", "arguments": RENAME}},
 ]
 
 
@@ -47,7 +49,7 @@ def verify(release_folder: Path) -> None:
         if second["version"] != version():
             raise ReleaseError(f"The archive holds version {second['version']}, not {version()}.")
         run(second["path"], "self", "check", "--dir", scratch / "second", env=environment)
-        _edit_over_mcp(second["path"], scratch, environment)
+        _edit_over_mcp(second["path"], scratch / "project", environment)
         shutil.copy(release_folder / CHECKSUMS, scratch)
         for log in trusted_root().tlogs:
             _refuse_a_forged_entry(second["path"], log, scratch, environment)
@@ -56,6 +58,7 @@ def verify(release_folder: Path) -> None:
 def _edit_over_mcp(program: str, folder: Path, environment: dict[str, str]) -> None:
     # Plain JSON lines: the official client's dependencies lack wheels for some of the six platforms.
     requests = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in CONVERSATION)
+    folder.mkdir()
     source = folder / "greet.py"
     source.write_bytes(BEFORE.encode())
     server = subprocess.run(

@@ -6,6 +6,7 @@ import pytest
 
 from tests.e2e.driving import call, client_of, output_of, result_of
 from tests.structure.samples import SAMPLES
+from tests.worker.helpers import CRASHES
 
 
 @pytest.mark.anyio
@@ -17,6 +18,24 @@ async def test_every_language_has_its_outline(binary):
             symbols = (await call(client, "be-outline", file=sample.file))["symbols"]
             outlines[sample.file] = {each["name"]: (each["start"], each["end"]) for each in symbols}
     assert outlines == {sample.file: sample.outline for sample in SAMPLES}
+
+
+@pytest.mark.anyio
+async def test_a_grammar_that_crashes_takes_only_the_worker_with_it(binary):
+    Path("deep.py").write_bytes(CRASHES)
+    Path("config.yaml").write_bytes(b"server:\n  port: 1\n")
+    Path("config.toml").write_bytes(b"[server]\nport = 1\n")
+    async with client_of(binary) as client:
+        assert (await client.call_tool("be-outline", {"file": "deep.py"})).is_error
+        for file in ("config.yaml", "config.toml"):
+            assert (await call(client, "be-outline", file=file))["symbols"][0]["name"] == "server"
+
+
+def test_a_search_has_its_patterns_and_ignore_files(binary):
+    for name, data in {".gitignore": b"*.log\n", "a.log": b"load2\n", "a.py": b"load2\n"}.items():
+        Path(name).write_bytes(data)
+    found = result_of(binary, "find", r"load\d", "--regex")["results"]
+    assert [each["file"] for each in found] == ["a.py"]
 
 
 def test_a_language_without_a_grammar_is_read_by_its_lexer(binary):
