@@ -1,7 +1,10 @@
 import os
 import subprocess
+import sys
 
 import pytest
+
+import betools
 
 
 @pytest.fixture
@@ -21,6 +24,30 @@ def put(project):
             (project / name).write_bytes(data.encode() if isinstance(data, str) else data)
 
     return write
+
+
+@pytest.fixture(params=["real", "rooted", "memory"])
+def make_fs(request, project, put):
+    """Makes each kind of file system in turn, holding the given files."""
+
+    def make(files):
+        if request.param == "memory":
+            return betools.MemoryFileSystem(files)
+        put(files)
+        return betools.RealFileSystem() if request.param == "real" else betools.RootedFileSystem(project)
+
+    return make
+
+
+@pytest.fixture
+def run(project):
+    """Runs the command line, and returns the finished process."""
+
+    def command(*words, stdin=""):
+        words = [sys.executable, "-m", "betools", *words]
+        return subprocess.run(words, input=stdin, capture_output=True, encoding="utf-8", timeout=60)
+
+    return command
 
 
 @pytest.fixture

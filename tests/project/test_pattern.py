@@ -2,24 +2,20 @@ import random
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 
 import pytest
 
 import betools
 from betools.search import pattern as patterns
 from betools.search.pattern import Pattern
-from betools.search.replacing import Template, replacements
-from betools.text.codec import codec_for
-from betools.text.document import Document, Span
 
 
 def replaced(data, old, content, encoding=None, **flags):
-    document = Document(data, codec_for(encoding, data))
-    pattern = Pattern(old, **flags)
-    found = list(replacements(document, Span(0, document.total), pattern, Template(pattern, content)))
-    for start, end, new in reversed(found):
-        data = data[:start] + new + data[end:]
-    return data
+    fs = betools.MemoryFileSystem({"f": data})
+    with suppress(betools.NotFoundError):
+        betools.replace_all(old, content, "f", encoding=encoding, fs=fs, **flags)
+    return fs["f"]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +52,7 @@ def test_words(text, old, expected):
         ("/*a\nb*/c", r"(?s)/\*.*?\*/", "", "c"),
         ("def café(名):", r"def (\w+)\(([\w,]+)", r"\2 \1", "名 café):"),
         ("ab", "(?P<first>a)(x)?", r"\g<first>\g<1>0\2\\\d中", "aa0\\\\d中b"),
-        ("中文", "", "-", "-中-文-"),
+        ("中文", "x*", "-", "-中-文-"),
         ("\\n", r"\\n", "x", "x"),
     ],
 )

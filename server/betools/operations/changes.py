@@ -35,7 +35,7 @@ def changes_of(plan: Plan) -> tuple[list[Planned], list[FileChange]]:
             continue
         file, before, to = draft.file, draft.document, draft.new_name
         change = draft.change()
-        needs_mode = draft.has(Remove) or to or draft.new_mode is not None
+        needs_mode = draft.has(Remove) or to or draft.new_mode is not None or file.may_be_link
         mode = plan.session.fs.mode(file.path) if needs_mode and before.exists else None
         new_mode = draft.new_mode
         if before.exists and mode is None and new_mode != LINK_MODE:

@@ -1,12 +1,15 @@
 """Finds the chip, and the part of it, that a caller names."""
 
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from betools.errors import InvalidError, NotFoundError
 from betools.messages import say
 from betools.operations.session import Session
 from betools.state.chips import Chip, Part
+
+if TYPE_CHECKING:
+    from betools.operations.plan.step import Step
 
 _PREVIEW_CHARACTERS = 80
 
@@ -44,6 +47,19 @@ def find_chip(session: Session, source: str) -> NamedChip:
     if not chip.complete:
         session.warn(say("chip.incomplete", chip=chip_id))
     return NamedChip(chip_id, chip, int(found[3]) if found[3] else None)
+
+
+def with_kept(session: Session, source: str, given: list["Step"]) -> tuple[list["Step"], list[int]]:
+    """The steps given and the good ones of a failed call, with the number of each in a refusal."""
+    from betools.operations.plan.kept import merge
+
+    found = find_chip(session, source)
+    if found.chip.kept:
+        return merge(session, found.chip.kept, given)
+    if not given or found.chip.reason in ("deleted", "broken_json"):
+        raise InvalidError(say("chip.nothing_kept", chip=found.id))
+    session.warn(say("chip.nothing_kept", chip=found.id))
+    return given, list(range(1, len(given) + 1))
 
 
 def preview_of(text: str) -> str:

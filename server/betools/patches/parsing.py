@@ -16,6 +16,7 @@ _MARKER = re.compile(
     r"|diff --(?:git|cc|combined) |--- .*+(?=\n\+\+\+ )).*+",
     re.MULTILINE,
 )
+_COMMIT = re.compile(r"\s*+(?:```.*+\n)?(?:commit|From) [0-9a-f]{7}")
 
 
 def parse_patch(text: str, exists: Callable[[str], bool]) -> list[FilePatch]:
@@ -24,7 +25,9 @@ def parse_patch(text: str, exists: Callable[[str], bool]) -> list[FilePatch]:
     `exists` settles the names of a plain diff, which does not say which of its two is meant.
     """
     text = text.removeprefix("\ufeff")
-    marker = _MARKER.search(text)
+    # A commit's message may quote any marker too.
+    commit = _COMMIT.match(text)
+    marker = _MARKER.search(text, max(0, text.find("\ndiff --git ")) if commit else 0)
     if not marker:
         raise InvalidError(say("patch.unknown_format"))
     if marker[0].endswith("\r"):

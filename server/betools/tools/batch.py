@@ -6,15 +6,14 @@ from msgspec.structs import replace as with_fields
 
 from betools.calls.declaration import tool
 from betools.calls.edit_replies import files_rows
-from betools.errors import ArgumentError, InvalidError
+from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
 from betools.messages import say
 from betools.operations.editing import apply_steps
 from betools.operations.plan.operations import steps_of
 from betools.operations.plan.plan import Planning
-from betools.operations.plan.step import Step
 from betools.operations.reporting import diff_for
-from betools.operations.saved_text import find_chip
+from betools.operations.saved_text import with_kept
 from betools.operations.session import Session
 from betools.requests import Edit, Format, Id
 from betools.results import BatchResult
@@ -47,7 +46,7 @@ def batch(
         edits = [edit if edit.encoding else with_fields(edit, encoding=encoding) for edit in edits]
     steps, numbers = steps_of(session, edits), list(range(1, len(edits) + 1))
     if source:
-        steps, numbers = _with_kept(session, source, steps)
+        steps, numbers = with_kept(session, source, steps)
     outcome = apply_steps(
         session,
         "batch",
@@ -58,15 +57,3 @@ def batch(
         numbers=numbers,
     )
     return BatchResult(results=outcome.reports, event_id=outcome.event_id, preview=preview)
-
-
-def _with_kept(session: Session, source: str, given: list[Step]) -> tuple[list[Step], list[int]]:
-    from betools.operations.plan.kept import merge
-
-    found = find_chip(session, source)
-    if found.chip.kept:
-        return merge(session, found.chip.kept, given)
-    if not given or found.chip.reason in ("deleted", "broken_json"):
-        raise InvalidError(say("chip.nothing_kept", chip=found.id))
-    session.warn(say("chip.nothing_kept", chip=found.id))
-    return given, list(range(1, len(given) + 1))

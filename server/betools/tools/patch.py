@@ -4,6 +4,7 @@ from betools.calls.declaration import tool
 from betools.calls.edit_replies import compact_files_rows
 from betools.fs.base import FileSystem
 from betools.operations.editing import apply_steps
+from betools.operations.saved_text import with_kept
 from betools.operations.session import Session
 from betools.requests import PatchText
 from betools.results import BatchResult
@@ -14,15 +15,22 @@ def patch(
     session: Session,
     patch: PatchText,
     *,
+    source: str | None = None,
     preview: bool = False,
     brief: bool = False,
     encoding: str | None = None,
     fs: FileSystem | None = None,
 ) -> BatchResult:
-    """Applies all of a patch or none of it, as one undo step. A refusal counts its hunks as edits."""
-    from betools.operations.plan.patching import patch_steps
+    """Applies all of a patch or none of it, as one undo step. A refusal counts its hunks as edits.
+
+    `source` is the chip of a patch that failed, whose good hunks are then applied too.
+    """
+    from betools.operations.plan.patching import patch_steps, remove_emptied_folders
 
     steps = patch_steps(session, patch, encoding)
+    numbers = list(range(1, len(steps) + 1))
+    if source:
+        steps, numbers = with_kept(session, source, steps)
     # The caller has just typed the new text, so only a preview shows it again.
     outcome = apply_steps(
         session,
@@ -30,6 +38,8 @@ def patch(
         steps,
         preview=preview,
         diff="none" if brief else "plain" if preview else "glimpse",
-        numbers=range(1, len(steps) + 1),
+        numbers=numbers,
     )
+    if outcome.event_id:
+        remove_emptied_folders(session, steps)
     return BatchResult(results=outcome.reports, event_id=outcome.event_id, preview=preview)

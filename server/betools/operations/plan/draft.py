@@ -93,6 +93,9 @@ class Draft:
         self.add(Write(fit_file(model, text), self.encoding))
 
     def add(self, action: Action) -> None:
+        if isinstance(action, Rename) and action.overwrites and action in self.of_kind(Rename):
+            # A mended hunk comes under its header again, whose rename was kept.
+            return
         if key := self._clash(action):
             raise ConflictError(say(key, file=self.file.name))
         self.actions.append((self.step, action))

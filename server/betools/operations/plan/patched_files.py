@@ -29,7 +29,7 @@ class Section(NamedTuple):
 class PatchedFiles:
     def __init__(self, sections: list[Section], encoding: str | None) -> None:
         self._sections, self._encoding = sections, encoding
-        self._plan: Plan | None = None
+        self._has_run = False
         self._errors: dict[int, EditError] = {}
         self._files: list[PatchedFile] = []
         self._originals: dict[str, PatchedFile | None] = {}
@@ -37,14 +37,14 @@ class PatchedFiles:
         self._by_step: dict[int, list[PatchedFile]] = defaultdict(list)
         self._views: dict[str, str] = {}
 
-    def plan_step(self, plan: Plan) -> None:
+    def plan_step(self, plan: Plan, step: int) -> None:
         """The first call runs the whole patch. Each file's change then goes with its last good step."""
-        if self._plan is None:
-            self._plan = plan
+        if not self._has_run:
+            self._has_run = True
             self._run(plan)
-        if error := self._errors.get(plan.step):
+        if error := self._errors.get(step):
             raise error
-        for file in self._by_step[plan.step]:
+        for file in self._by_step[step]:
             file.plan(plan, self._successor(file))
 
     def _run(self, plan: Plan) -> None:

@@ -1,11 +1,12 @@
 """The steps of a patch: one for each hunk, so that each fails or is kept by itself."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from betools.errors import EditError, InvalidError
 from betools.messages import say
-from betools.operations.files import FileName
+from betools.operations.files import FileName, is_nested
 from betools.operations.locate.addresses import Addresses
 from betools.operations.names import insisting, slip_in
 from betools.operations.plan.patched_files import PatchedFiles, Section
@@ -31,21 +32,31 @@ def patch_steps(session: Session, text: str, encoding: str | None) -> list[Step]
             steps += [Refused(error) for _ in numbers]
         else:
             sections.append(Section(part, old, new, numbers, numbers[-1]))
-            steps += [_Hunk(files, sections[-1]) for _ in numbers]
+            steps += [_Hunk(files, sections[-1], number) for number in numbers]
     for index, section in enumerate(sections):
         if section.patch.hunks and section.patch.does_more_than_edit:
             sections[index] = section._replace(own_step=len(steps))
-            steps.append(_Hunk(files, section))
+            steps.append(_Hunk(files, section, len(steps)))
     return steps
 
 
+def remove_emptied_folders(session: Session, steps: Sequence[Step]) -> None:
+    """As git does after its own diffs, since a later one may put a file where the folder was."""
+    fs, base = session.fs, session.fs.resolve(os.curdir)
+    for path in {step.files[0].path for step in steps if isinstance(step, _Hunk) and step.is_git_removal}:
+        with suppress(EditError, OSError), fs.lock([path]):
+            while (path := os.path.dirname(path)).startswith(base) and is_nested(base, path):
+                fs.remove_empty_folder(path)
+
+
 class _Hunk(Step):
-    def __init__(self, patched: PatchedFiles, section: Section) -> None:
-        self._patched = patched
+    def __init__(self, patched: PatchedFiles, section: Section, index: int) -> None:
+        self._patched, self._index = patched, index
         self.files = [file for file in (section.old, section.new) if file]
+        self.is_git_removal = section.patch.takes_file_away and section.patch.is_from_git
 
     def plan(self, plan: Plan) -> None:
-        self._patched.plan_step(plan)
+        self._patched.plan_step(plan, self._index)
 
 
 def _names(addresses: Addresses, part: FilePatch) -> Iterator[FileName | None]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from betools.errors import ConflictError, EditError, InvalidError, os_errors
@@ -152,8 +153,18 @@ class Plan:
         elif not is_leaving:
             self.session.warn(say("rename.overwrote", file=file.name))
 
+    @cached_property
+    def _filled(self) -> set[str]:
+        """The paths that the call writes, or renames a file to."""
+        drafts = [each for each in self.drafts.values() if each.has(Write) or each.has(Rename)]
+        return {(each.new_name or each.file).path for each in drafts}
+
     def _check_new_name(self, file: FileName) -> None:
-        fs = self.session.fs
+        fs, folder = self.session.fs, file.path
+        # What is put there may be a link, through which this file would leave the roots.
+        while folder != (folder := os.path.dirname(folder)):
+            if folder in self._filled:
+                raise InvalidError(say("file.under_file", file=file.name))
         slip = slip_in(file.name, fs.resolve("."))
         # A folder that is already there under such a name was meant.
         if slip and (slip_in(os.path.basename(file.name), "") or not fs.exists(os.path.dirname(file.path))):

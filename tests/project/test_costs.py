@@ -1,0 +1,28 @@
+"""What every request and every launch pays for the tools."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+LIST = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n'
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(("words", "most"), [([], 9500), (["--tools", "read,find,edit,write,trx"], 2700)])
+def test_the_tool_list_keeps_to_its_budget(run, language, words, most):
+    """The budgets are 2,200 and 700 tokens, which the token benchmark counts. Bytes stand in for them."""
+    reply = run("--lang", language, *words, stdin=LIST).stdout
+    assert "be-find" in [tool["name"] for tool in json.loads(reply)["result"]["tools"]]
+    assert len(reply.encode()) <= most
+
+
+@pytest.mark.parametrize("words", [[], ["read", "a.txt"], ["replace", "a.txt:1", "-c", "b"]])
+def test_only_a_search_or_a_patch_imports_their_code(put, words):
+    put({"a.txt": "a\n"})
+    command = [sys.executable, "-v", "-m", "betools", *words]
+    imports = subprocess.run(command, input=LIST, capture_output=True, text=True, check=True).stderr
+    assert "import 'betools.operations.session'" in imports
+    for name in ("re2", "pathspec", "betools.search", "betools.patches"):
+        assert f"import '{name}'" not in imports
