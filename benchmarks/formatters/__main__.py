@@ -16,7 +16,6 @@ from benchmarks.formatters import landing
 from benchmarks.formatters.toolchains import NPM_PACKAGES, Toolchain, toolchains
 from benchmarks.formatters.trials import Case, cases
 
-SEED = 1
 FILE_BYTES = range(1_000, 40_000)
 SKIPPED_FOLDERS = {"site-packages", "node_modules", "testdata"}
 TARGETS = {"laid out": 0.90, "left alone": 0.97}
@@ -35,11 +34,12 @@ def parse_arguments() -> argparse.Namespace:
             name, type=Path, nargs="+", default=[], metavar="DIR", help=f"folders of {holding}"
         )
     parser.add_argument("--files", type=int, default=60, help="the size of each language's random sample")
+    parser.add_argument("--seed", type=int, default=1, help="chooses the sample")
     parser.add_argument("--misses", action="store_true", help="list each refusal on stderr, like wrong edits")
     return parser.parse_args()
 
 
-def sample(folders: list[Path], tools: Toolchain, size: int) -> list[Path]:
+def sample(folders: list[Path], tools: Toolchain, size: int, seed: int) -> list[Path]:
     files = [
         path
         for folder in folders
@@ -50,7 +50,7 @@ def sample(folders: list[Path], tools: Toolchain, size: int) -> list[Path]:
         and path.stat().st_size in FILE_BYTES
         and is_plain(path.read_bytes())
     ]
-    return Random(SEED).sample(files, min(size, len(files)))
+    return Random(seed).sample(files, min(size, len(files)))
 
 
 def is_plain(data: bytes) -> bool:
@@ -96,7 +96,7 @@ def main() -> int:
         if arguments.typescript:
             subprocess.run(["npm", "install", "--silent", "--prefix", scratch, *NPM_PACKAGES], check=True)
         for name, tools in toolchains(Path(scratch, "node_modules")).items():
-            if sources := sample(getattr(arguments, name), tools, arguments.files):
+            if sources := sample(getattr(arguments, name), tools, arguments.files, arguments.seed):
                 measured = True
                 for title, with_changes in ((tools.title, False), (f"{tools.title}, with changes", True)):
                     missed += report(

@@ -13,8 +13,8 @@ from betools.text.windowed import WindowedComparison
 _LINES_COMPARED = 200_000
 """Bounds the time and memory of one call, whose comparisons are kept because a batch asks them again."""
 
-SecondOpinion = Callable[[Document, Document, Span], Span | None]
-"""Asked about lines that another program's change seems to have altered."""
+SecondOpinion = Callable[[Document, Document, Span, Span | None], Span | None]
+"""Asked about lines across another program's change, with the place where their text was found, if any."""
 
 
 class Tracker:
@@ -57,9 +57,9 @@ class Tracker:
             if moved is None and (returned := self._last_return(index)):
                 moved = self._compare(step.before, steps[returned].after, span)
                 index = returned if moved else index
-            if moved is None and step.hunks is None and second_opinion:
-                old, new = self.document(step.before), self.document(step.after)
-                moved = second_opinion(old, new, span) if old and new else None
+            if step.hunks is None and second_opinion:
+                old, new = self.document(step.before), self.document(steps[index].after)
+                moved = second_opinion(old, new, span, moved) if old and new else None
             if moved is None:
                 return None
             span, index = moved, index + 1

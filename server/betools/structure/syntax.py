@@ -162,11 +162,13 @@ class Syntax:
         lines = range(self._lines.span(first_line).start, last.stop if last else len(self.data))
         return self._reading.has_multiline_string(lines)
 
-    def relaid(self, old: bytes, ranges: Sequence[tuple[int, int]]) -> list[tuple[int, int] | None]:
+    def relaid(
+        self, old: bytes, ranges: Sequence[tuple[int, int]], guesses: Sequence[tuple[int, int] | None] = ()
+    ) -> list[tuple[int, int] | None]:
         """Where a formatter has put each range of lines of an older version; None if in doubt."""
         from betools.structure.layout import relaid
 
-        return relaid(self._name, old, self.data, ranges)
+        return relaid(self._name, old, self.data, ranges, guesses)
 
     @time_limit(CHECK_SECONDS)
     def after_edit(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple["Syntax", EditCheck]:

@@ -53,12 +53,14 @@ class RemoteSyntax:
     def has_multiline_string(self, first_line: int, last_line: int) -> bool:
         return cast("bool", self._ask("has_multiline_string", first_line, last_line))
 
-    def relaid(self, old: bytes, ranges: Sequence[tuple[int, int]]) -> list[tuple[int, int] | None]:
-        """Unlike the others it never raises: what the parser gives up on is in doubt."""
+    def relaid(
+        self, old: bytes, ranges: Sequence[tuple[int, int]], guesses: Sequence[tuple[int, int] | None] = ()
+    ) -> list[tuple[int, int] | None]:
+        """Unlike the others it never raises: where the parser gives up, only the guesses stand."""
         if max(len(old), len(self._text.data)) <= WHOLE_BYTES and language_of(self._text.path, old):
             with suppress(GaveUp):
-                return cast("list[tuple[int, int] | None]", self._ask("relaid", old, list(ranges)))
-        return [None] * len(ranges)
+                return cast("list[tuple[int, int] | None]", self._ask("relaid", old, [*ranges], [*guesses]))
+        return list(guesses or [None] * len(ranges))
 
     def _ask(self, method: str, *arguments: object) -> object:
         size = len(self._text.data)

@@ -17,25 +17,31 @@ LAYOUT_SECONDS = 8.0
 
 @time_limit(LAYOUT_SECONDS)
 def relaid(
-    name: str, old: bytes, new: bytes, ranges: Sequence[tuple[int, int]]
+    name: str,
+    old: bytes,
+    new: bytes,
+    ranges: Sequence[tuple[int, int]],
+    guesses: Sequence[tuple[int, int] | None] = (),
 ) -> list[tuple[int, int] | None]:
     """For each range of `old`, the whole lines of `new` that hold the same code, or None if in doubt.
 
-    A range is its first and last line, counted from 1.
+    A range is its first and last line, counted from 1. Its guess is where its very text was found, and
+    stands unless the trees speak against it.
     """
+    guesses = guesses or [None] * len(ranges)
     language = language_of(name, old)
     dialect = DIALECTS.get(language.name) if language else None
     if language is None or dialect is None or max(len(old), len(new)) > LAYOUT_BYTES:
-        return [None] * len(ranges)
+        return list(guesses)
     try:
         before, after = (Code(_with_plain_line_ends(data), language, dialect) for data in (old, new))
         placing = Placing(Page(before), Page(after), matches(before, after, dialect.imports))
         places = []
-        for first, last in ranges:
+        for lines, guess in zip(ranges, guesses, strict=True):
             check_time()
-            places.append(placing.place(first, last))
+            places.append(guess if guess and placing.allows(lines, guess) else placing.place(*lines))
     except (GaveUp, RecursionError):
-        return [None] * len(ranges)
+        return list(guesses)
     return places
 
 

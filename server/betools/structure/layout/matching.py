@@ -25,16 +25,26 @@ _Siblings = Sequence[_Sibling]
 _Pair = tuple[int, int]
 
 
-def matches(old: Code, new: Code, imports: frozenset[str]) -> dict[int, int]:
+class Matches(NamedTuple):
+    tokens: dict[int, int]
     """The new index of each old token that has one."""
-    found: dict[int, int] = {}
+    lost: list[Unit]
+    """Old units that were sought in their own block, and not found there beyond doubt."""
+
+
+def matches(old: Code, new: Code, imports: frozenset[str]) -> Matches:
+    found = Matches({}, [])
     pending: list[tuple[Sequence[Unit], Sequence[Unit]]] = [(old.units, new.units)]
     while pending:
         check_time()
         old_units, new_units = pending.pop()
-        for before, after in _pairs(_siblings(old_units, old), _siblings(new_units, new), imports):
+        pairs = list(_pairs(_siblings(old_units, old), _siblings(new_units, new), imports))
+        paired = {before.first for before, _ in pairs}
+        # A lone comma is often in doubt, and says nothing of its line.
+        found.lost.extend(unit for unit in old_units if unit.children and unit.first not in paired)
+        for before, after in pairs:
             if before.digest == after.digest:
-                found.update(enumerate(range(after.first, after.stop), before.first))
+                found.tokens.update(enumerate(range(after.first, after.stop), before.first))
             else:
                 pending.append((before.children, after.children))
     return found
@@ -134,14 +144,17 @@ def _beyond_doubt(pairs: Sequence[_Pair], old: _Siblings, new: _Siblings) -> Ite
         if 0 < index < len(runs) - 1:
             (i, j), (last_i, last_j), place = run[0], run[-1], rank[run[0]]
             above, below = runs[index - 1][-1], runs[index + 1][0]
+            is_short = old[last_i].unit.stop - old[i].unit.first < _CONVINCING_TOKENS
             if place == index == highest[index]:
                 old_above, old_below = i - above[0] - 1, below[0] - last_i - 1
                 grew_above, grew_below = j - above[1] - 1 > old_above, below[1] - last_j - 1 > old_below
-                is_short = old[last_i].unit.stop - old[i].unit.first < _CONVINCING_TOKENS
                 if is_short and ((grew_above and old_below) or (grew_below and old_above)):
                     continue
             else:
                 new_above, new_below = new_order[place - 1][-1], new_order[place + 1][0]
                 if {above[1] + 1, below[1] - 1} & added or {new_above[0] + 1, new_below[0] - 1} & gone:
+                    continue
+                # Where several have moved, their old neighbours no longer show where they stood.
+                if is_short and {j - 1, last_j + 1} & added:
                     continue
         yield from ((i, j) for i, j in run if 0 <= i < len(old))

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
 
+from betools.structure.layout.matching import Matches
 from betools.structure.layout.units import Code
 
 # A semicolon that opens a line of JavaScript ends the statement above, and must not be replaced unawares.
@@ -22,6 +22,11 @@ class Page:
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self.offsets, offset) - 1
+
+    def tokens_on(self, first: int, last: int) -> range:
+        return range(
+            bisect_right(self.ends, self.offsets[first - 1]), bisect_left(self.starts, self.offsets[last])
+        )
 
     def breaks_before(self, token: int, surroundings: object) -> list[int]:
         """Those between a token and the one before it that have these surroundings."""
@@ -52,17 +57,27 @@ class Page:
 
 
 class Placing:
-    def __init__(self, old: Page, new: Page, matches: Mapping[int, int]) -> None:
+    def __init__(self, old: Page, new: Page, matches: Matches) -> None:
         self._old, self._new = old, new
-        self._matches = {-1: -1, **matches, len(old.starts): len(new.starts)}
+        self._matches = {-1: -1, **matches.tokens, len(old.starts): len(new.starts)}
+        self._lost = matches.lost
+
+    def allows(self, lines: tuple[int, int], guess: tuple[int, int]) -> bool:
+        """Whether nothing says that the same text at `guess` is a twin of the lines."""
+        old, new = self._old, self._new
+        if not (1 <= lines[0] <= lines[1] < len(old.offsets) and guess[1] < len(new.offsets)):
+            return True
+        tokens, there = old.tokens_on(*lines), new.tokens_on(*guess)
+        if any(unit.first in tokens and unit.stop - 1 in tokens for unit in self._lost):
+            return False
+        places = [self._matches[token] for token in tokens if token in self._matches]
+        return not places or any(place in there for place in places)
 
     def place(self, first: int, last: int) -> tuple[int, int] | None:
         old, new = self._old, self._new
         if not 1 <= first <= last < len(old.offsets):
             return None
-        tokens = range(
-            bisect_right(old.ends, old.offsets[first - 1]), bisect_left(old.starts, old.offsets[last])
-        )
+        tokens = old.tokens_on(first, last)
         # Lines with no token are known by the tokens on both sides.
         shift = self._shift(tokens or range(tokens.start - 1, tokens.start + 1))
         if shift is None or not self._keep_indentation(tokens, shift):
