@@ -10,4 +10,4 @@ class Agent:
         self._session = Session(betools.RootedFileSystem(".") if fs is None else fs, "server")
 
     def __call__(self, tool, /, **arguments):
-        return tool_named(tool).call(self._session, arguments)
+        return tool_named(tool).serving(arguments).call(self._session, arguments)

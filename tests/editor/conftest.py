@@ -15,3 +15,9 @@ def project(tmp_path, monkeypatch):
 @pytest.fixture
 def fs():
     return betools.MemoryFileSystem()
+
+
+@pytest.fixture
+def state(tmp_path, monkeypatch):
+    monkeypatch.setenv("BETTER_EDIT_SNAPSHOT_DIR", str(tmp_path / "state"))
+    return tmp_path / "state"

@@ -165,3 +165,31 @@ def test_patch_turns_the_unified_diff_into_the_same_bytes(project, before, addre
     diff = betools.replace("my file" + address, content, format="diff").diff
     subprocess.run(["patch", "-s", "--binary", "-F0", "copy"], input=diff.encode(), check=True)
     assert (project / "copy").read_bytes() == (project / "my file").read_bytes()
+
+
+def test_moved_text_keeps_its_spelling_and_old_finds_what_a_read_showed(fs):
+    # cp932 has two spellings of this character, and Python writes the other.
+    line = b"\xfa\x5c\n"
+    fs["f"] = line + b"b\n"
+    betools.batch([betools.Edit("move", "f:1", to="f:2")], encoding="cp932", fs=fs)
+    assert fs["f"] == b"b\n" + line
+    shown = betools.read("f:2", encoding="cp932", fs=fs).content.partition("\t")[2]
+    betools.replace("f", "x", old=shown, encoding="cp932", fs=fs)
+    assert fs["f"] == b"b\nx\n"
+
+
+@pytest.mark.parametrize("edit", [("write", "f"), ("replace", "f:1"), ("insert", "f:0")])
+def test_a_bom_is_never_doubled(fs, edit):
+    fs["f"] = "\ufeffa\n"
+    betools.batch([betools.Edit(*edit, "\ufeffb\n")], fs=fs)
+    assert (fs["f"].decode().count("\ufeff"), fs["f"].decode()[:2]) == (1, "\ufeffb")
+
+
+def test_a_read_without_the_encoding_causes_no_false_conflict(fs):
+    fs["f"] = "一\n二\n三\n".encode("gbk")
+    betools.read("f", fs=fs)
+    first = betools.replace("f:1", "壹", encoding="gbk", fs=fs).event_id
+    fs["f"] += "四\n".encode("gbk")
+    betools.read("f", fs=fs)
+    betools.trx("rollback", event_id=first, fs=fs)
+    assert fs["f"] == "一\n二\n三\n四\n".encode("gbk")

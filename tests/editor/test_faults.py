@@ -4,19 +4,23 @@ import errno
 import itertools
 import json
 import os
+import signal
 import subprocess
 import sys
 
 import pytest
 
 import betools
+from tests.editor.programs import tree
 
-BEFORE = {"a": b"a1\na2\n", "b": b"b1\n"}
-AFTER = {"a": b"A\n", "b": b"b1\na2\n", "new/c": b"c"}
+BEFORE = {"a": b"a1\na2\n", "b": b"b1\n", "gone": b"g", "old": b"o"}
+AFTER = {"a": b"A\n", "b": b"b1\na2\n", "new/c": b"c", "renamed": b"o"}
 EDITS = [
     {"op": "replace", "file": "a:1", "content": "A"},
     {"op": "move", "file": "a:2", "to": "b:1"},
     {"op": "write", "file": "new/c", "content": "c"},
+    {"op": "remove", "file": "gone"},
+    {"op": "rename", "file": "old", "to": "renamed"},
 ]
 SYSTEM_CALLS = ("fsync", "replace", "chmod", "mkdir", "unlink")
 DYING = f"""
@@ -39,11 +43,6 @@ for name in {SYSTEM_CALLS}:
     setattr(os, name, counted(getattr(os, name)))
 getattr(betools, sys.argv[2])(json.loads(sys.argv[3]))
 """
-
-
-def tree(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def fresh_project(project, step, monkeypatch):
@@ -71,10 +70,13 @@ def failing_once(real, countdown):
     return call
 
 
-def test_a_full_disk_at_any_step_changes_nothing_and_loses_nothing(project, monkeypatch):
+@pytest.mark.parametrize("hard_link", [False, True])
+def test_a_full_disk_at_any_step_changes_nothing_and_loses_nothing(project, monkeypatch, hard_link):
     refusals = 0
     for step in itertools.count():
         folder, countdown, chip = fresh_project(project, step, monkeypatch), itertools.count(-step), None
+        if hard_link:
+            os.link(folder / "b", project / f"link-{step}")
         betools.trx()
         with monkeypatch.context() as patch:
             for name in SYSTEM_CALLS:
@@ -152,3 +154,34 @@ def test_a_write_by_another_program_during_the_call_is_not_overwritten(project):
     with pytest.raises(betools.ConflictError):
         betools.batch(EDITS, fs=Raced(project))
     assert tree(project) == {**BEFORE, "b": b"theirs\n"}
+
+
+def test_a_file_that_cannot_be_put_back_is_named_and_restored_later(project, monkeypatch):
+    def runs_out_of_space(path, data):
+        with open(path, "r+b") as file:
+            file.write(data[:2] if data != BEFORE["b"] else b"")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    folder = fresh_project(project, 0, monkeypatch)
+    os.link(folder / "b", project / "link")
+    with monkeypatch.context() as patch:
+        patch.setattr("betools.fs.durable.overwrite", runs_out_of_space)
+        with pytest.raises(betools.StorageError, match="half written: b") as failure:
+            betools.batch([betools.Edit("replace", name, "longer than it was") for name in ("a:1", "b:1")])
+    assert "No file was changed" not in failure.value.message
+    assert "undone" in betools.read("a").warnings[0]
+    assert (tree(folder), (project / "link").read_bytes()) == (BEFORE, BEFORE["b"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_waits_for_the_commit_to_finish(project, monkeypatch, number):
+    folder = fresh_project(project, 0, monkeypatch)
+    program = f"""
+import os, betools
+replace = os.replace
+os.replace = lambda *names: (replace(*names), os.kill(os.getpid(), {int(number)}))
+betools.batch({EDITS})
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == -number
+    assert (tree(folder), betools.trx().warnings) == (AFTER, [])

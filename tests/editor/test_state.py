@@ -12,12 +12,6 @@ from betools.state import pruning
 from tests.editor.programs import cli, cli_json
 
 
-@pytest.fixture
-def state(tmp_path, monkeypatch):
-    monkeypatch.setenv("BETTER_EDIT_SNAPSHOT_DIR", str(tmp_path / "state"))
-    return tmp_path / "state"
-
-
 def database_in(state):
     (database,) = state.glob("*.sqlite3")
     return database
