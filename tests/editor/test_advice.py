@@ -102,10 +102,11 @@ def test_giving_the_encoding_lets_the_edit_through(fs, encoding):
     assert fs["f"] == "你好\n世界\n".encode(encoding)
 
 
-def test_a_name_in_the_way_is_removed_first_even_in_the_same_batch(fs):
+def test_a_name_in_the_way_is_removed_in_an_earlier_call(fs):
     fs["a"], fs["b"] = "a", "b"
-    assert "remove it first" in refusal(betools.batch, [Edit("rename", "a", to="b")], fs=fs).message
-    betools.batch([Edit("remove", "b"), Edit("rename", "a", to="b")], fs=fs)
+    assert "an earlier call" in refusal(betools.batch, [Edit("rename", "a", to="b")], fs=fs).message
+    betools.batch([Edit("remove", "b")], fs=fs)
+    betools.batch([Edit("rename", "a", to="b")], fs=fs)
     assert ("a" in fs, fs["b"]) == (False, b"a")
 
 

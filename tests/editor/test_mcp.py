@@ -9,7 +9,8 @@ from mcp import Client, MCPError, StdioServerParameters
 import betools
 from tests.editor.programs import PROGRAM, cli, converse, request, tool_call
 
-NAMES = "read edit replace insert delete write batch outline func-range tag-range balance insert-chip trx"
+NAMES = """read find edit replace insert delete write batch replace-all patch outline func-range tag-range
+    balance insert-chip trx"""
 PREFIX = "io.modelcontextprotocol/"
 STATELESS = {f"{PREFIX}protocolVersion": "2026-07-28", f"{PREFIX}clientCapabilities": {}}
 
@@ -31,7 +32,7 @@ def test_the_official_client_lists_reads_and_edits(project, mode, version):
             assert "be-edit" in client.instructions
             tools = (await client.list_tools()).tools
             assert [tool.name for tool in tools] == [f"be-{name}" for name in NAMES.split()]
-            assert [tool.annotations.read_only_hint for tool in tools[:2]] == [True, False]
+            assert [tool.annotations.read_only_hint for tool in tools[:3]] == [True, True, False]
             read = (await client.call_tool("be-read", {"file": "app.py"})).content[0].text
             view = re.search(r"viewed_code_id=(\S+)", read)[1]
             edit = {"file": "app.py:2", "content": "    return 2", "viewed_code_id": view}

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import betools
-from betools.state import pruning
+from betools.state import database, pruning
 from tests.editor.programs import cli, cli_json
 
 
 def database_in(state):
-    (database,) = state.glob("*.sqlite3")
-    return database
+    (path,) = state.glob("*.sqlite3")
+    return path
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="checks the Linux location")
@@ -62,10 +62,10 @@ def test_edits_work_and_warn_where_the_state_cannot_be_written(project, state):
 )
 def test_a_damaged_database_is_set_aside_and_editing_goes_on(project, state, damage):
     cli("write", "f", "-c", "a")
-    database = database_in(state)
-    database.write_bytes(damaged := damage(database.read_bytes()))
+    path = database_in(state)
+    path.write_bytes(damaged := damage(path.read_bytes()))
     assert ".damaged" in cli_json("replace", "f:1", "-c", "b")["warnings"][0]
-    assert database.with_name(f"{database.name}.damaged").read_bytes() == damaged
+    assert path.with_name(f"{path.name}.damaged").read_bytes() == damaged
     cli("trx", "rollback")
     assert (project / "f").read_bytes() == b"a"
 
@@ -90,14 +90,27 @@ def test_the_state_stays_within_its_budget_by_forgetting_the_oldest(project, sta
     assert (project / "f").read_text() == "7" * 100_000
 
 
-def test_a_database_of_format_1_opens_whole(state, monkeypatch):
-    class Stored(betools.MemoryFileSystem):
-        workspace = "stored"
+class Stored(betools.MemoryFileSystem):
+    workspace = "stored"
 
+
+@pytest.fixture
+def database_of_format(state, monkeypatch):
+    """Gives a connection to a literal copy, for the workspace of `Stored`."""
     state.mkdir()
-    with closing(sqlite3.connect(state / "87b04e58961f9a99.sqlite3")) as connection:
-        connection.executescript(Path(__file__).with_name("state_format_1.sql").read_text())
     monkeypatch.setattr(time, "time", lambda: 1_800_000_100.0)
+    with closing(sqlite3.connect(state / "87b04e58961f9a99.sqlite3", isolation_level=None)) as connection:
+
+        def load(number):
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.executescript(Path(__file__).with_name(f"state_format_{number}.sql").read_text())
+            return connection
+
+        yield load
+
+
+def test_a_database_of_format_1_opens_whole(database_of_format):
+    database_of_format(1)
     fs = Stored({"f": b"c\r\nb\r\n", "new/g": "é"})
 
     assert [(chip.id, chip.preview) for chip in betools.list_chips(fs=fs).chips] == [
@@ -111,3 +124,34 @@ def test_a_database_of_format_1_opens_whole(state, monkeypatch):
     fs["f"] = b"c\r\nb\r\n"
     assert betools.trx("rollback", step=2, fs=fs).warnings == []
     assert (fs["f"], "new/g" in fs) == (b"a\r\nb\r\nc\r\n", False)
+
+
+def test_a_database_of_format_2_opens_whole(database_of_format):
+    database_of_format(2)
+    fs = Stored({"f": "a\nb\nc\n", "new": "o\n"})
+    assert betools.edit("f", "257182", [("2", "B")], preview=True, fs=fs).affected == "2"
+    betools.trx("redo", fs=fs)
+    betools.batch(source="chip://e8a1fe", fs=fs)
+    assert (fs["f"], fs["new"]) == (b"a\nb\nC\n", b"o\nkept\n")
+    betools.trx("rollback", step=3, fs=fs)
+    assert (fs["f"], fs["gone"], fs["old"], "new" in fs) == (b"a\nb\nc\n", b"g\n", b"o\n", False)
+
+
+def test_the_migration_changes_nothing_that_a_running_server_of_format_1_uses(database_of_format):
+    older = database_of_format(1)
+    tables = older.execute("SELECT name, sql FROM sqlite_master").fetchall()
+    fs = Stored({"f": b"c\r\nb\r\n", "new/g": "é"})
+    assert betools.trx(fs=fs).warnings == []
+    assert older.execute("PRAGMA user_version").fetchone() == (2,)
+    assert set(tables) < set(older.execute("SELECT name, sql FROM sqlite_master"))
+    # So that server undoes an edit.
+    older.execute("DELETE FROM events WHERE position = 2")
+    assert [each.tool for each in betools.trx(fs=fs).snapshots] == ["delete"]
+
+
+def test_a_slip_in_our_own_sql_never_sets_a_history_aside(database_of_format, state, monkeypatch):
+    database_of_format(1)
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "MIGRATIONS", [(), ("DELETE FROM events", "ALTER TABLE missing ADD x")])
+        assert "left as it is" in betools.write("f", "x", fs=Stored()).warnings[0]
+    assert (len(betools.trx(fs=Stored()).snapshots), list(state.glob("*.damaged"))) == (2, [])

@@ -242,7 +242,7 @@ MESSAGES = {
     "edit.no_change": "The edit changes nothing.",
     "edit.gap": "after {line}",
     "write.both": "Give file and content, or files, not both.",
-    "rename.exists": "{file} already exists. Choose another name, or remove it first.",
+    "rename.exists": "{file} already exists. Choose another name, or remove it in an earlier call.",
     "rename.twice": "Two files are renamed to {file}. Choose another name for one.",
     "rename.overwrote": "The file that was at {file} is overwritten.",
     "rename.too_large": "{file} is over {limit} MiB, too large to keep safe while files trade names. Rename them in separate calls.",
