@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 from contextlib import suppress
+from itertools import product
 
 import pytest
 
@@ -95,6 +96,16 @@ def test_an_encoding_with_shift_states_is_refused_rather_than_garbled():
 def test_a_bad_expression_is_invalid(old, content):
     with pytest.raises(betools.InvalidError):
         replaced(b"a", old, content, regex=True)
+
+
+@pytest.mark.parametrize("old", ["a", "A.a", "$a", "a(", "é", "a a"])
+@pytest.mark.parametrize("letters", ["aA$_.( \n", "aAéÉ中.( \n"])
+def test_the_quick_count_of_literal_text_agrees_with_the_matches(old, letters):
+    text = "".join(random.Random(old).choices(letters, k=5000)).encode()
+    for word, ignore_case in product([False, True], repeat=2):
+        pattern = Pattern(old, word=word, ignore_case=ignore_case)
+        lines = sorted({text.count(b"\n", 0, match.span()[0]) for match in pattern.matches(text)})
+        assert pattern.lines(text, 3) == (lines[:3], len(lines))
 
 
 def test_every_line_of_a_match_counts():

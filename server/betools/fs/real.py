@@ -15,6 +15,7 @@ from betools.limits import FILE_BYTES, MIB
 from betools.messages import say
 
 _PIECE_BYTES = 64 * 1024
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class RealFileSystem(FileSystem):
@@ -66,8 +67,16 @@ class RealFileSystem(FileSystem):
             raise InvalidError(say("file.special", file=path))
         if status.st_size > FILE_BYTES:
             raise TooLargeError(say("file.too_large", file=path, limit=FILE_BYTES // MIB))
-        with open(path, "rb", buffering=0) as file:
-            return file.readall()
+        # A file object would double the time that a search spends on reading.
+        descriptor = os.open(path, _READING)
+        try:
+            data = os.read(descriptor, status.st_size + 1)
+            if len(data) != status.st_size:
+                with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                    data += file.readall()
+            return data
+        finally:
+            os.close(descriptor)
 
     def holds(self, path: str, data: bytes) -> bool:
         """In pieces, since fresh memory for a whole copy costs more than reading it does."""

@@ -7,9 +7,9 @@ import msgspec
 from betools.errors import OutOfRangeError, TooLargeError
 from betools.limits import FIND_LINES, LINE_CHARACTERS, REPLY_BYTES
 from betools.messages import say
-from betools.operations.files import Source
+from betools.operations.files import FileName, Source
 from betools.operations.locate.addresses import spell
-from betools.operations.locate.scope import Scope, Searchable
+from betools.operations.locate.scope import Scope, text_of
 from betools.operations.session import Session
 from betools.results import FindResult, FoundFile, FoundLine
 from betools.search.pattern import Pattern
@@ -33,11 +33,11 @@ class Finding:
     def run(self) -> FindResult:
         result, session = self._result, self._session
         try:
-            for found in self._scope:
+            for file, text in self._scope:
                 if self._is_full:
-                    result.total += self._matches(found, 0)[1]
-                elif self._pattern is None or self._scope.address or self._pattern.occurs_in(found.text):
-                    self._show(found)
+                    result.total += self._pattern.lines(text, 0)[1] if self._pattern else 1
+                else:
+                    self._show(file)
         except TooLargeError as error:
             if self._scope.address:
                 raise
@@ -49,34 +49,34 @@ class Finding:
         self._scope.report()
         return result
 
-    def _show(self, unlocked: Searchable) -> None:
-        session, file = self._session, unlocked.file
+    def _show(self, file: FileName) -> None:
+        session = self._session
         with session.fs.lock([file.path]):
             # A view must be of what the file held while no edit was under way.
-            if not (found := self._scope.open(file)):
+            if not (document := self._scope.open(file)):
                 return
-            matches, count = self._matches(found, self._lines_left + self._context + 1)
+            matches, count = self._matches(document, self._lines_left + self._context + 1)
             self._result.total += count
             if not count or not self._take(_FILE_FIELDS_BYTES + _json_size(file.name), not self._pattern):
                 return
-            lines = self._lines(found.document, matches)
+            lines = self._lines(document, matches)
             if lines or not self._pattern:
                 shown = [Span(each.line - 1, each.line) for each in lines]
-                view = session.view_of(Source(file.path, found.document), shown)
+                view = session.view_of(Source(file.path, document), shown)
                 self._result.results.append(FoundFile(file=file.name, viewed_code_id=view, matches=lines))
-        if lines and self._pattern and not found.document.decodes:
-            session.warn(say("read.undecodable", file=file.name, encoding=found.document.codec.name))
+        if lines and self._pattern and not document.decodes:
+            session.warn(say("read.undecodable", file=file.name, encoding=document.codec.name))
 
-    def _matches(self, found: Searchable, most: int) -> tuple[list[int], int]:
+    def _matches(self, document: Document, most: int) -> tuple[list[int], int]:
         """The first matching lines, and their number. With no pattern, the file counts as one."""
-        address, document = self._scope.address, found.document
+        address = self._scope.address
         if self._pattern is None:
             return [], 1
         if not address or not address.numbers:
-            return self._pattern.lines(found.text, most)
+            return self._pattern.lines(text_of(document), most)
         first, last = address.numbers
         if not 1 <= first <= max(document.total, 1):
-            values = {"file": found.file.name, "lines": spell(address.numbers), "total": document.total}
+            values = {"file": address.file.name, "lines": spell(address.numbers), "total": document.total}
             raise OutOfRangeError(say("address.out_of_range", **values))
         span = Span(first - 1, min(last, document.total))
         lines, count = self._pattern.lines(plain_text(document.slice(span), document.codec), most)

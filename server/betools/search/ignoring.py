@@ -27,6 +27,10 @@ class IgnoreRules(NamedTuple):
                 return verdict
         return False
 
+    def suspects(self, folder: str, names: list[str]) -> set[str]:
+        """Those of a folder's entries that some line matches, and so the only ones to ask about."""
+        return {name for start, each in self.files for name in each.matching(folder[start:], names)}
+
     def entering(self, fs: FileSystem, folder: str, path: str, entries: Mapping[str, Kind]) -> "IgnoreRules":
         """The rules inside a folder. A repository within another starts afresh."""
         rules = _of_repository(fs, folder, path) if ".git" in entries else self

@@ -16,6 +16,9 @@ _T = TypeVar("_T")
 _PIECE = re.compile(r"\\Q.*?(?:\\E|\Z)|\\.|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*+\]|\(\?[imU]*s|\n", re.S)
 """Of a regular expression: quoted text, an escape, a set, the flag `s`, or a newline."""
 _LETTERS = r"\pL\pN\pM_"
+_IN_NAMES = r"[\w$]"
+_COUNTED_CHARACTERS = 60
+"""`re` cannot be stopped, and its worst time grows with the length of the text sought."""
 _SAFE_STEPS = 100_000_000
 """Instructions times bytes: under a second, even where RE2 has to give up its DFA."""
 
@@ -50,8 +53,9 @@ class Pattern:
         except re2.error as error:
             reason = error.args[0].decode(errors="replace").replace("(?m)", "", 1)
             raise InvalidError(say("search.bad_regex", reason=reason[:200])) from None
-        is_plain = not (regex or word or ignore_case or self.spans_lines)
-        self._rest_of_line = re.compile(re.escape(text.encode()) + rb".*") if is_plain else None
+        self._literal = b"" if regex or ignore_case else text.encode()
+        is_simple = not regex and not self.spans_lines and 0 < len(text) <= _COUNTED_CHARACTERS
+        self._counter = _LineCounter(text, word, ignore_case) if is_simple else None
         self._size: int = self._regex.programsize
         self._seconds_left = float(PATTERN_SECONDS)
         self._deadline = 0.0
@@ -63,7 +67,9 @@ class Pattern:
         return numbered | {name.decode(): number for name, number in self._regex.groupindex.items()}
 
     def occurs_in(self, text: bytes) -> bool:
-        return self._timed(text, lambda: self._next(text, 0) is not None)
+        if self._literal and not self._word:
+            return self._literal in text
+        return self._literal in text and self._timed(text, lambda: self._next(text, 0) is not None)
 
     def first_offset(self, text: bytes) -> int:
         """0 if nothing matches."""
@@ -75,17 +81,17 @@ class Pattern:
 
     def lines(self, text: bytes, most: int) -> tuple[list[int], int]:
         """The first lines that hold part of a match, counted from 0, and the number of all such lines."""
-        return self._timed(text, lambda: self._lines(text, most))
+        if self._counter and self._counter.suits(text):
+            first = self._timed(text, lambda: self._lines(text, most, counts_all=False))[0] if most else []
+            return first, self._counter.count(text)
+        return self._timed(text, lambda: self._lines(text, most, counts_all=True))
 
-    def _lines(self, text: bytes, most: int) -> tuple[list[int], int]:
+    def _lines(self, text: bytes, most: int, *, counts_all: bool) -> tuple[list[int], int]:
         first: list[int] = []
         count = line = position = counted = 0
         """`counted` is where line number `line` starts, the first that no match has touched yet."""
-        while match := self._next(text, position):
+        while (counts_all or count < most) and (match := self._next(text, position)):
             start, end = match.span()
-            if count >= most and self._rest_of_line:
-                # Only the number is still wanted, and this loop would take thirty times as long.
-                return first, count + sum(1 for _ in self._rest_of_line.finditer(text, start))
             last = max(start, end - 1)
             if last >= counted:
                 height = text.count(b"\n", max(start, counted), last) + 1
@@ -133,6 +139,27 @@ class Pattern:
             return work() if self._size * len(text) < _SAFE_STEPS else _aside(work, self._seconds_left)
         finally:
             self._seconds_left = self._deadline - monotonic()
+
+
+class _LineCounter:
+    """Counts the lines that hold some literal text, ten times as fast as a loop over RE2's matches."""
+
+    def __init__(self, text: str, word: bool, ignore_case: bool) -> None:
+        self._is_plain, self._is_ascii, self._folds = not (word or ignore_case), text.isascii(), ignore_case
+        source = literal = re.escape(text.lower() if ignore_case else text)
+        # The literal comes first, since `re` then skips ahead to it.
+        if word and re.match(_IN_NAMES, text[0]):
+            source += f"(?<!{_IN_NAMES}{literal})"
+        if word and re.match(_IN_NAMES, text[-1]):
+            source += f"(?!{_IN_NAMES})"
+        self._to_line_end = re.compile(f"{source}().*".encode())
+
+    def suits(self, text: bytes) -> bool:
+        """It knows case and names only in ASCII."""
+        return self._is_plain or (self._is_ascii and text.isascii())
+
+    def count(self, text: bytes) -> int:
+        return len(self._to_line_end.findall(text.lower() if self._folds else text))
 
 
 class _Inner:

@@ -30,15 +30,32 @@ class Wildcards:
         self._set = re2.Set.SearchSet(options)
         self._rules: list[tuple[bool, bool]] = []
         """For each line: whether it selects (it has no `!`), and whether it is for folders only."""
+        regexes = []
         for line in lines:
             line = _TRAILING_SPACES.sub(b"", line)
             # Git too passes over a line that it cannot parse.
             with suppress(ValueError, re2.error):
                 regex, selects = GitIgnoreSpecPattern.pattern_to_regex(_closed(line))
                 if regex is not None and not line.removesuffix(b"\\\\").endswith(b"\\"):
-                    self._set.Add(_NEGATED_SET.sub(b"[^/", regex).replace(_CLASS_END, b":]"))
+                    regex = _NEGATED_SET.sub(b"[^/", regex).replace(_CLASS_END, b":]")
+                    self._set.Add(regex)
+                    regexes.append(b"(?:%b)" % regex)
                     self._rules.append((bool(selects), line.endswith(b"/")))
         self._set.Compile()
+        options.never_nl = options.never_capture = True
+        self._any_line = re2.compile(b"(?m)" + (b"|".join(regexes) or _END * 2), options)
+
+    def matching(self, folder: str, names: list[str]) -> list[str]:
+        """At least those names that a line matches. One search of them all costs what three verdicts do."""
+        paths = "".join([f"{folder}{name}\0\n" for name in names]).encode(errors=self._errors)
+        if paths.count(b"\n") > len(names):
+            return names
+        found, index, position = [], 0, 0
+        for match in self._any_line.finditer(paths):
+            index += paths.count(b"\n", position, match.start())
+            position = match.start()
+            found += names[index : index + 1]
+        return found
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """What the last line that matches says of a path with forward slashes; None if no line does."""

@@ -3,11 +3,10 @@
 import errno
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from betools.errors import EditError, InvalidError, TooLargeError, os_errors
 from betools.messages import say
-from betools.operations.files import FileName, document_of, in_encoding, is_binary
+from betools.operations.files import FileName, as_text
 from betools.operations.locate.addresses import Address, Addresses
 from betools.search.globs import Glob, is_glob
 from betools.search.ignoring import join
@@ -18,13 +17,7 @@ from betools.text.codec import codec_for, wide_encoding_of
 from betools.text.document import Document
 
 _NAMES_SHOWN = 10
-
-
-class Searchable(NamedTuple):
-    file: FileName
-    document: Document
-    text: bytes
-    """As patterns see it."""
+_UTF8 = codec_for("utf-8-sig", b"")
 
 
 class Scope:
@@ -38,6 +31,8 @@ class Scope:
         self._unsearched: dict[str, str] = {}
         self._glob: Glob | None = None
         self._has_files = False
+        self._seeks_non_ascii = pattern is not None and not pattern.text.isascii()
+        self._base = self._fs.resolve(os.curdir)
         codec_for(encoding, b"")
         self.name = name = addresses.plain_name(path)
         self.address: Address | None = None
@@ -53,43 +48,40 @@ class Scope:
         if not self._is_folder(name):
             raise self._session.files.missing(self._folder)
 
-    def __iter__(self) -> Iterator[Searchable]:
-        """The text files in path order, read with no lock. Raises `TooLargeError` at the limit of a walk."""
+    def __iter__(self) -> Iterator[tuple[FileName, bytes]]:
+        """The one file, or the text files that hold a match, each with its text as patterns see it.
+
+        No lock is taken. Raises `TooLargeError` at the limit of a walk or of the pattern.
+        """
         if self.address:
-            found = self.open(self.address.file)
-            yield from [found] if found else []
-            return
-        base = self._fs.resolve(os.curdir)
-        prefix = "" if self._session.doubts_base else join(base, "")
-
-        def on_error(path: str, error: OSError) -> None:
-            self._unsearched[_name_of(path, prefix) + "/"] = error.strerror or str(error)
-
-        with os_errors(self.name):
-            for path in walk(self._fs, self._folder.path, base, self._glob, on_error):
-                self._has_files = True
-                if found := self.open(FileName(_name_of(path, prefix), path)):
-                    yield found
-
-    def open(self, file: FileName) -> Searchable | None:
-        """A walk passes over a file that would be an error if it were named."""
-        if self.address:
+            file = self.address.file
             document = self._session.open(file, self._encoding).document
-        else:
-            try:
-                document = self._text_of(file, self._fs.read(file.path))
-            except FileNotFoundError:
-                return None
-            except (OSError, EditError) as error:
-                self._unsearched[file.name] = _reason(error)
-                return None
-            if not document.exists:
-                return None
-        if self._pattern and not self._pattern.text.isascii() and not document.decodes:
-            self._unsearched[file.name] = say("search.undecodable", encoding=document.codec.name)
-        return Searchable(
-            file, document, plain_text(document.data[len(document.codec.bom) :], document.codec)
-        )
+            if self._seeks_non_ascii and not document.decodes:
+                self._unsearched[file.name] = say("search.undecodable", encoding=document.codec.name)
+            yield file, text_of(document)
+            return
+        with os_errors(self.name):
+            for path in walk(self._fs, self._folder.path, self._base, self._glob, self._pass_over):
+                self._has_files = True
+                try:
+                    text = self._text_in(path, self._fs.read(path))
+                except (OSError, EditError) as error:
+                    self._pass_over(path, error)
+                    continue
+                if text is not None and (self._pattern is None or self._pattern.occurs_in(text)):
+                    yield FileName(self._name_of(path), path), text
+
+    def open(self, file: FileName) -> Document | None:
+        """As it is now. None if a file of a walk has gone, or is no longer text."""
+        if self.address:
+            return self._session.open(file, self._encoding).document
+        try:
+            document = self._session.files.read(file)
+            encoding = self._encoding or wide_encoding_of(document.data)
+            return as_text(document, file.name, encoding) if document.exists else None
+        except EditError as error:
+            self._pass_over(file.path, error)
+            return None
 
     def report(self) -> None:
         if self._unsearched:
@@ -98,18 +90,36 @@ class Scope:
         elif not self.address and not self._has_files:
             self._session.warn(say("search.no_files", path=self.name))
 
-    def _text_of(self, file: FileName, data: bytes) -> Document:
-        """A binary file counts as missing."""
-        document = Document(data, codec_for(self._encoding, data))
-        if not is_binary(document):
-            return document
-        if wide := wide_encoding_of(data):
-            document = in_encoding(document, wide)
-            if self._pattern is None:
-                return document
-            if document.decodes and self._pattern.occurs_in(plain_text(data, document.codec)):
-                self._unsearched[file.name] = say("search.wide", encoding=wide)
-        return document_of(None)
+    def _text_in(self, path: str, data: bytes) -> bytes | None:
+        """None for a binary file. Most files are passed over, so this makes no `Document`."""
+        pattern = self._pattern
+        codec = codec_for(self._encoding, data) if self._encoding else _UTF8
+        if not codec.is_wide and (wide := wide_encoding_of(data)):
+            document = Document(data, codec_for(wide, data))
+            if not document.decodes:
+                return None
+            if pattern is None:
+                return b""
+            if pattern.occurs_in(text_of(document)):
+                self._unsearched[self._name_of(path)] = say("search.wide", encoding=wide)
+            return None
+        if not codec.is_wide and b"\0" in data:
+            return None
+        if self._seeks_non_ascii and not data.isascii() and not codec.decodes(data):
+            self._unsearched[self._name_of(path)] = say("search.undecodable", encoding=codec.name)
+        return plain_text(data.removeprefix(codec.bom), codec)
+
+    def _pass_over(self, path: str, error: OSError | EditError) -> None:
+        if not isinstance(error, FileNotFoundError):
+            self._unsearched[self._name_of(path)] = _reason(error)
+
+    def _name_of(self, path: str) -> str:
+        """A name that the other tools take for this path."""
+        name = path if self._session.doubts_base else path.removeprefix(join(self._base, ""))
+        if name == path:
+            return path
+        name = name.replace(os.sep, "/")
+        return f"./{name}" if name.startswith("~/") else name
 
     def _is_folder(self, name: str) -> bool:
         with os_errors(name):
@@ -129,13 +139,8 @@ def listed(names: list[str]) -> str:
     return ", ".join([*names[:_NAMES_SHOWN], "…"] if len(names) > _NAMES_SHOWN else names)
 
 
-def _name_of(path: str, prefix: str) -> str:
-    """A name that the other tools take for this path."""
-    name = path.removeprefix(prefix)
-    if name == path:
-        return path
-    name = name.replace(os.sep, "/")
-    return f"./{name}" if name.startswith("~/") else name
+def text_of(document: Document) -> bytes:
+    return plain_text(document.data.removeprefix(document.codec.bom), document.codec)
 
 
 def _reason(error: OSError | EditError) -> str:

@@ -34,7 +34,7 @@ class ReplaceAll(Operation):
         self._template = Template(self._pattern, edit.content or "")
         scope = Scope(addresses, edit.file, edit.encoding, self._pattern)
         self._address = scope.address
-        self.files = [found.file for found in scope if scope.address or self._pattern.occurs_in(found.text)]
+        self.files = [file for file, _ in scope]
         scope.report()
         self.replaced = 0
 
