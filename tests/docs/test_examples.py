@@ -13,6 +13,8 @@ import betools
 from betools.cli import editor
 
 ROOT = Path(__file__).parents[2]
+VIEW = "482913"
+"""In an example, this stands for the view that the last read gave."""
 needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
 
 
@@ -33,8 +35,12 @@ def test_the_commands_print_what_the_page_shows(binary, tmp_path, page):
     transcript = "".join(blocks(page, "console"))
     steps = re.findall(r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", transcript, re.MULTILINE)
     assert steps
+    view = VIEW
     for command, shown in steps:
-        printed = in_shell(command.replace("\n> ", "\n"), binary, tmp_path)
+        printed = in_shell(command.replace("\n> ", "\n").replace(VIEW, view), binary, tmp_path)
+        if VIEW in shown:
+            view = re.search(r"view(?:ed_code_id)?=(\d{6})", printed)[1]
+            shown = shown.replace(VIEW, view)
         assert re.fullmatch(".+".join(map(re.escape, shown.split("…"))), printed), printed
 
 
@@ -52,4 +58,7 @@ def test_the_example_in_each_help_works(binary, tmp_path, command):
     betools.write("app.py", "def main():\n" + "    return 0\n" * 40, fs=fs)
     others = {"util.py": "a = 1\nb = 2\n", "draft.md": "# Notes\n", "index.html": "<p>\n\ntext\n</p>\n"}
     betools.write(files=[betools.FileContent(*each) for each in others.items()], fs=fs)
-    assert in_shell(f"better-edit-tools {command.example}", binary, tmp_path)
+    betools.write("src/main.py", "load(load_config())\n", fs=fs)
+    (tmp_path / "fix.diff").write_text("--- a/util.py\n+++ b/util.py\n@@ -1 +1 @@\n-a = 1\n+a = 2\n")
+    example = command.example.replace(VIEW, betools.read("app.py", fs=fs).viewed_code_id[:6])
+    assert in_shell(f"better-edit-tools {example}", binary, tmp_path)

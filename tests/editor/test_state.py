@@ -151,7 +151,9 @@ def test_the_migration_changes_nothing_that_a_running_server_of_format_1_uses(da
 
 def test_a_slip_in_our_own_sql_never_sets_a_history_aside(database_of_format, state, monkeypatch):
     database_of_format(1)
+    first, second = database.MIGRATIONS
+    slip = ("DELETE FROM events", "SELECT json(id) FROM chips")
     with monkeypatch.context() as patch:
-        patch.setattr(database, "MIGRATIONS", [(), ("DELETE FROM events", "ALTER TABLE missing ADD x")])
+        patch.setattr(database, "MIGRATIONS", [first, second + slip])
         assert "left as it is" in betools.write("f", "x", fs=Stored()).warnings[0]
     assert (len(betools.trx(fs=Stored()).snapshots), list(state.glob("*.damaged"))) == (2, [])
