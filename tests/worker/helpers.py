@@ -1,5 +1,6 @@
 import hashlib
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -15,7 +16,7 @@ CRASHES = b"".join(b" " * depth + b"if x:\n" for depth in range(512)) + b" " * 5
 """Python's scanner overruns a buffer at this depth."""
 SOUND = b"def f():\n    return g(1)\n"
 
-on_linux = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="looks at processes through /proc")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes through /proc")
 
 
 def text(path, data):

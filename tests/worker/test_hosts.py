@@ -85,7 +85,9 @@ def test_where_no_process_can_be_started_questions_are_still_answered(command):
     program = """
 def refuse():
     raise BlockingIOError
-sys.executable, os.fork = "", refuse
+sys.executable = ""
+if hasattr(os, "fork"):
+    os.fork = refuse
 print(name_in(Parser()))
 """
     assert output_of(command(program)) == ["f"]
