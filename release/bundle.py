@@ -33,8 +33,13 @@ IMPORTED_LATE = (
     *("Crypto.PublicKey._nist_ecc", "Crypto.PublicKey._edwards", "Crypto.PublicKey._montgomery"),
 )
 
-# RE2 needs these. The builder's copies would need the builder's glibc, and every glibc system has its own.
-SYSTEM_LIBRARIES = ("libstdc++.so.6", "libgcc_s.so.1")
+# By the start of their names.
+SYSTEM_LIBRARIES = (
+    # RE2 needs these. The builder's would need the builder's glibc, and every glibc system has its own.
+    *("libstdc++.so", "libgcc_s.so"),
+    # Windows 10 and later use their own C runtime, even where a program brings one.
+    *("ucrtbase.dll", "api-ms-win-"),
+)
 
 
 def bundle(arguments: list[str], work_folder: str) -> None:
@@ -62,7 +67,7 @@ def bundle(arguments: list[str], work_folder: str) -> None:
     files = [
         entry
         for entry in (*analysis.binaries, *analysis.datas)
-        if entry[0] not in SYSTEM_LIBRARIES and not _is_install_record(entry)
+        if not entry[0].lower().startswith(SYSTEM_LIBRARIES) and not _is_install_record(entry)
     ]
     if with_product:
         generated = Path(work_folder, "generated")

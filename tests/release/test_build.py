@@ -26,7 +26,6 @@ def test_the_archive_holds_the_program_and_one_folder_of_plain_files(release_arc
         assert {member.type for member in tar} == {tarfile.REGTYPE, tarfile.DIRTYPE}
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the limit is set for Linux")
 def test_the_archive_is_at_most_20_mb(release_archive):
     assert release_archive.stat().st_size <= 20_000_000
 
@@ -56,8 +55,9 @@ def test_the_libraries_are_bundled_and_development_tools_stay_out(contents):
     assert not bundled & {"click", "rich", "setuptools", "mcp", "pytest", "release", "sigstore"}
 
 
-def test_the_builders_cpp_runtime_stays_out_since_it_needs_the_builders_glibc(contents):
-    assert not [*contents.glob("libstdc++*"), *contents.glob("libgcc_s*")]
+@pytest.mark.parametrize("pattern", ["libstdc++*", "libgcc_s*", "ucrtbase*", "api-ms-win-*"])
+def test_runtimes_that_the_system_has_stay_out(contents, pattern):
+    assert not list(contents.glob(pattern))
 
 
 def test_the_fingerprint_follows_names_and_content_but_not_places(tmp_path):
