@@ -6,6 +6,7 @@ import pytest
 
 import betools
 from betools import Edit
+from betools.search import replacing
 
 PROJECT = {
     ".gitignore": "build/\n",
@@ -52,10 +53,12 @@ def test_a_refusal_changes_nothing(arguments, code, words):
     assert words in refused.value.message
 
 
-def test_the_result_is_exactly_what_python_makes():
-    rng = random.Random(0)
+@pytest.mark.parametrize("many", [0, 5000])
+def test_the_result_is_exactly_what_python_makes(monkeypatch, many):
+    monkeypatch.setattr(replacing, "_MANY", many)
+    rng = random.Random(many)
     patterns = ["a", "ab", r"\n", r"a\n", r"\na", r"\n\n", "a+", "^a", "b$", r"^a\n", r"a\nb", "^.+$"]
-    for _ in range(1500):
+    for _ in range(700):
         text = "".join(rng.choices("aab\n\n", k=rng.randint(1, 12)))
         old, content = rng.choice(patterns), rng.choice(["", "", "x", "\n", "x\n", "\nx"])
         bom = rng.choice(["", "\ufeff"])
@@ -68,6 +71,27 @@ def test_the_result_is_exactly_what_python_makes():
             assert fs["f.txt"].decode() == expected, (before, old, content)
             betools.trx("rollback", fs=fs)
         assert fs["f.txt"] == before
+
+
+@pytest.mark.parametrize(("limit", "content"), [("REPLACEMENTS", "y"), ("FILE_BYTES", "yy")])
+def test_the_work_of_one_call_is_limited_and_the_advice_works(monkeypatch, limit, content):
+    monkeypatch.setattr(replacing, limit, 3)
+    fs = betools.MemoryFileSystem({"a": "x\nx\n", "b": "x\nx\n"})
+    with pytest.raises(betools.TooLargeError, match="or a range"):
+        betools.replace_all("x", content, ".", fs=fs)
+    assert betools.replace_all("x", content, "a:2", fs=fs).replaced == 1
+
+
+def test_the_habits_of_other_tools_get_advice_that_works():
+    fs = betools.MemoryFileSystem({"a": "f(x)\n"})
+    assert "set regex" in betools.find(r"f\((.)\)", fs=fs).warnings[0]
+    with pytest.raises(betools.NotFoundError) as refused:
+        betools.replace_all(r"f\((.)\)", "g($1)", "a", fs=fs)
+    assert "set regex" in refused.value.warnings[0]
+    assert r"write \g<1>" in betools.replace_all(r"f\((.)\)", "g($1)", "a", regex=True, fs=fs).warnings[0]
+    betools.trx("rollback", fs=fs)
+    assert not betools.replace_all(r"f\((.)\)", r"g(\g<1>)", "a", regex=True, fs=fs).warnings
+    assert fs["a"] == b"g(x)\n"
 
 
 def test_a_view_from_before_still_serves_the_lines_that_stayed():

@@ -46,6 +46,8 @@ class Finding:
         if self._is_full:
             result.truncated = True
             session.warn(say("search.more" if self._pattern else "search.more_files", total=result.total))
+        if not result.total and self._pattern and self._pattern.seems_meant_as_regex:
+            session.warn(say("search.literal"))
         self._scope.report()
         return result
 

@@ -106,7 +106,7 @@ class Draft:
         # One hunk that is surely new shows that the others only repeat lines of the file.
         is_applied = not is_certain and (
             all(result_at(each.hunk, lines, each.start) is not None for each in placed)
-            or (len(new_rows) == len(rows) and _joined(new_rows) == _joined(rows))
+            or _read_alike(new_rows, rows, runs[0].span.start)
         )
         if is_applied:
             outcomes = [
@@ -183,6 +183,11 @@ def has_blob(data: bytes, start: str) -> bool:
 
 def _joined(rows: list[_Row]) -> str:
     return "".join(row.text + row.ending for row in rows)
+
+
+def _read_alike(new: list[_Row], old: list[_Row], first_change: int) -> bool:
+    lines = range(max(0, first_change - 1), len(old))
+    return len(new) == len(old) and all(new[line][:2] == old[line][:2] for line in lines)
 
 
 def _spells_endings(hunk: PatchHunk, rows: list[_Row], start: int, is_certain: bool) -> bool:

@@ -1,8 +1,9 @@
 """Finding a run of lines among a file's lines."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 
 MOST_PLACES = 8
 """How many places are named when a hunk fits several."""
@@ -30,18 +31,13 @@ class Lines:
         return list(islice(self.all_places(wanted, start, end), MOST_PLACES + 1))
 
     def all_places(self, wanted: list[str], start: int = 0, end: int | None = None) -> Iterator[int]:
-        # The longest line is likely to be the rarest.
-        key = max(wanted, key=len)
-        lead = wanted.index(key)
-        last = len(self.texts) if end is None else end + lead
-        position = start + lead
-        while True:
-            try:
-                position = self.texts.index(key, position, last) + 1
-            except ValueError:
-                return
-            if self.fits(wanted, position - 1 - lead):
-                yield position - 1 - lead
+        # As one string, whose search stays linear however alike the lines are.
+        sought, offsets = "\n".join(["", *wanted, ""]), self._offsets
+        position = offsets[min(start, len(self.texts))]
+        last = len(self._joined) if end is None else offsets[min(end, len(self.texts))] - 1 + len(sought)
+        while (position := self._joined.find(sought, position, last)) >= 0:
+            yield bisect_left(offsets, position)
+            position += 1
 
     def headings(self, text: str, start: int) -> list[int]:
         """The lines that an `@@` may name. Models often leave out the indentation."""
@@ -55,6 +51,15 @@ class Lines:
             if line.strip() and _indentation(line) <= depth and line.lstrip()[0] not in "){":
                 return index
         return len(self.texts)
+
+    @cached_property
+    def _joined(self) -> str:
+        return "\n".join(["", *self.texts, ""])
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        """Of the newline before each line."""
+        return list(accumulate([len(text) + 1 for text in self.texts], initial=0))
 
     @cached_property
     def _stripped(self) -> "Lines":

@@ -17,6 +17,8 @@ _WIDTH = 200
 _COMMON = 100
 """A line that occurs more often than this says nothing about the place."""
 _LINES_COMPARED = 5000
+_GUESSES = 10
+"""How many hunks of a file get the slow search for a similar line."""
 
 
 class Refusal(NamedTuple):
@@ -29,6 +31,7 @@ class Refusals:
 
     def __init__(self, name: str, lines: Lines) -> None:
         self._name, self._lines = name, lines
+        self._guesses_left = _GUESSES
 
     def applied(self, line: int | None) -> Refusal:
         place = self._name if line is None else f"{self._name}:{line + 1}"
@@ -93,9 +96,10 @@ class Refusals:
             if ink and len(places := self._by_ink.get(ink, ())) <= _COMMON:
                 votes.update(max(0, place - index) for place in places)
         hint = hunk.old_start or 0
-        if not votes:
+        if not votes and self._guesses_left:
             from difflib import get_close_matches
 
+            self._guesses_left -= 1
             longest = max(inks, key=len)
             short = [ink for ink in self._by_ink if len(ink) <= _WIDTH][:_LINES_COMPARED]
             for ink in get_close_matches(longest[:_WIDTH], short, n=1):

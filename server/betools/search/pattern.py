@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Callable, Iterator
+from itertools import islice
 from time import monotonic
 from typing import Any, Protocol, TypeVar
 
@@ -16,6 +17,7 @@ _T = TypeVar("_T")
 _PIECE = re.compile(r"\\Q.*?(?:\\E|\Z)|\\.|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*+\]|\(\?[imU]*s|\n", re.S)
 """Of a regular expression: quoted text, an escape, a set, the flag `s`, or a newline."""
 _LETTERS = r"\pL\pN\pM_"
+_REGEX_SIGNS = re.compile(r"\\[bdsw(.]|\.[*+]|\w\|\w|^\^\w")
 _IN_NAMES = r"[\w$]"
 _COUNTED_CHARACTERS = 60
 """`re` cannot be stopped, and its worst time grows with the length of the text sought."""
@@ -61,6 +63,10 @@ class Pattern:
         self._deadline = 0.0
 
     @property
+    def seems_meant_as_regex(self) -> bool:
+        return not self.is_regex and bool(_REGEX_SIGNS.search(self.text))
+
+    @property
     def groups(self) -> dict[str, int]:
         """The groups by number and by name."""
         numbered = {str(number): number for number in range(self._regex.groups + 1)}
@@ -76,8 +82,11 @@ class Pattern:
         match = self._timed(text, lambda: self._next(text, 0))
         return match.span()[0] if match else 0
 
-    def matches(self, text: bytes) -> list[Match]:
-        return self._timed(text, lambda: list(self._matches(text)))
+    def matches(self, text: bytes, most: int | None = None) -> list[Match]:
+        if self._literal and not self._word:
+            # For plain text `re` is linear too, and costs far less for each match.
+            return list(islice(re.finditer(re.escape(self._literal), text), most))
+        return self._timed(text, lambda: list(islice(self._matches(text), most)))
 
     def lines(self, text: bytes, most: int) -> tuple[list[int], int]:
         """The first lines that hold part of a match, counted from 0, and the number of all such lines."""

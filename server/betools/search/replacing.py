@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from betools.errors import EncodingError, InvalidError
+from betools.errors import EncodingError, InvalidError, TooLargeError
+from betools.limits import FILE_BYTES, MIB, REPLACEMENTS
 from betools.messages import say
 from betools.search.pattern import Match, Pattern
 from betools.text.codec import Codec
 from betools.text.document import Document, Span
 
 _ESCAPE = re.compile(r"\\(?:([0-9]{1,2})|g<(\w+)>|([\\nt]))")
+_DOLLAR = re.compile(r"\$\{?([1-9]|(?<=\{)\w+)\}?")
+_MANY = 5000
 _ESCAPED = {"\\": "\\", "n": "\n", "t": "\t"}
 
 
@@ -28,7 +31,10 @@ def plain_text(data: bytes, codec: Codec) -> bytes:
 
 
 class Template:
-    """What a match becomes. With a regex it may hold `\\1`, `\\g<name>`, `\\n`, `\\t` and `\\\\`."""
+    """What a match becomes. With a regex it may hold `\\1`, `\\g<name>`, `\\n`, `\\t` and `\\\\`.
+
+    One is made for each call, whose number of matches and whose new text it limits.
+    """
 
     def __init__(self, pattern: Pattern, content: str) -> None:
         content = content.replace("\r\n", "\n")
@@ -42,12 +48,21 @@ class Template:
             self._parts.append(pattern.groups[group] if group else _ESCAPED[found[3]])
             position = found.end()
         self._parts.append(content[position:])
+        self.matches_left, self._characters_left = REPLACEMENTS, FILE_BYTES
+        dollars = _DOLLAR.finditer(content) if pattern.is_regex and len(pattern.groups) > 1 else ()
+        self.dollar = next((found for found in dollars if found[1] in pattern.groups), None)
+        """A group named as other tools name it, which is plain text here."""
 
     def filled(self, text: bytes, match: Match, errors: str) -> str:
-        return "".join(
-            part if isinstance(part, str) else text[slice(*match.span(part))].decode("utf-8", errors)
-            for part in self._parts
-        )
+        parts = []
+        for part in self._parts:
+            parts.append(
+                part if isinstance(part, str) else text[slice(*match.span(part))].decode("utf-8", errors)
+            )
+            self._characters_left -= len(parts[-1])
+            if self._characters_left < 0:
+                raise _too_much()
+        return "".join(parts)
 
 
 def replacements(
@@ -57,7 +72,11 @@ def replacements(
     codec = document.codec
     text = plain_text(document.slice(span), codec)
     cursor = _Cursor(document, span.start, text)
-    for match in pattern.matches(text):
+    matches = pattern.matches(text, template.matches_left + 1)
+    template.matches_left -= len(matches)
+    if template.matches_left < 0:
+        raise _too_much()
+    for match in matches:
         first, last = match.span()
         start = cursor.advance(first)
         content = template.filled(text, match, codec.lossless)
@@ -73,18 +92,29 @@ def replacements(
 
 
 def joined(document: Document, found: list[Replacement]) -> Iterator[Replacement]:
-    """As one, the matches that touch, and those that share a line because a newline between them goes."""
+    """As one, the matches that touch, and those that share a line because a newline between them goes.
+
+    Each range costs far more than finding it did, so of very many, those on neighbouring lines join too.
+    """
     data, lf = document.data, document.codec.lf
+    are_many = len(found) > _MANY
     start = end = found[0].start
     parts: list[bytes] = []
     for each in found:
-        ate_newline = end > start and data.endswith(lf, 0, end)
-        if each.start > end and not (ate_newline and document.line_at(each.start) == document.line_at(end)):
+        if end > start and data.endswith(lf, 0, end):
+            is_apart = document.line_at(each.start) > document.line_at(end)
+        else:
+            is_apart = data.count(lf, end, each.start) > 1 if are_many else each.start > end
+        if is_apart:
             yield Replacement(start, end, b"".join(parts))
             start, end, parts = each.start, each.start, []
         parts += data[end : each.start], each.data
         end = each.end
     yield Replacement(start, end, b"".join(parts))
+
+
+def _too_much() -> TooLargeError:
+    return TooLargeError(say("search.too_much", count=REPLACEMENTS, limit=FILE_BYTES // MIB))
 
 
 def _may_split_character(data: bytes, offset: int) -> bool:

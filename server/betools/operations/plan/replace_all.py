@@ -55,7 +55,11 @@ class ReplaceAll(Operation):
                 if plan.session.fs.is_read_only(draft.file.path):
                     read_only.append(draft.file.name)
         self.replaced = sum(counts.values())
+        if dollar := self._template.dollar:
+            plan.session.warn(say("search.dollar", text=dollar[0], group=dollar[1]))
         if not counts:
+            if self._pattern.seems_meant_as_regex:
+                plan.session.warn(say("search.literal"))
             raise NotFoundError(say("search.no_match", path=edit.file))
         if edit.count not in (None, self.replaced):
             rows = [f"{name}: {count}" for name, count in counts.items()]
