@@ -15,11 +15,12 @@ _REFERENCE = "@modelcontextprotocol/server-filesystem"
 _COLUMNS = ("ours", "original", "reference", "floor")
 _MEASURES = {
     "edits": comparisons.edits_and_reads,
+    "first": comparisons.first_edits,
     "batches": comparisons.batches,
-    "traffic": comparisons.traffic,
     "launches": comparisons.launches,
     "cli": comparisons.command_lines,
     "long": endurance.long_run,
+    "large": endurance.large_file,
     "views": views.landings,
     "limits": endurance.refusals,
 }

@@ -1,4 +1,4 @@
-"""Measures of this program alone: a long run, and input past the limits."""
+"""Measures of this program alone: a long run, a large file, and input past the limits."""
 
 import resource
 import subprocess
@@ -33,6 +33,20 @@ def long_run(commands: Commands) -> Iterator[Row]:
                 yield f"{label} memory (MB)", {"ours": client.megabytes("VmRSS")}
                 yield f"{label} state folder (MB)", {"ours": state / 1e6}
                 yield f"{label} one edit (ms)", {"ours": median(times[-500:])}
+
+
+def large_file(commands: Commands) -> Iterator[Row]:
+    """Another program appends a line between the read and the edit."""
+    lines = source(400_000)
+    text = (text_of(lines) * 5)[:57_000_000].rpartition("\n")[0] + "\n"
+    with running({"ours": commands["ours"]}, text) as peers:
+        ours = peers["ours"]
+        ours.read(1, 50)
+        with ours.file.open("a") as file:
+            file.write("appended = 1\n")
+        ours.replace(scattered_edits(lines, 1)[0])
+        yield "An edit by view after an append to 57 MB (ms)", {"ours": ours.client.seconds * 1000}
+        yield "Peak memory of that (MB)", {"ours": ours.client.megabytes()}
 
 
 def refusals(commands: Commands) -> Iterator[Row]:
