@@ -1,11 +1,14 @@
 """Sets of line numbers, as sorted spans that do not touch."""
 
 import sys
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from betools.text.change import Hunk
 from betools.text.document import Span
+
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 def union(spans: Iterable[Span]) -> list[Span]:
@@ -18,18 +21,19 @@ def union(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def intersection(first: Sequence[Span], second: Sequence[Span]) -> list[Span]:
+def intersection(many: Sequence[Span], few: Iterable[Span]) -> list[Span]:
     common = []
-    for span in first:
-        index = bisect_right(second, span.start, key=lambda other: other.end)
-        while index < len(second) and second[index].start < span.end:
-            common.append(Span(max(span.start, second[index].start), min(span.end, second[index].end)))
-            index += 1
+    for start, end in few:
+        inside = list(many[bisect_right(many, start, key=_END) : bisect_left(many, end, key=_START)])
+        if inside:
+            inside[0] = Span(max(start, inside[0].start), inside[0].end)
+            inside[-1] = Span(inside[-1].start, min(end, inside[-1].end))
+        common += inside
     return common
 
 
 def contains(spans: Sequence[Span], line: int) -> bool:
-    return bool(intersection([Span(line, line + 1)], spans))
+    return bool(intersection(spans, [Span(line, line + 1)]))
 
 
 def unmoved(hunks: Iterable[Hunk]) -> list[Span]:
