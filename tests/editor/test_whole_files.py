@@ -85,6 +85,47 @@ def test_an_undo_never_overwrites_a_newer_file_of_that_name(fs, edit):
     assert fs["a"] == b"newer"
 
 
+class IgnoresCase(betools.MemoryFileSystem):
+    """As on macOS: any spelling finds a file, and a resolved path keeps the caller's."""
+
+    def _stored(self, path):
+        return next((each for each in self._files if each.lower() == path.lower()), path)
+
+    def exists(self, path):
+        return super().exists(self._stored(path))
+
+    def read(self, path):
+        return super().read(self._stored(path))
+
+    def publish(self, path, data, token):
+        super().publish(self._stored(path), data, token)
+
+    def remove(self, path):
+        super().remove(self._stored(path))
+
+
+def codex_move(old, new):
+    return f"*** Begin Patch\n*** Update File: {old}\n*** Move to: {new}\n-old\n+new\n*** End Patch\n"
+
+
+@pytest.mark.parametrize("to", ["docs/README", "Docs/readme"])
+def test_a_change_of_case_alone_is_refused_where_the_disk_ignores_case_and_the_advice_works(to):
+    fs = IgnoresCase({"docs/readme": "old\n"})
+    with pytest.raises(betools.ConflictError, match="third name"):
+        betools.patch(codex_move("docs/readme", to), fs=fs)
+    with pytest.raises(betools.ConflictError, match="third name"):
+        betools.batch([Edit("rename", "docs/readme", to=to)], fs=fs)
+    betools.batch([Edit("rename", "docs/readme", to="third")], fs=fs)
+    betools.batch([Edit("rename", "third", to=to)], fs=fs)
+    assert fs[to] == b"old\n"
+
+
+def test_names_that_differ_in_case_are_two_files_elsewhere():
+    fs = betools.MemoryFileSystem({"a": "old\n", "A": "other\n"})
+    betools.patch(codex_move("a", "A"), fs=fs)
+    assert ("a" in fs, fs["A"]) == (False, b"new\n")
+
+
 def test_a_batch_builds_a_new_file_in_the_order_of_its_edits(fs):
     fs["a"] = "1\n2\n3\n"
     edits = [

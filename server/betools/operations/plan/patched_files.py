@@ -8,6 +8,7 @@ from betools.messages import say
 from betools.operations.files import FileName, as_text, document_of, in_encoding
 from betools.operations.plan.patched_file import PatchedFile
 from betools.operations.plan.plan import Plan
+from betools.operations.plan.whole_files import refuse_change_of_case
 from betools.patches.draft import Draft as Text, has_blob
 from betools.patches.model import FilePatch
 from betools.patches.refusals import Refusal
@@ -153,6 +154,8 @@ class PatchedFiles:
 
     def _source(self, plan: Plan, section: Section, name: FileName) -> PatchedFile:
         """The parts of a git diff come in no order, so another file may have taken the name already."""
+        if section.new:
+            refuse_change_of_case(plan, name, section.new)
         patch, file = section.patch, self._at(plan, name)
         original = self._originals[name.path]
         if original and (patch.is_copy or (patch.takes_file_away and original.is_displaced)):

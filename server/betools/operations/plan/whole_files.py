@@ -1,6 +1,10 @@
 """The operations on whole files: write, rename and remove."""
 
-from betools.errors import InvalidError, TooLargeError
+import os
+from contextlib import suppress
+
+from betools.errors import ConflictError, InvalidError, TooLargeError
+from betools.fs.base import FileSystem
 from betools.limits import MIB, SNAPSHOT_BYTES
 from betools.messages import say
 from betools.operations.files import FileName
@@ -62,7 +66,8 @@ class Rename(Operation):
         self.files = [addresses.entry(edit.file), addresses.entry(edit.to or "")]
 
     def plan(self, plan: Plan) -> None:
-        rename(plan, self.files[0], self.files[1])
+        refuse_change_of_case(plan, *self.files)
+        rename(plan, *self.files)
 
 
 def remove(draft: Draft) -> None:
@@ -75,6 +80,26 @@ def rename(plan: Plan, file: FileName, to: FileName, *, overwrites: bool = False
     if overwrites:
         _check_restorable(destination)
     origin.add(actions.Rename.of(to, overwrites=overwrites))
+
+
+def refuse_change_of_case(plan: Plan, file: FileName, to: FileName) -> None:
+    """Where a disk ignores case, removing the old name would remove the renamed file."""
+    if _is_one_file_in_two_cases(plan.session.fs, file, to):
+        raise ConflictError(say("rename.case", file=file.name, to=to.name))
+
+
+def _is_one_file_in_two_cases(fs: FileSystem, file: FileName, to: FileName) -> bool:
+    if file.path.casefold() != to.path.casefold() or not (fs.exists(file.path) and fs.exists(to.path)):
+        return False
+    # Windows resolves both to the disk's spelling, and macOS to the caller's.
+    if file.path == to.path:
+        return file.name != to.name and file.name.casefold() == to.name.casefold()
+    # Not commonpath, which ignores case on Windows.
+    folder = os.path.dirname(os.path.commonprefix([file.path, to.path]))  # noqa: RUF071
+    names = {os.path.relpath(each.path, folder).split(os.sep)[0] for each in (file, to)}
+    with suppress(OSError):
+        return not names <= fs.list_folder(folder).keys()
+    return False
 
 
 def _check_restorable(draft: Draft) -> None:
