@@ -1,5 +1,6 @@
 """The checks after an edit, which run in the worker while the caller writes."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, cast
 
@@ -15,7 +16,8 @@ from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, Text
 
 _SECONDS = 2.3
 """Just over the engine's own limit, at which it gives up and the worker lives on."""
-_LEAST_SECONDS = 0.5
+_LEAST_SECONDS = 1.5 if sys.platform == "win32" else 0.5
+"""A new worker loads its grammar within this, which takes longer on Windows."""
 
 
 class Edited(NamedTuple):
