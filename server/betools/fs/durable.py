@@ -6,6 +6,12 @@ import sys
 from contextlib import suppress
 
 _COPYFILE_ACL_AND_XATTR = 0b101
+_WINDOWS_ATTRIBUTES = (
+    stat.FILE_ATTRIBUTE_READONLY
+    | stat.FILE_ATTRIBUTE_HIDDEN
+    | stat.FILE_ATTRIBUTE_SYSTEM
+    | stat.FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
+)
 
 
 def write_new(path: str, data: bytes, mode: int) -> None:
@@ -25,10 +31,16 @@ def overwrite(path: str, data: bytes) -> None:
 def copy_attributes(source: str, copy: str) -> None:
     """The owner, the mode, ACLs and extended attributes. On Windows, `replace` keeps the last two."""
     status = os.stat(source)
-    if sys.platform != "win32":
-        made = os.stat(copy)
-        if (made.st_uid, made.st_gid) != (status.st_uid, status.st_gid):
-            os.chown(copy, status.st_uid, status.st_gid)
+    if sys.platform == "win32":
+        import ctypes
+
+        # Samba and Wine call a name with a leading dot hidden, and chmod would store that for good.
+        flags = status.st_file_attributes & _WINDOWS_ATTRIBUTES | stat.FILE_ATTRIBUTE_ARCHIVE
+        ctypes.windll.kernel32.SetFileAttributesW(copy, flags)
+        return
+    made = os.stat(copy)
+    if (made.st_uid, made.st_gid) != (status.st_uid, status.st_gid):
+        os.chown(copy, status.st_uid, status.st_gid)
     if sys.platform == "linux":
         _copy_extended_attributes(source, copy)
     os.chmod(copy, stat.S_IMODE(status.st_mode))
@@ -39,6 +51,27 @@ def copy_attributes(source: str, copy: str) -> None:
         if system.copyfile(os.fsencode(source), os.fsencode(copy), None, _COPYFILE_ACL_AND_XATTR) < 0:
             # Makes the caller write in place, which keeps them.
             raise PermissionError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), source)
+
+
+def set_mode(path: str, mode: int) -> None:
+    # On Windows a mode tells only whether the file is read-only.
+    if sys.platform != "win32" or os.access(path, os.W_OK) != bool(mode & stat.S_IWRITE):
+        os.chmod(path, mode)
+
+
+def unlink(path: str) -> None:
+    try:
+        os.unlink(path)
+    except PermissionError:
+        if sys.platform != "win32" or os.access(path, os.W_OK):
+            raise
+        # Windows does not remove a read-only file.
+        os.chmod(path, stat.S_IWRITE)
+        try:
+            os.unlink(path)
+        except OSError:
+            os.chmod(path, stat.S_IREAD)
+            raise
 
 
 def replace(staged: str, path: str) -> None:

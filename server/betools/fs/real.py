@@ -117,7 +117,7 @@ class RealFileSystem(FileSystem):
         # A rename would lose a hard link or the owner, so the file is written in place.
         _mark_in_place(path, token)
         with suppress(FileNotFoundError):
-            os.unlink(_staged(path, token))
+            durable.unlink(_staged(path, token))
 
     def stage_entry(self, path: str, data: bytes, token: str, mode: int | None, source: str | None) -> None:
         staged = _make_room(path, token)
@@ -125,7 +125,7 @@ class RealFileSystem(FileSystem):
             os.symlink(os.fsdecode(data), staged)
             return
         # A second name for the same file keeps everything about it, its other hard links too.
-        if source and self.mode(source) == mode and self.holds(source, data):
+        if source and self.mode(source) == mode and self.holds(source, data) and _may_link(source):
             with suppress(OSError):
                 os.link(source, staged)
                 return
@@ -134,13 +134,13 @@ class RealFileSystem(FileSystem):
             with suppress(PermissionError, FileNotFoundError):
                 durable.copy_attributes(source, staged)
         if mode is not None:
-            os.chmod(staged, mode)
+            durable.set_mode(staged, mode)
 
     def writes_in_place(self, path: str, token: str) -> bool:
         return not os.path.lexists(_staged(path, token))
 
     def set_mode(self, path: str, mode: int) -> None:
-        os.chmod(path, mode)
+        durable.set_mode(path, mode)
 
     def is_staged(self, path: str, token: str) -> bool:
         return os.path.lexists(_staged(path, token)) or os.path.exists(_marker(path, token))
@@ -160,10 +160,10 @@ class RealFileSystem(FileSystem):
 
     def discard(self, path: str, token: str) -> None:
         for leftover in filter(os.path.lexists, (_staged(path, token), _marker(path, token))):
-            os.unlink(leftover)
+            durable.unlink(leftover)
 
     def remove(self, path: str) -> None:
-        os.unlink(path)
+        durable.unlink(path)
         durable.sync_folder(os.path.dirname(path))
 
     def remove_empty_folder(self, path: str) -> None:
@@ -230,6 +230,17 @@ def _kind_of(entry: os.DirEntry[str]) -> Kind:
     return "folder"
 
 
+def _may_link(path: str) -> bool:
+    """Windows removes no name of a file that is read-only or held open, not even a staged one."""
+    if sys.platform != "win32":
+        return True
+    try:
+        os.rename(path, path)
+    except OSError:
+        return False
+    return os.access(path, os.W_OK)
+
+
 def _staged(path: str, token: str) -> str:
     return os.path.join(os.path.dirname(path), f".better-edit-{token}.tmp")
 
@@ -242,7 +253,7 @@ def _make_room(path: str, token: str) -> str:
     """Makes the folders of a new file, and returns the name to stage it under."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with suppress(FileNotFoundError):
-        os.unlink(_staged(path, token))
+        durable.unlink(_staged(path, token))
     return _staged(path, token)
 
 
