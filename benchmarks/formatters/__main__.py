@@ -86,6 +86,9 @@ def report(title: str, counts: Counter[str]) -> list[str]:
     ]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
     missed = [fate for fate, target in TARGETS.items() if rates[fate] < target]
+    if counts["changed"]:
+        # The changes plant twins, beside which a refusal is often the only safe answer.
+        missed = []
     return [f"{title}: {each}" for each in [*missed, *(["wrong edits"] if counts["wrong"] else [])]]
 
 

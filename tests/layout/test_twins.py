@@ -44,6 +44,15 @@ def edited(old, new, lines, name="a.py"):
             "4",
             id="among other copies",
         ),
+        *(
+            pytest.param(
+                ["top( )", "a(1)", "b(1)", "c(1)", "end( )"],
+                ["top()", "a(2)", "b(2)", "a(1)", "c(1)", "b(1)", "end()"],
+                line,
+                id=f"one of two copies that look like an insertion and a move, line {line}",
+            )
+            for line in "23"
+        ),
     ],
 )
 def test_a_twin_is_refused(old, new, line):

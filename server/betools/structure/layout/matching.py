@@ -129,32 +129,52 @@ def _beyond_doubt(pairs: Sequence[_Pair], old: _Siblings, new: _Siblings) -> Ite
 
     The pairs are in order, and the first and the last stand for the ends of the block.
     """
-    runs: list[list[_Pair]] = []
-    for i, j in pairs:
-        if not runs or runs[-1][-1] != (i - 1, j - 1):
-            runs.append([])
-        runs[-1].append((i, j))
+    runs = _runs(pairs)
+    if len({j for _, j in pairs}) - 2 < len(new):
+        # In a block with new code, a few tokens out of their order are as likely copied as moved.
+        in_order = _in_order(runs)
+        runs = [run for run in runs if run[0] in in_order or not _is_short(run, old)]
     new_order = sorted(runs, key=lambda run: run[0][1])
     rank = {run[0]: rank for rank, run in enumerate(new_order)}
-    highest = list(accumulate((rank[run[0]] for run in runs), max))
-    gone = set(range(len(old))) - {i for i, _ in pairs}
-    added = set(range(len(new))) - {j for _, j in pairs}
+    in_order = _in_order(runs)
+    gone = set(range(len(old))) - {i for run in runs for i, _ in run}
+    added = set(range(len(new))) - {j for run in runs for _, j in run}
 
     for index, run in enumerate(runs):
         if 0 < index < len(runs) - 1:
             (i, j), (last_i, last_j), place = run[0], run[-1], rank[run[0]]
             above, below = runs[index - 1][-1], runs[index + 1][0]
-            is_short = old[last_i].unit.stop - old[i].unit.first < _CONVINCING_TOKENS
-            if place == index == highest[index]:
+            if run[0] in in_order:
                 old_above, old_below = i - above[0] - 1, below[0] - last_i - 1
                 grew_above, grew_below = j - above[1] - 1 > old_above, below[1] - last_j - 1 > old_below
-                if is_short and ((grew_above and old_below) or (grew_below and old_above)):
+                if _is_short(run, old) and ((grew_above and old_below) or (grew_below and old_above)):
                     continue
             else:
                 new_above, new_below = new_order[place - 1][-1], new_order[place + 1][0]
                 if {above[1] + 1, below[1] - 1} & added or {new_above[0] + 1, new_below[0] - 1} & gone:
                     continue
-                # Where several have moved, their old neighbours no longer show where they stood.
-                if is_short and {j - 1, last_j + 1} & added:
-                    continue
         yield from ((i, j) for i, j in run if 0 <= i < len(old))
+
+
+def _runs(pairs: Sequence[_Pair]) -> list[list[_Pair]]:
+    runs: list[list[_Pair]] = []
+    for i, j in pairs:
+        if not runs or runs[-1][-1] != (i - 1, j - 1):
+            runs.append([])
+        runs[-1].append((i, j))
+    return runs
+
+
+def _in_order(runs: list[list[_Pair]]) -> set[_Pair]:
+    """The first pair of each run that no other has crossed."""
+    starts = [run[0] for run in runs]
+    places = [j for _, j in starts]
+    return {
+        start
+        for start, in_turn, highest in zip(starts, sorted(places), accumulate(places, max), strict=True)
+        if start[1] == in_turn == highest
+    }
+
+
+def _is_short(run: list[_Pair], old: _Siblings) -> bool:
+    return old[run[-1][0]].unit.stop - old[run[0][0]].unit.first < _CONVINCING_TOKENS
