@@ -131,7 +131,7 @@ class RealFileSystem(FileSystem):
                 return
         durable.write_new(staged, data, 0o666 if mode is None else 0o600)
         if source:
-            with suppress(PermissionError, FileNotFoundError):
+            with suppress(PermissionError, FileNotFoundError, NotADirectoryError):
                 durable.copy_attributes(source, staged)
         if mode is not None:
             durable.set_mode(staged, mode)
