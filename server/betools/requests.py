@@ -52,7 +52,7 @@ class FileContent(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One edit of a batch. It takes the arguments of the tool that `op` names, or `to` and `indent`."""
 
-    unlisted: ClassVar[str] = "encoding exact start end after_line regex word ignore_case count"
+    unlisted: ClassVar[str] = "encoding exact start end after_line"
 
     op: Op
     file: str

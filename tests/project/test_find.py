@@ -124,7 +124,7 @@ def test_long_lines_keep_a_reply_small_and_their_match_in_sight(put, run, line, 
 
 def test_files_that_cannot_be_searched_are_counted_and_the_advice_works(put, monkeypatch):
     put({"big.txt": "名" * 50, "gbk.txt": "名\n".encode("gbk"), "wide.txt": "名\n".encode("utf-16")})
-    put({"other.txt": "x".encode("utf-16")})
+    put({"other.txt": "x".encode("utf-16"), "film.mp4": b"\0" * 200})
     monkeypatch.setattr(real, "FILE_BYTES", 100)
     found = betools.find("名")
     [warning] = found.warnings

@@ -49,6 +49,10 @@ class FileSystem(ABC):
     @abstractmethod
     def read(self, path: str) -> bytes: ...
 
+    def peek(self, path: str, size: int) -> bytes:
+        """The start of a file where that is cheaper than all of it, and else nothing."""
+        return b""
+
     def holds(self, path: str, data: bytes) -> bool:
         """Whether the file exists with exactly these bytes."""
         return self.exists(path) and self.read(path) == data

@@ -78,6 +78,12 @@ class RealFileSystem(FileSystem):
         finally:
             os.close(descriptor)
 
+    def peek(self, path: str, size: int) -> bytes:
+        if not os.path.isfile(path):
+            return b""
+        with open(path, "rb", buffering=0) as file:
+            return file.read(size)
+
     def holds(self, path: str, data: bytes) -> bool:
         """In pieces, since fresh memory for a whole copy costs more than reading it does."""
         if not os.path.isfile(path):

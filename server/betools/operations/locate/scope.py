@@ -17,6 +17,7 @@ from betools.text.codec import codec_for, wide_encoding_of
 from betools.text.document import Document
 
 _NAMES_SHOWN = 10
+_PEEK_BYTES = 8000
 _UTF8 = codec_for("utf-8-sig", b"")
 
 
@@ -31,6 +32,7 @@ class Scope:
         self._unsearched: dict[str, str] = {}
         self._glob: Glob | None = None
         self._has_files = False
+        self._text_suffixes: set[str] = set()
         self._seeks_non_ascii = pattern is not None and not pattern.text.isascii()
         self._base = self._fs.resolve(os.curdir)
         codec_for(encoding, b"")
@@ -64,7 +66,7 @@ class Scope:
             for path in walk(self._fs, self._folder.path, self._base, self._glob, self._pass_over):
                 self._has_files = True
                 try:
-                    text = self._text_in(path, self._fs.read(path))
+                    text = None if self._starts_as_binary(path) else self._text_in(path, self._fs.read(path))
                 except (OSError, EditError) as error:
                     self._pass_over(path, error)
                     continue
@@ -89,6 +91,16 @@ class Scope:
             self._session.warn(say("search.unsearched", count=len(names), files=listed(names)))
         elif not self.address and not self._has_files:
             self._session.warn(say("search.no_files", path=self.name))
+
+    def _starts_as_binary(self, path: str) -> bool:
+        """Spares reading a film whole. A suffix that has once been text is not peeked at again."""
+        suffix = path.rpartition(".")[2]
+        if self._encoding or suffix in self._text_suffixes:
+            return False
+        start = self._fs.peek(path, _PEEK_BYTES)
+        if b"\0" not in start:
+            self._text_suffixes.add(suffix)
+        return b"\0" in start and not wide_encoding_of(start)
 
     def _text_in(self, path: str, data: bytes) -> bytes | None:
         """None for a binary file. Most files are passed over, so this makes no `Document`."""
