@@ -26,6 +26,7 @@ plugins:
             MCP tools: MCP 工具
             Command line: 命令行
             Views, chips and undo: 视图、chip 与撤销
+            Across a project: 跨文件操作
             Syntax: 语法结构
             Installer: 安装器
             Releases: 发布
@@ -40,6 +41,7 @@ nav:
   - Command line: cli.md
   - Python API: python.md
   - Views, chips and undo: safety.md
+  - Across a project: project.md
   - Syntax: structure.md
   - Installer: installer.md
   - Releases: releases.md

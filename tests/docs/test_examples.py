@@ -30,7 +30,17 @@ def in_shell(command, binary, folder):
 
 
 @needs_sh
-@pytest.mark.parametrize("page", ["README.md", "README.zh.md", "docs/en/cli.md", "docs/zh/cli.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "README.zh.md",
+        "docs/en/cli.md",
+        "docs/zh/cli.md",
+        "docs/en/project.md",
+        "docs/zh/project.md",
+    ],
+)
 def test_the_commands_print_what_the_page_shows(binary, tmp_path, page):
     transcript = "".join(blocks(page, "console"))
     steps = re.findall(r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", transcript, re.MULTILINE)
