@@ -26,6 +26,7 @@ _SEARCHES: dict[str, tuple[dict[str, Any], list[str]]] = {
     "Common text": ({"text": "return"}, ["-F"]),
     "A word, in either case": ({"text": "timeout", "word": True, "ignore_case": True}, ["-Fwi"]),
     "A regular expression": ({"text": r"def \w+_settings\(", "regex": True}, []),
+    "A regular expression that is common": ({"text": r"def \w+\(", "regex": True}, []),
 }
 
 

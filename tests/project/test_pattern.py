@@ -133,3 +133,4 @@ def test_the_lines_are_those_of_ripgrep(old, ignore_case):
     expected = [int(number) - 1 for number in re.findall(rb"(?m)^(\d+):", found)]
     pattern = Pattern(old, regex=old != "ab", ignore_case=ignore_case)
     assert pattern.lines(text, 5) == (expected[:5], len(expected))
+    assert pattern.lines(text, 0) == ([], len(expected))
