@@ -20,6 +20,7 @@ param(
 # A scope of its own, and `throw` rather than `exit`, because `iex` runs this in the user's session.
 & {
     $ErrorActionPreference = 'Stop'
+    $ProgressPreference = 'SilentlyContinue'
     $program = 'better-edit-tools'
     $defaultSource = 'https://github.com/conglinyizhi/better-edit-tools-mcp/releases'
     $signIn = 'Sign in with a browser or use another network, then try again.'
@@ -119,6 +120,10 @@ param(
         if (-not $LASTEXITCODE) { "$answer" }
     }
 
+    function Set-ConsoleEncoding($encoding) {
+        try { [Console]::OutputEncoding = $encoding } catch { Write-Verbose 'There is no console.' }
+    }
+
     function Invoke-Installer($installer, $tag, $mirror, $digest) {
         $words = @($(if ($tag) { $tag } else { 'latest' }))
         # Only a source that the user named goes in --from, which may change the signer.
@@ -131,7 +136,13 @@ param(
         if ($Lang) { $words += '--lang', $Lang }
         if ($Force) { $words += '--force' }
         $usual, $env:BETTER_EDIT_TOOLS_RELEASES = $env:BETTER_EDIT_TOOLS_RELEASES, $source
-        try { & $installer install @words } finally { $env:BETTER_EDIT_TOOLS_RELEASES = $usual }
+        # The program writes UTF-8, and PowerShell reads a captured path in the console's code page.
+        $codePage = [Console]::OutputEncoding
+        Set-ConsoleEncoding ([Text.UTF8Encoding]::new($false))
+        try { & $installer install @words } finally {
+            $env:BETTER_EDIT_TOOLS_RELEASES = $usual
+            Set-ConsoleEncoding $codePage
+        }
         if ($LASTEXITCODE) { throw 'The install failed, for the reason given above.' }
     }
 

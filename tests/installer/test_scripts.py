@@ -58,6 +58,20 @@ def test_the_real_release_is_downloaded_once_and_its_source_is_recorded(script, 
     assert real_release.ranges == [None]
 
 
+@needs_sh
+@needs_powershell
+def test_powershell_captures_a_chinese_path_whatever_its_code_page(host, tmp_path, monkeypatch):
+    publish(host, "1.0.0", ECHO)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("SCRIPT", str(SCRIPTS / "install.ps1"))
+    command = """
+        [Console]::OutputEncoding = [Text.Encoding]::Latin1
+        (& $env:SCRIPT -Dir 工具)[-1].EndsWith('工具'), [Console]::OutputEncoding.WebName
+    """
+    output = subprocess.check_output(powershell("-Command", command), cwd=tmp_path)
+    assert output.split() == [b"True", b"iso-8859-1"]
+
+
 def test_an_installed_program_takes_over_and_a_damaged_one_is_replaced(
     script, real_release, authority, folder
 ):
