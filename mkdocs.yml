@@ -24,6 +24,7 @@ plugins:
             Home: 首页
             Setup guide for agents: 智能体自助配置指南
             MCP tools: MCP 工具
+            Clients: 客户端
             Command line: 命令行
             Views, chips and undo: 视图、chip 与撤销
             Across a project: 跨文件操作
@@ -38,6 +39,7 @@ nav:
   - Home: index.md
   - Setup guide for agents: agent-setup.md
   - MCP tools: mcp.md
+  - Clients: clients.md
   - Command line: cli.md
   - Python API: python.md
   - Views, chips and undo: safety.md
