@@ -15,6 +15,7 @@ from betools.errors import ArgumentError, EditError, EncodingError, TooLargeErro
 from betools.fs.real import RealFileSystem, RootedFileSystem
 from betools.limits import FILE_BYTES, MIB
 from betools.messages import say, say_about
+from betools.operations.parsing import parser_for
 from betools.operations.session import Session
 from betools.requests import Role
 
@@ -75,6 +76,9 @@ def _run(tool: Tool, options: Options) -> Reply:
             fs = RootedFileSystem(*options["root"]) if "root" in options else RealFileSystem()
         arguments = _arguments(tool, options)
         tool = tool.serving(arguments)
+        if not tool.read_only:
+            # It loads while the state is opened and the edit is planned.
+            parser_for("command").start()
         result = tool.call(Session(fs, "command"), arguments)
     except ArgumentError as error:
         raise UsageError(error.message, as_fields(error)) from None
