@@ -249,3 +249,10 @@ def test_a_garbled_patch_is_applied_or_refused_but_never_crashes():
             errors = [error]
         outcomes |= {error.code for error in errors} or {"applied"}
     assert outcomes >= {"applied", "invalid", "mismatch", "ambiguous", "conflict"}
+
+
+@pytest.mark.parametrize(("ending", "after"), [("\n", "   \n"), ("\n", " \n\n"), ("\r", "")])
+def test_blank_lines_after_a_diff_and_cr_endings_change_nothing(ending, after):
+    fs = betools.MemoryFileSystem({"f": "a\nb\n"})
+    betools.patch(ending.join(["--- a/f", "+++ b/f", "@@ -1 +1 @@", "-a", "+A", after]), fs=fs)
+    assert fs["f"] == b"A\nb\n"

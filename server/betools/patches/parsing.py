@@ -25,6 +25,8 @@ def parse_patch(text: str, exists: Callable[[str], bool]) -> list[FilePatch]:
     `exists` settles the names of a plain diff, which does not say which of its two is meant.
     """
     text = text.removeprefix("\ufeff")
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
     # A commit's message may quote any marker too.
     commit = _COMMIT.match(text)
     marker = _MARKER.search(text, max(0, text.find("\ndiff --git ")) if commit else 0)

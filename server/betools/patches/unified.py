@@ -139,7 +139,7 @@ class _Reader:
         old_left, new_left = (int(numbers[2] or 1), int(numbers[4] or 1)) if numbers else (-1, -1)
         lines: list[Line] = []
         kept = 0
-        """Empty lines at the end only part this hunk from the next, unless the counts take them in."""
+        """Blank lines at the end only part this hunk from the next, unless the counts take them in."""
         self._index += 1
         while (line := self._line())[:1] in ("", " ", "-", "+", "\\") or line == "\r":
             is_counted = old_left == new_left == 0
@@ -156,12 +156,13 @@ class _Reader:
             if line.startswith("\\"):
                 raise malformed(self._index - 1, line, say("patch.expected_sign"))
             is_empty = line in ("", "\r")
+            is_padding = is_empty or bool(numbers and line.isspace() and max(old_left, new_left) <= 0)
             lines.append(Line.of(" ", line) if is_empty else Line.of(line[0], line[1:]))
             if lines[-1].sign != "+":
                 old_left -= 1
             if lines[-1].sign != "-":
                 new_left -= 1
-            if not is_empty or old_left == new_left == 0:
+            if not is_padding or old_left == new_left == 0:
                 kept = len(lines)
         if not kept:
             raise malformed(start, self._lines[start], say("patch.empty_hunk"))
