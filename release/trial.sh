@@ -16,7 +16,7 @@ mkdir -p "$2"
 work=$(realpath "$2")/$target
 checkout=$(realpath "$(dirname "$0")/..")
 shift 2
-[[ $# -gt 0 ]] || set -- tests/e2e tests/editor
+[[ $# -gt 0 ]] || set -- tests/e2e tests/editor tests/project tests/worker
 
 # Arguments: the conda platform, then further conda packages.
 make_python() {
