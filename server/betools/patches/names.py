@@ -1,8 +1,8 @@
 """The file names in a diff's headers."""
 
 import codecs
-import os
 import re
+import sys
 from collections.abc import Callable
 
 _QUOTED = r'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*+"'
@@ -14,7 +14,9 @@ _PREFIX = re.compile(r"[abciow12]/")
 def unquoted(text: str) -> str:
     if not re.fullmatch(_QUOTED, text):
         return text
-    return os.fsdecode(codecs.escape_decode(text[1:-1].encode(errors="surrogateescape"))[0])
+    name = codecs.escape_decode(text[1:-1].encode(errors="surrogateescape"))[0]
+    # On Windows, os.fsdecode raises for bytes that are not UTF-8.
+    return name.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def header_name(line: str) -> str | None:
