@@ -1,8 +1,11 @@
 """Runs the program as a shell or an MCP client would."""
 
 import json
+import shutil
 import subprocess
 import sys
+
+import pytest
 
 PROGRAM = (sys.executable, "-m", "betools")
 
@@ -33,6 +36,8 @@ def converse(lines, *flags, **options):
 
 
 def git(*words, stdin=None):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "core.autocrlf=false")
     return subprocess.run(["git", *identity, *words], input=stdin, capture_output=True, check=True).stdout
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -42,6 +43,8 @@ def writes(folder, steps, mode="auto", flags=()):
 
 
 def git(folder, *words):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     subprocess.run(["git", "-C", folder, *identity, *words], check=True, capture_output=True)
 

@@ -62,7 +62,7 @@ def test_other_edits_of_the_batch_name_the_old_path(fs):
         ([Edit("rename", "a", to="c"), Edit("remove", "a")], "conflict"),
         ([Edit("rename", "missing", to="c")], "not_found"),
         ([Edit("remove", "dir")], "invalid"),
-        ([Edit("remove", "a:1")], "invalid"),
+        ([Edit("remove", "app.py:1")], "invalid"),
         ([Edit("remove", "a"), Edit("insert", "a:1", "lost")], "conflict"),
         ([Edit("remove", "a"), Edit("remove", "dir/b")], "too_large"),
     ],

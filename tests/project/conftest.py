@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -53,6 +54,8 @@ def run(project):
 @pytest.fixture
 def git(project):
     """Runs git in the working folder, which becomes a repository, and returns its output."""
+    if not shutil.which("git"):
+        pytest.skip("needs git")
 
     def run(*words):
         settings = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "core.autocrlf=false"]
