@@ -42,8 +42,9 @@ prepare_wine() {
   ld -m i386pep --shared --entry 0 -o "$work/python/bcryptprimitives.dll" "$work/forward.def"
   export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe="
   export WINEPATH="Z:$work/python/Library/bin"
-  # Wine's Python cannot start on a terminal's or a file's handles.
-  python() { true | wine "$work/python/python.exe" "$@" 2>&1 | cat; }
+  # Wine's Python cannot start on a terminal's or a file's handles. Nothing waits for `cat`,
+  # because Wine may keep a killed worker's console running, with the pipe open.
+  python() { true | wine "$work/python/python.exe" "$@" > >(cat) 2>&1; }
 }
 
 prepare_qemu() {
