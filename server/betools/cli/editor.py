@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from betools.calls.declaration import Tool
@@ -15,7 +16,7 @@ from betools.errors import ArgumentError, EditError, EncodingError, TooLargeErro
 from betools.fs.real import RealFileSystem, RootedFileSystem
 from betools.limits import FILE_BYTES, MIB
 from betools.messages import say, say_about
-from betools.operations.parsing import parser_for
+from betools.operations.locate.addresses import Addresses
 from betools.operations.session import Session
 from betools.requests import Role
 
@@ -76,16 +77,22 @@ def _run(tool: Tool, options: Options) -> Reply:
             fs = RootedFileSystem(*options["root"]) if "root" in options else RealFileSystem()
         arguments = _arguments(tool, options)
         tool = tool.serving(arguments)
-        if not tool.read_only:
-            # It loads while the state is opened and the edit is planned.
-            parser_for("command").start()
-        result = tool.call(Session(fs, "command"), arguments)
+        session = Session(fs, "command")
+        if not tool.read_only and "file" in arguments:
+            _parse_ahead(session, arguments["file"], arguments.get("encoding"))
+        result = tool.call(session, arguments)
     except ArgumentError as error:
         raise UsageError(error.message, as_fields(error)) from None
     except EditError as error:
         return Reply(as_fields(error), error_text(error))
     wants_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return Reply(as_fields(result), tool.as_text(result, Style(_coloured if wants_colour else str)))
+
+
+def _parse_ahead(session: Session, address: str, encoding: str | None) -> None:
+    """Every edit of a command is a first one, so its file is parsed while the state is opened."""
+    with suppress(EditError):
+        session.parser.prepare(session.files.open(Addresses(session).parse(address).file, encoding))
 
 
 def _arguments(tool: Tool, options: Options) -> Options:

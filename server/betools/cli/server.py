@@ -10,7 +10,6 @@ from betools.cli.command import PROGRAM, Command, Flag, Options, Reply, UsageErr
 from betools.cli.editor import root_flag
 from betools.errors import EditError
 from betools.messages import say
-from betools.operations.parsing import parser_for
 
 
 def command() -> Command:
@@ -43,7 +42,6 @@ def _run(options: Options) -> Reply:
         print(say("mcp.terminal", program=PROGRAM), file=sys.stderr)
     gc.freeze()
     gc.enable()
-    parser_for("server").start()
     with standard_streams() as streams:
         Server(streams, roots, offer, json_output=options.get("output") == "json").serve()
     sys.exit(0)

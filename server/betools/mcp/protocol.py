@@ -17,6 +17,7 @@ from betools.mcp.roots import Roots
 from betools.mcp.salvage import request_id
 from betools.mcp.stdio import Oversized, Streams
 from betools.messages import say
+from betools.operations.parsing import parser_for
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSION = "2026-07-28"
@@ -43,7 +44,7 @@ class Server:
     def __init__(self, streams: Streams, roots: Roots, offer: Offer, *, json_output: bool) -> None:
         self._streams, self._roots, self._offer, self._json_output = streams, roots, offer, json_output
         self._client = Client(streams, roots)
-        self._is_stateless = False
+        self._is_stateless = self._has_listed = False
         self._broken = BrokenRequests(roots)
 
     def serve(self) -> None:
@@ -51,6 +52,10 @@ class Server:
         while (line := self._streams.receive()) is not None:
             if reply := self._answer(line):
                 self._streams.send(reply)
+            if self._has_listed:
+                # The client now waits for its model, so the parser's start delays nobody.
+                self._has_listed = False
+                parser_for("server").start()
 
     def _answer(self, line: bytes | Oversized) -> Json | list[Json] | None:
         if isinstance(line, Oversized):
@@ -97,6 +102,7 @@ class Server:
 
     def _result(self, method: str, params: Json) -> Json:
         meta = _member(params, "_meta")
+        self._has_listed = method == "tools/list"
         self._is_stateless = method == "server/discover" or (
             method != "initialize" and f"{_META}protocolVersion" in meta
         )

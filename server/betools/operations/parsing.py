@@ -26,7 +26,10 @@ class Parsing:
     def warm(self, source: Source) -> None:
         """After a read, so that the file is parsed while the model thinks."""
         if self._host == "server":
-            parser_for(self._host).warm(_text(source))
+            self.prepare(source)
+
+    def prepare(self, source: Source) -> None:
+        parser_for(self._host).warm(_text(source))
 
     def start_checks(self, files: Sequence[tuple[Source, Source, Sequence[ByteEdit]]]) -> "Checks":
         from betools.worker.checks import Edited

@@ -4,6 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from typing import Literal
 
 from betools.fs.base import FileSystem
@@ -49,13 +50,16 @@ class Session:
         self.turn = threading.RLock()
         self.files = Files(fs)
         self.parser = Parsing(host)
-        self.store = Store(fs.workspace, self.warn)
         self.owner = os.urandom(8).hex()
         self.has_edited = False
         self.doubts_base = False
         """Whether relative names start at a folder that the caller may not expect."""
         self.last_shown: dict[str, bytes] = {}
         """For a server, the digest of each file as it last showed or wrote it."""
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.fs.workspace, self.warn)
 
     def move_to(self, fs: FileSystem) -> None:
         """For a server whose roots have changed. Its edits stay its own."""

@@ -22,7 +22,7 @@ class Parser:
         self._too_slow: dict[str, bytes] = {}
 
     def start(self) -> None:
-        """A server calls this at once, while there is little of it for a fork to keep."""
+        """A server calls this early, while there is little of it for a fork to keep."""
         self._supervisor.start()
 
     def syntax(self, text: Text) -> RemoteSyntax:

@@ -34,6 +34,11 @@ class Scope:
         self._has_files = False
         self._text_suffixes: set[str] = set()
         self._seeks_non_ascii = pattern is not None and not pattern.text.isascii()
+        is_plain = pattern and not (
+            encoding or self._seeks_non_ascii or pattern.is_regex or pattern.spans_lines
+        )
+        self._in_raw_bytes = pattern if is_plain else None
+        """A pattern that a UTF-8 file's bytes must hold as they are, so that most files need no more."""
         self._base = self._fs.resolve(os.curdir)
         codec_for(encoding, b"")
         self.name = name = addresses.plain_name(path)
@@ -104,6 +109,8 @@ class Scope:
 
     def _text_in(self, path: str, data: bytes) -> bytes | None:
         """None for a binary file. Most files are passed over, so this makes no `Document`."""
+        if self._in_raw_bytes and not self._in_raw_bytes.occurs_in(data) and not wide_encoding_of(data):
+            return None
         pattern = self._pattern
         codec = codec_for(self._encoding, data) if self._encoding else _UTF8
         if not codec.is_wide and (wide := wide_encoding_of(data)):
