@@ -75,6 +75,15 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty working folder on disk."""
+    folder = tmp_path.resolve() / "project"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
 def authority(home, tmp_path_factory, monkeypatch):
     """A Sigstore of the tests' own, which the program trusts in place of the public one."""
     from tests.installer.authority import Authority

@@ -9,15 +9,6 @@ import betools
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
-    """An empty working folder on disk."""
-    folder = tmp_path.resolve() / "project"
-    folder.mkdir()
-    monkeypatch.chdir(folder)
-    return folder
-
-
-@pytest.fixture
 def put(project):
     def write(files):
         for name, data in files.items():
