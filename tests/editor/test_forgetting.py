@@ -3,11 +3,13 @@
 import os
 import shutil
 import time
+from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 
 import betools
-from betools.state import pruning
+from betools.state import database, pruning
 
 DAY = 24 * 3600
 
@@ -23,13 +25,15 @@ def stored(state):
     return b"".join(path.read_bytes() for path in state.iterdir())
 
 
-def test_a_file_that_was_only_read_leaves_the_state_with_its_view(project, state, later):
+@pytest.mark.parametrize("call", [lambda: betools.read("f"), lambda: betools.read("missing"), betools.trx])
+def test_a_file_that_was_only_read_leaves_the_state_with_its_view(project, state, later, call):
     for name, text in ((".env", "KEY=hunter2\n"), ("f", "a\n")):
         (project / name).write_text(text)
     betools.read(".env")
     assert b"hunter2" in stored(state)
     later(2)
-    betools.read("f")
+    with suppress(betools.NotFoundError):
+        call()
     assert b"hunter2" not in stored(state)
 
 
@@ -47,6 +51,27 @@ def test_another_workspace_loses_its_old_views_and_if_it_is_gone_its_database(
     betools.read("f", fs=betools.RealFileSystem("main"))
     assert len(list(state.glob("*.sqlite3"))) == (1 if is_removed else 2)
     assert b"secret of worktree" not in stored(state)
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_database_of_format_1_goes_with_its_workspace_and_is_else_left_alone(
+    project, state, later, monkeypatch, is_removed
+):
+    worktree = project / "worktree"
+    worktree.mkdir()
+    path = database.database_path(str(worktree))
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "MIGRATIONS", database.MIGRATIONS[:1])
+        with closing(database.Database(path)) as older:
+            file = os.fsencode(worktree / "src" / "f")
+            older.run("INSERT INTO versions VALUES (1, ?, x'00', 'utf-8', 1, NULL, NULL, NULL)", file)
+            older.run("INSERT INTO views VALUES ('id', 1, ?)", time.time())
+    before = Path(path).read_bytes()
+    if is_removed:
+        worktree.rmdir()
+    later(2)
+    betools.write("f", "x")
+    assert not os.path.exists(path) if is_removed else Path(path).read_bytes() == before
 
 
 def test_reads_of_a_growing_log_do_not_evict_what_an_undo_needs(project, state, monkeypatch):

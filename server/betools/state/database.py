@@ -92,9 +92,11 @@ class Database:
 
     def _prepare(self, *, may_migrate: bool) -> None:
         found = self.value("PRAGMA user_version")
-        if found > FORMAT or (found < FORMAT and not may_migrate):
+        if found > FORMAT or (found == 0 and not may_migrate):
             raise OtherFormatError
         self.is_new = found < FORMAT
+        if self.is_new and not may_migrate:
+            return
         if found == 0:
             self.run("PRAGMA auto_vacuum = INCREMENTAL")
             self._switch_to_wal()
@@ -134,8 +136,12 @@ def database_path(workspace: str | None) -> str | None:
         import platformdirs
 
         folder = os.path.join(platformdirs.user_state_dir("better-edit-tools", appauthor=False), "workspaces")
-    key = os.fsencode(os.environ.get("BETTER_EDIT_WORKSPACE") or workspace)
-    return os.path.abspath(os.path.join(folder, f"{hashlib.sha256(key).hexdigest()[:16]}{SUFFIX}"))
+    name = database_name(os.environ.get("BETTER_EDIT_WORKSPACE") or workspace)
+    return os.path.abspath(os.path.join(folder, name))
+
+
+def database_name(workspace: str) -> str:
+    return f"{hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16]}{SUFFIX}"
 
 
 def is_damage(error: BaseException) -> bool:

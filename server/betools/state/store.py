@@ -45,6 +45,10 @@ class Store:
         if self.database.was_replaced():
             self.database.close()
             self._connect()
+        with self.best_effort():
+            # Whatever the call is, and even if it fails: an expired copy may hold a secret.
+            if overdue_seconds(self.database) > 0:
+                self.tidy()
         try:
             try:
                 return call()
@@ -80,7 +84,7 @@ class Store:
         return [self._spare_chips, self.chips] if self._spare_chips else [self.chips]
 
     def tidy(self) -> None:
-        """After a call that stored something. Other workspaces are looked at after a pause or a first use."""
+        """Other workspaces are looked at after a pause or a first use."""
         database = self.database
         with self.best_effort():
             is_fresh_start = database.is_new or overdue_seconds(database) > _PAUSE_SECONDS
