@@ -11,6 +11,8 @@ import sys
 import pytest
 
 import betools
+from betools.catalogue import tool_named
+from betools.operations.session import Session
 from tests.editor.programs import tree
 
 BEFORE = {"a": b"a1\na2\n", "b": b"b1\n", "gone": b"g", "old": b"o"}
@@ -171,6 +173,35 @@ def test_a_file_that_cannot_be_put_back_is_named_and_restored_later(project, mon
     assert "No file was changed" not in failure.value.message
     assert "undone" in betools.read("a").warnings[0]
     assert (tree(folder), (project / "link").read_bytes()) == (BEFORE, BEFORE["b"])
+
+
+def fails_in_place(project, monkeypatch, overwrite):
+    """A command's error, with the state in memory."""
+    folder = fresh_project(project, 0, monkeypatch)
+    os.link(folder / "b", project / "link")
+    monkeypatch.setenv("BETTER_EDIT_SNAPSHOT_PERSIST", "false")
+
+    def runs_out_of_space(path, data):
+        with open(path, "r+b") as file:
+            file.write(overwrite(data))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("betools.fs.durable.overwrite", runs_out_of_space)
+    with pytest.raises(betools.StorageError) as failure:
+        tool_named("replace").call(
+            Session(betools.RealFileSystem(), "command"), {"file": "b:1", "content": "XY"}
+        )
+    return failure.value.message
+
+
+def test_a_file_that_is_whole_again_keeps_no_marker_though_its_restoring_failed(project, monkeypatch):
+    assert "No file was changed" in fails_in_place(project, monkeypatch, lambda data: data[:1])
+    assert tree(project / "0") == BEFORE
+
+
+def test_a_command_with_no_stored_state_promises_no_later_repair(project, monkeypatch):
+    message = fails_in_place(project, monkeypatch, lambda data: b"X")
+    assert ("half written: b" in message, "no later call" in message) == (True, True)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

@@ -252,6 +252,7 @@ MESSAGES = {
     "indent.too_shallow": "Line {line} does not start with {levels} × {unit!r}, so it cannot move that far left. Leave it out of the range, or shift by less.",
     "indent.string": "{file}:{lines} holds a string that spans lines. Its text was shifted too.",
     "kept.changed": "{file} has changed there since the call failed. Send all the edits again, without from.",
+    "commit.partial_unsaved": "The write failed ({reason}), and these files could not be put back, so they are changed or half written: {files}. The state is in memory only, so no later call can restore them.",
     "commit.partial": "The write failed ({reason}), and these files could not be put back, so they are changed or half written: {files}. Their content is saved: fix the cause, and the next call restores them.",
     "hint.numbers": "The content for {file} seems to include the N<TAB> line numbers of a read. It was used as given.",
     "hint.omission": "In {file}, {comment!r} seems to stand for omitted code. It was used as given: nothing was kept in its place.",

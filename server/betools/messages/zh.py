@@ -252,6 +252,7 @@ MESSAGES = {
     "indent.too_shallow": "第 {line} 行开头没有 {levels} 个 {unit!r}，无法左移这么多。请把它排除在范围之外，或少移几级。",
     "indent.string": "{file}:{lines} 含有跨行字符串，其内容也一起缩进了。",
     "kept.changed": "那次调用失败之后，{file} 的相应位置变了。请去掉 from，重新发送全部编辑。",
+    "commit.partial_unsaved": "写入失败（{reason}），且下列文件未能还原，目前已被改动或只写了一半：{files}。状态只在内存中，之后的调用无法恢复它们。",
     "commit.partial": "写入失败（{reason}），且下列文件未能还原，目前已被改动或只写了一半：{files}。原内容已留底：排除故障后，下一次调用会恢复它们。",
     "hint.numbers": "给 {file} 的内容似乎带着读取结果里的 N<TAB> 行号，已按原样处理。",
     "hint.omission": "{file} 中的 {comment!r} 像是在代替省略的代码。已按原样处理，被省略的部分不会保留。",

@@ -141,7 +141,9 @@ class Commit:
         except Unsettled as unsettled:
             if isinstance(error, Exception) and unsettled.files:
                 reason = getattr(error.__cause__, "strerror", None) or unsettled.reason
-                raise StorageError(say("commit.partial", reason=reason, files=unsettled.names)) from error
+                is_forgotten = self._session.host == "command" and not self._session.store.database.path
+                key = "commit.partial_unsaved" if is_forgotten else "commit.partial"
+                raise StorageError(say(key, reason=reason, files=unsettled.names)) from error
 
     def _keep_endangered(self, net: list[FileEntry]) -> None:
         """Snapshots renamed content that will for a moment be under no name, as when two files swap."""

@@ -142,6 +142,8 @@ def _bring_into_line(fs: FileSystem, files: list[_Found], *, goes_forward: bool)
             reasons.append(getattr(error, "strerror", None) or error)
             with suppress(OSError, EditError):
                 if _matches(read_stored(fs, transfer.file.path), transfer.after):
+                    with suppress(OSError):
+                        fs.discard(transfer.file.path, transfer.token)
                     continue
             failed.append(transfer.file)
     if reasons:
