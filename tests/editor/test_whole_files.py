@@ -152,3 +152,9 @@ def test_extended_attributes_survive_an_edit_and_a_rename(project):
         pytest.skip("this disk has no extended attributes")
     betools.batch([Edit("replace", "a:1", "2"), Edit("rename", "a", to="b")])
     assert os.getxattr("b", "user.note") == b"kept"
+
+
+def test_a_rename_out_of_the_roots_is_refused_under_the_name_given(project):
+    betools.write("root/a", "x")
+    with pytest.raises(betools.OutsideRootError, match=r"\.\./away is outside"):
+        betools.batch([betools.Edit("rename", "a", to="../away")], fs=betools.RootedFileSystem("root"))

@@ -199,8 +199,18 @@ class RootedFileSystem(RealFileSystem):
     def resolve(self, name: str) -> str:
         path = self._under_root(super().resolve(name))
         if path is None:
-            raise OutsideRootError(say("file.outside_root", file=name, roots=", ".join(self._roots)))
+            raise self._outside(name)
         return path
+
+    def resolve_entry(self, name: str) -> str:
+        try:
+            return super().resolve_entry(name)
+        except OutsideRootError:
+            # It would name the file's folder.
+            raise self._outside(name) from None
+
+    def _outside(self, name: str) -> OutsideRootError:
+        return OutsideRootError(say("file.outside_root", file=name, roots=", ".join(self._roots)))
 
     def _under_root(self, path: str) -> str | None:
         """The path as its root spells it; None if it is under none."""
