@@ -117,6 +117,50 @@ def test_git_applies_the_total_diff_both_ways(project):
     assert tree(project) == after
 
 
+def test_git_applies_the_diff_of_files_that_are_not_utf8_text(project):
+    far = b"\xe9\n" + b"x\n" * 5 + b"y\n"
+    before = {"image": bytes(range(256)), "latin": b"caf\xe9\nold\n", "far": far}
+    for name, data in before.items():
+        (project / name).write_bytes(data)
+    git("init")
+    betools.replace("latin:2", "new", encoding="latin-1")
+    betools.replace("far:7", "z", encoding="latin-1")
+    betools.batch([betools.Edit("remove", "image"), betools.Edit("rename", "latin", to="moved")])
+    after, result = tree(project), betools.trx("diff")
+    assert (result.warnings, "\n# +new\n" in result.diff, "\n+z\n" in result.diff) == ([], True, True)
+    git("apply", "-R", stdin=result.diff.encode())
+    assert tree(project) == before
+    git("apply", stdin=result.diff.encode())
+    assert tree(project) == after
+
+
+def test_a_large_binary_file_is_only_named_in_the_diff(fs):
+    fs["image"] = b"\0" + os.urandom(20_000)
+    betools.batch([betools.Edit("remove", "image")], fs=fs)
+    result = betools.trx("diff", fs=fs)
+    assert (len(result.diff) < 200, "cannot apply" in result.warnings[0]) == (True, True)
+
+
+@pytest.mark.parametrize("folder", ["src", "src/"])
+def test_a_folder_narrows_the_diff_to_its_files(project, folder):
+    for name in ("src/a", "src2/b"):
+        betools.write(name, "x\n")
+    assert betools.trx("diff", file=folder).diff == betools.trx("diff", file="src/a").diff != ""
+
+
+@pytest.mark.parametrize("preview", [False, True])
+@pytest.mark.parametrize("obstacle", ["d", "d/f/inner"])
+def test_a_file_whose_place_is_taken_is_a_conflict_in_the_preview_too(project, obstacle, preview):
+    betools.write("d/f", "x\n")
+    betools.batch([betools.Edit("remove", "d/f")])
+    os.rmdir("d")
+    (project / obstacle).parent.mkdir(parents=True, exist_ok=True)
+    (project / obstacle).write_bytes(b"theirs")
+    with pytest.raises(betools.ConflictError):
+        betools.trx("rollback", preview=preview)
+    assert tree(project) == {obstacle: b"theirs"}
+
+
 def test_the_diff_is_narrowed_by_step_event_and_file(fs):
     first = betools.write("a", "1\n", fs=fs).event_id
     betools.write("b", "2\n", fs=fs)
@@ -136,6 +180,7 @@ def test_a_long_diff_is_cut_and_says_how_to_narrow_it(project):
     agent("write", file="big", content="a line of text\n" * 50_000)
     result = agent("trx", action="diff")
     assert (len(result.diff) < 50_000, "Narrow" in result.warnings[0]) == (True, True)
+    assert result.diff.count("+a line of text\n") > 1000
 
 
 def test_commit_warns_that_it_ignores_a_step(fs):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from betools.errors import os_errors
 from betools.limits import REPLY_BYTES, REPLY_LINES
 from betools.messages import say
+from betools.operations.binary_diff import as_binary
 from betools.operations.session import Session
 from betools.operations.write.disk import Stored, read_stored
 from betools.operations.write.recovery import net_entries
@@ -18,7 +19,10 @@ Difference = tuple[str, Stored | None, str, Stored | None]
 
 
 def total_diff(session: Session, events: Sequence[Event], path: str | None) -> str:
-    """From before the events, which come oldest first, to now. With `path`, of that file under any name."""
+    """From before the events, which come oldest first, to now. With `path`, of that file under any name.
+
+    A folder as `path` means the files under it.
+    """
     fs, timeline = session.fs, session.store.timeline
     entries = [entry for event in events for entry in event.files]
     starts = {os.fsdecode(entry.path): entry for entry in net_entries(entries)}
@@ -33,11 +37,10 @@ def total_diff(session: Session, events: Sequence[Event], path: str | None) -> s
 
     past: dict[str, Stored | None] = {}
     for each, chain in chains.items():
-        if not chain or chain[0].first.digest not in known:
-            session.warn(say("diff.unknown", file=each))
-        else:
-            digest = chain[0].first.digest
+        if chain and (digest := chain[0].first.digest) in known:
             past[each] = Stored(known[digest], starts[each].old_mode) if digest else None
+        elif _is_chosen(each, path):
+            session.warn(say("diff.unknown", file=each))
     renames = {
         old: new
         for new, old in _origins(session, entries).items()
@@ -45,22 +48,30 @@ def total_diff(session: Session, events: Sequence[Event], path: str | None) -> s
     }
     arrivals = set(renames.values())
     pairs = [(old, renames.get(old, old)) for old in sorted(past) if old not in arrivals]
-    return capped_diff(
-        session, ((old, past[old], new, present[new]) for old, new in pairs if path in (None, old, new))
-    )
+    chosen = [pair for pair in pairs if any(_is_chosen(name, path) for name in pair)]
+    return capped_diff(session, ((old, past[old], new, present[new]) for old, new in chosen))
 
 
 def capped_diff(session: Session, differences: Iterable[Difference]) -> str:
-    """Whole hunks, as many as fit a reply."""
+    """Whole hunks, as many as fit a reply. If not even one does, its start."""
     shown: list[str] = []
     room, lines = REPLY_BYTES, REPLY_LINES
     for name, hunk in _hunks(session, differences):
         room, lines = room - len(hunk.encode(errors="replace")), lines - hunk.count("\n")
         if room < 0 or lines < 0:
             session.warn(say("diff.cut", file=name))
-            break
+            return "".join(shown) or _start_of(hunk)
         shown.append(hunk)
     return "".join(shown)
+
+
+def _is_chosen(name: str, path: str | None) -> bool:
+    return path is None or name == path or name.startswith(os.path.join(path, ""))
+
+
+def _start_of(hunk: str) -> str:
+    fitting = hunk.encode(errors="replace")[:REPLY_BYTES].decode(errors="ignore")
+    return "".join(f"{row}\n" for row in fitting.split("\n")[:-1][:REPLY_LINES])
 
 
 def _hunks(session: Session, differences: Iterable[Difference]) -> Iterator[tuple[str, str]]:
@@ -74,9 +85,13 @@ def _hunks(session: Session, differences: Iterable[Difference]) -> Iterator[tupl
 
     for old_path, old, new_path, new in differences:
         hunks = git_diff(side(old_path, old), side(new_path, new))
-        before, after = (each.data if each else b"" for each in (old, new))
-        if before != after and not (_is_utf8_text(before) and _is_utf8_text(after)):
-            session.warn(say("diff.not_text", file=new_path))
+        before, after = (each.data if each else None for each in (old, new))
+        if before != after and not _is_exact(hunks, before or b"", after or b""):
+            has_link = any(each and each.is_link for each in (old, new))
+            if not has_link and (binary := as_binary(hunks, before, after)):
+                hunks = [binary]
+            else:
+                session.warn(say("diff.not_text", file=new_path))
         yield from ((new_path, hunk) for hunk in hunks)
 
 
@@ -96,5 +111,9 @@ def _relative(path: str, top: str) -> str:
     return (os.path.relpath(path, top) if is_same_drive else path).replace(os.sep, "/")
 
 
-def _is_utf8_text(data: bytes) -> bool:
-    return b"\0" not in data and data.decode(errors="replace").encode() == data
+def _is_exact(hunks: list[str], *sides: bytes) -> bool:
+    """Bytes that are not UTF-8 do no harm outside the hunks."""
+    if any(b"\0" in data for data in sides):
+        return False
+    has_stand_in = any("\N{REPLACEMENT CHARACTER}" in hunk for hunk in hunks)
+    return not has_stand_in or all(data.decode(errors="replace").encode() == data for data in sides)

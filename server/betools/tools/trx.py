@@ -97,7 +97,7 @@ def _diff(session: Session, step: int | None, event_id: str | None, file: StrPat
     events = [each for each in undoable(session, step, event_id) if event_id or is_reachable(session, each)]
     path = None
     if file:
-        named = Addresses(session).entry(os.fspath(file))
+        named = Addresses(session).entry(os.fspath(file).rstrip(f"/{os.sep}") or os.sep)
         known = {os.fsdecode(entry.path) for event in events for entry in event.files}
         # An edit through a symlink is recorded under the file that it leads to.
         path = named.path if named.path in known else session.fs.resolve(named.name)

@@ -48,6 +48,15 @@ def read_stored(fs: FileSystem, path: str) -> Stored | None:
         return None
 
 
+def is_obstructed(fs: FileSystem, path: str) -> bool:
+    """Whether there is a folder at the path, or a file above it."""
+    try:
+        fs.read(path)
+    except OSError as error:
+        return isinstance(error, IsADirectoryError | NotADirectoryError)
+    return False
+
+
 def is_as_before(fs: FileSystem, transfer: Transfer) -> bool:
     path, before = transfer.file.path, transfer.before
     if fs.mode(path) == LINK_MODE:

@@ -10,10 +10,10 @@ from msgspec.structs import replace as with_fields
 from betools.errors import ConflictError, EncodingError, os_errors
 from betools.fs.base import LINK_MODE
 from betools.messages import say
-from betools.operations.files import FileName, document_of, in_encoding
+from betools.operations.files import FileName, document_of, in_encoding, is_nested
 from betools.operations.session import Session
 from betools.operations.write.commit import Commit, FileChange
-from betools.operations.write.disk import Stored, read_stored
+from betools.operations.write.disk import Stored, is_obstructed, read_stored
 from betools.operations.write.merging import take_out
 from betools.state.history import Event, FileEntry, Reversal
 from betools.state.timeline import Version
@@ -75,6 +75,7 @@ class _Reversing:
         with suppress(_PreviewEnds):
             with session.store.database.transaction(durable=True):
                 reversals = [Reversal(each.event.id, self._reverse_event(each)) for each in chosen]
+                self._check_places(chosen)
                 if preview:
                     raise _PreviewEnds
                 tool, undoes = ("redo", []) if self._is_redo else ("rollback", ids)
@@ -98,10 +99,23 @@ class _Reversing:
                 with suppress(EncodingError):
                     undone = self._reverse_entry(entry, before, after)
             if undone is None:
-                key = "redo.conflict" if self._is_redo else "rollback.conflict"
-                raise ConflictError(say(key, file=path, event=chosen.event.id, summary=chosen.event.summary))
+                raise self._conflict(chosen.event, path)
             entries.append(undone)
         return entries
+
+    def _check_places(self, chosen: list[Reversible]) -> None:
+        """A file cannot come back where a folder now stands, or under what is now a file."""
+        leaving = [path for path, old in self._on_disk.items() if old and not self._stored(path)]
+        events = {os.fsdecode(entry.path): each.event for each in chosen for entry in each.files}
+        for path, event in events.items():
+            is_arriving = self._stored(path) and not self._on_disk[path]
+            is_blocked = is_arriving and is_obstructed(self._session.fs, path)
+            if is_blocked and not any(is_nested(path, each) for each in leaving):
+                raise self._conflict(event, path)
+
+    def _conflict(self, event: Event, path: str) -> ConflictError:
+        key = "redo.conflict" if self._is_redo else "rollback.conflict"
+        return ConflictError(say(key, file=path, event=event.id, summary=event.summary))
 
     def _reverse_entry(self, entry: FileEntry, before: Version, after: Version) -> FileEntry | None:
         path, timeline = after.path, self._timeline
