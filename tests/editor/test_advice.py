@@ -146,3 +146,33 @@ def test_a_read_only_file_is_edited_once_it_is_writable(project):
     assert "writable" in refusal(betools.replace, "f:1", "b").message
     os.chmod("f", 0o644)
     assert betools.replace("f:1", "b").added == 1
+
+
+def test_an_overlapping_edit_is_narrowed_or_all_are_sent_again(fs):
+    fs["f"] = "1\n2\n3\n"
+    error = refusal(betools.batch, [Edit("replace", "f:1-2", "a"), Edit("replace", "f:2-3", "b")], fs=fs)
+    assert "Narrow this one" in error.message
+    assert betools.batch([Edit("replace", "f:1-3", "a\nb")], preview=True, fs=fs).results[0].total == 2
+    betools.batch([Edit("replace", "f:3", "b")], source=f"chip://{error.chip}", fs=fs)
+    assert fs["f"] == b"a\nb\n"
+
+
+def test_text_that_is_elsewhere_is_edited_under_the_number_given(fs):
+    fs["f"] = "a\nb\n"
+    view = betools.read("f:1", fs=fs).viewed_code_id
+    number = re.search(r"text is at (\d)", refusal(betools.replace, "f:1", "B", old="b", fs=fs).message)[1]
+    betools.edit("f", view, [(number, "B")], fs=fs)
+    assert fs["f"] == b"a\nB\n"
+
+
+def test_a_view_under_the_wrong_name_is_sent_under_the_right_one(fs):
+    fs["f"] = "a\n"
+    view = betools.read("f", fs=fs).viewed_code_id[:6]
+    name = re.search(r"Did you mean (\w+)", refusal(betools.delete, "f:1", view=view, fs=fs).message)[1]
+    assert betools.delete("f:1", **{name: view}, fs=fs).removed == 1
+
+
+def test_too_many_groups_are_written_without_capturing(fs):
+    fs["f"] = "a\n"
+    assert "(?:" in refusal(betools.find, "(" * 50_000 + "a" + ")" * 50_000, "f", regex=True, fs=fs).message
+    assert betools.find("(?:" * 50_000 + "a" + ")" * 50_000, "f", regex=True, fs=fs).total == 1

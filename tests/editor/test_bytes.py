@@ -193,3 +193,17 @@ def test_a_read_without_the_encoding_causes_no_false_conflict(fs):
     betools.read("f", fs=fs)
     betools.trx("rollback", event_id=first, fs=fs)
     assert fs["f"] == "一\n二\n三\n四\n".encode("gbk")
+
+
+def test_replace_all_does_not_double_a_bom(fs):
+    fs["f"] = BOM + b"a\n"
+    betools.replace_all("a", "\ufeffb", "f", fs=fs)
+    assert fs["f"] == BOM + b"b\n"
+
+
+def test_no_patch_or_indent_takes_a_file_with_cr_alone_for_one_line(fs):
+    fs["f"] = "a\rb\r"
+    with pytest.raises(betools.InvalidError, match="CR alone"):
+        betools.patch("--- a/f\n+++ b/f\n@@ -1,0 +2 @@\n+x\n", fs=fs)
+    with pytest.raises(betools.InvalidError, match="CR alone"):
+        betools.batch([betools.Edit("indent", "f", old="b", indent=1)], fs=fs)

@@ -39,6 +39,9 @@ BODY = "".join(f"    step_{number}()\n" for number in range(12))
         ("m.js", "export function f() {\n}\n", "function:f", "function f() {\n  g()\n}", "export"),
         ("m.py", f"def f():\n{BODY}", "function:f", "def f():\n    # wie gehabt\n    step_11()", "omitted"),
         ("m.py", "a\n", "line:1", "--- a/m.py\n+++ b/m.py\n@@ -1 +1 @@\n-a\n+b", "patch"),
+        ("m.py", "@cache\ndef f():\n    pass\n", "line:1-3", "def f():\n    return 1", "@cache"),
+        ("m.js", "export const f = () => {\n}\n", "line:1-2", "const f = () => 1", "export"),
+        ("m.js", f"function f() {{\n{BODY}}}\n", "line:2-13", "/*\n * wie gehabt\n */", "omitted"),
         ("m.go", "func f() {\n\ta()\n}\n", "line:2", "    b()", "tabs"),
         (".git/config", "a\n", "line:1", "b", ".git"),
     ],
@@ -70,3 +73,14 @@ def test_an_edit_without_a_view_after_a_foreign_change_warns_a_servers_agent(fs)
     assert agent("replace", file="f:1", content="A").warnings == []
     fs["f"] = "top\nA\nb\n"
     assert "Another program" in agent("replace", file="f:2", content="B").warnings[0]
+
+
+@pytest.mark.parametrize(("lines", "content"), [("1-2", "def f():"), ("1-3", "def g():\n    pass")])
+def test_a_changed_heading_or_another_function_loses_nothing(fs, lines, content):
+    fs["m.py"] = "@cache\ndef f():\n    pass\n"
+    assert betools.replace(f"m.py:{lines}", content, fs=fs).warnings == []
+
+
+def test_a_move_over_a_file_counts_the_lines_that_went(fs):
+    fs["f"], fs["g"] = "a\n", "b\nc\n"
+    assert "2 of its 2 lines" in betools.batch([betools.Edit("move", "f:1", to="g:ALL")], fs=fs).warnings[0]

@@ -85,3 +85,25 @@ def test_a_model_gets_the_short_view_and_no_echo_of_its_text(project):
     text = reply["result"]["content"][0]["text"]
     assert ("5-6" in text, "typed" in text, "viewed_code_id" in text) == (True, False, False)
     assert cli_json("edit", "f", "--view", view, "--edits", '[["10", ""]]')["total"] == 10
+
+
+def test_a_preview_shows_the_lines_that_would_go_and_no_others(fs):
+    fs["f"] = TEN
+    view = view_of(fs, "f:1")
+    betools.replace("f:5", "a\nb", preview=True, fs=fs)
+    with pytest.raises(betools.StaleError) as refusal:
+        betools.edit("f", view, [("5", "X"), ("6", "Y")], fs=fs)
+    assert [each.edit for each in refusal.value.failures] == [2]
+
+
+def test_every_line_of_a_long_diff_is_seen(fs):
+    fs["f"] = "a\nb\n" * 30
+    view = betools.replace_all("a", "c", "f", fs=fs).results[0].viewed_code_id
+    assert betools.edit("f", view, [("59", "X")], fs=fs).diff == "-59\tc"
+
+
+def test_seen_numbers_outlast_a_rename(fs):
+    fs["f"] = TEN
+    view_of(fs)
+    view = betools.batch([betools.Edit("rename", "f", to="g")], fs=fs).results[0].viewed_code_id
+    assert betools.edit("g", view, [("5", "X")], fs=fs).diff == "-5\tline 5"

@@ -82,7 +82,10 @@ def test_a_file_uri_is_its_path(project):
 
 
 @posix
-@pytest.mark.parametrize("name", ["plan.md ", " plan.md", "$HOME/plan.md", r"C:\Users\me\a.md", r"src\a.py"])
+@pytest.mark.parametrize(
+    "name",
+    ["plan.md ", " plan.md", "$HOME/plan.md", "$(pwd)/a", "src/$NAME/a", r"C:\Users\me\a.md", r"src\a.py"],
+)
 def test_a_slip_is_refused_until_insisted_on_and_an_existing_file_wins(project, name):
     with pytest.raises(betools.InvalidError, match=r"\./") as refusal:
         betools.write(name, "x")
@@ -117,3 +120,10 @@ def test_an_old_that_nearly_matches_is_refused_with_the_cause(fs, text, old, cau
     with pytest.raises(betools.EditError) as refusal:
         betools.replace("f", "X", old=old, fs=fs)
     assert cause in refusal.value.message
+
+
+def test_a_url_is_no_new_file_and_a_route_is_no_variable(project):
+    with pytest.raises(betools.InvalidError, match="URL"):
+        betools.write("chip://abc123", "x")
+    betools.write("routes/$id/a", "x", files=[{}])
+    assert tree(project) == {"routes/$id/a": b"x"}

@@ -43,7 +43,7 @@ def _is_blank_entry(entry: object) -> bool:
     """`op` has no empty value to send."""
     if not isinstance(entry, dict):
         return False
-    return "file" in entry and not any(
+    return ("file" in entry or not entry) and not any(
         value.get("value") if isinstance(value, dict) else value
         for name, value in entry.items()
         if name != "op"

@@ -22,7 +22,12 @@ class Planned(NamedTuple):
     change: Change
     is_text_edit: bool
     is_overwrite: bool
-    renamed_from: str | None = None
+    origin: FileName | None = None
+    """Its name before, if it is renamed."""
+
+    @property
+    def old_path(self) -> str:
+        return (self.origin or self.file).path
 
 
 def changes_of(plan: Plan) -> tuple[list[Planned], list[FileChange]]:
@@ -60,7 +65,7 @@ def changes_of(plan: Plan) -> tuple[list[Planned], list[FileChange]]:
             arrivals += _arrival(plan, plan.drafts[to.path], change.after, mode, file.path)
         is_overwrite = draft.has(Write) or not before.exists
         planned.append(
-            Planned(to or file, change, is_edited and not is_link, is_overwrite, file.name if to else None)
+            Planned(to or file, change, is_edited and not is_link, is_overwrite, file if to else None)
         )
     for each in (*steps, *arrivals):
         if re.search(r"[/\\]\.git[/\\]", each.file.path):

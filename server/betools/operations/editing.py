@@ -12,7 +12,15 @@ from betools.operations.files import Source
 from betools.operations.plan.operations import steps_of
 from betools.operations.plan.plan import Plan, Planning
 from betools.operations.plan.step import Step
-from betools.operations.reporting import Diff, balance_text, byte_edits, describe, diff_for, numbered_lines
+from betools.operations.reporting import (
+    Diff,
+    balance_text,
+    byte_edits,
+    describe,
+    diff_for,
+    lines_in_diff,
+    numbered_lines,
+)
 from betools.operations.session import Session
 from betools.operations.write.commit import Commit, FileChange
 from betools.requests import Edit, Format
@@ -86,6 +94,10 @@ def apply_steps(
             session.warn(say("edit.no_change"))
         if not preview and changes:
             outcome = _commit(session, tool, plan, changes, outcome)
+        else:
+            for each, report in zip(files, outcome.reports, strict=True):
+                if shown := lines_in_diff(report, "-"):
+                    session.note_shown(Source(each.old_path, each.change.before), shown)
 
     results = iter(checks.results())
     for each, report in zip(files, outcome.reports, strict=True):
@@ -100,7 +112,7 @@ def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], 
         versions = {each.file.path: commit.add(each).after for each in changes}
         for each, report in zip(outcome.files, outcome.reports, strict=True):
             if report.exists and each.file.path in versions:
-                report.viewed_code_id = _view_after(session, each, versions[each.file.path])
+                report.viewed_code_id = _view_after(session, each, report, versions[each.file.path])
         event = commit.record(tool, _summary(outcome.reports))
     deleted = [part for _, part in plan.deleted]
     chip = store.save_chip(Chip(tool, "deleted", time.time(), deleted)) if deleted else None
@@ -115,12 +127,14 @@ def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], 
     return outcome._replace(event_id=event.id, chip=chip)
 
 
-def _view_after(session: Session, planned: Planned, version: int) -> str:
+def _view_after(session: Session, planned: Planned, report: FileEdit, version: int) -> str:
     """Numbers that the caller had seen stay good where the edit did not move them."""
     views, path, change = session.store.views, planned.file.path, planned.change
     view = views.issue(version)
-    still_good = intersection(views.shown(path, change.before.digest).lines, unmoved(change.hunks))
-    views.add_shown(path, change.after.digest, [*still_good, *numbered_lines(planned)], view)
+    still_good = intersection(
+        views.shown(planned.old_path, change.before.digest).lines, unmoved(change.hunks)
+    )
+    views.add_shown(path, change.after.digest, [*still_good, *numbered_lines(planned, report)], view)
     return view
 
 

@@ -8,7 +8,11 @@ from contextlib import suppress
 from betools.fs.base import FileSystem
 from betools.messages import say
 
-_VARIABLE = re.compile(r"(?:\$(?:env:)?([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}|%([A-Za-z_]\w*)%)[/\\]+")
+_VARIABLE = re.compile(
+    r"(?:\$(?:env:)?([A-Za-z_]\w*)|\$[{(]([A-Za-z_]\w*)[})]|%([A-Za-z_]\w*)%|.*/\$\{?([A-Z_]{2,})\}?)[/\\]+"
+)
+"""Further down a path only capitals count, since web frameworks have folders such as `routes/$id`."""
+_URL = re.compile(r"[A-Za-z]{2,}://")
 _OTHER_DRIVE = re.compile(
     r"/(?:(?:mnt/|cygdrive/)?[A-Za-z]|home|Users)/" if sys.platform == "win32" else r"[A-Za-z]:[/\\]|\\\\"
 )
@@ -23,11 +27,13 @@ def slip_in(name: str, base: str) -> str:
         return say("slip.space", name=name, meant=trimmed)
     if found := _VARIABLE.match(name):
         variable = found[found.lastindex or 0]
-        folder = {"PWD": base, "workspaceFolder": base}.get(variable)
+        folder = base if variable in ("PWD", "pwd", "workspaceFolder") else found[0].rpartition("$")[0]
         if variable in ("HOME", "USERPROFILE"):
             folder = os.path.expanduser("~")
         meant = os.path.join(folder, name[found.end() :]) if folder else name[found.end() :]
         return say("slip.variable", name=name, meant=meant.replace("\\", os.sep))
+    if _URL.match(name):
+        return say("slip.url", name=name, base=base)
     if _OTHER_DRIVE.match(name):
         return say("slip.drive", name=name, base=base)
     if "\\" in name and sys.platform != "win32":

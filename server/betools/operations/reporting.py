@@ -1,5 +1,6 @@
 """Describes a change: where it is, its diff, and what it broke."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -54,9 +55,18 @@ def describe(session: Session, files: Sequence[Planned], diff: Diff) -> list[Fil
     return reports
 
 
-def numbered_lines(planned: Planned) -> list[Span]:
+def numbered_lines(planned: Planned, report: FileEdit) -> list[Span]:
     """The new lines whose numbers a report gives."""
-    return [] if planned.is_overwrite else [hunk.new for hunk in planned.change.hunks[:_PLACES_SHOWN]]
+    places = [] if planned.is_overwrite else [hunk.new for hunk in planned.change.hunks[:_PLACES_SHOWN]]
+    return [*places, *lines_in_diff(report, "+")]
+
+
+def lines_in_diff(report: FileEdit, sign: Literal["+", "-"]) -> list[Span]:
+    """Those that it shows under their numbers. In a unified diff, such a number is the file's own text."""
+    if report.diff.startswith("--- "):
+        return []
+    numbers = re.findall(rf"^[{sign}]([0-9]+)\t", report.diff, re.MULTILINE)
+    return [Span(number - 1, number) for number in map(int, numbers)]
 
 
 def byte_edits(change: Change) -> list[ByteEdit]:
@@ -100,7 +110,7 @@ def _report(planned: Planned, diff: str) -> FileEdit:
         balance="",
         viewed_code_id=None,
         exists=after.exists,
-        renamed_from=planned.renamed_from,
+        renamed_from=planned.origin.name if planned.origin else None,
     )
 
 

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any, Protocol, TypeVar
 
 from betools.errors import InvalidError, TooLargeError
-from betools.limits import MIB, PATTERN_SECONDS
+from betools.limits import MIB, PATTERN_GROUPS, PATTERN_SECONDS
 from betools.messages import say
 from betools.search.words import NAME_END, is_whole
 
@@ -55,6 +55,9 @@ class Pattern:
         except re2.error as error:
             reason = error.args[0].decode(errors="replace").replace("(?m)", "", 1)
             raise InvalidError(say("search.bad_regex", reason=reason[:200])) from None
+        if self._regex.groups > PATTERN_GROUPS:
+            # A match takes memory by the square of their number, and can end the process.
+            raise TooLargeError(say("search.too_many_groups", limit=PATTERN_GROUPS))
         self._literal = b"" if regex or ignore_case else text.encode()
         is_simple = not regex and not self.spans_lines and 0 < len(text) <= _COUNTED_CHARACTERS
         self._counter = _LineCounter(text, word, ignore_case) if is_simple else None

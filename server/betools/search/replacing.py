@@ -80,6 +80,8 @@ def replacements(
         first, last = match.span()
         start = cursor.advance(first)
         content = template.filled(text, match, codec.lossless)
+        if codec.bom and start == len(codec.bom):
+            content = content.lstrip("\ufeff")
         if "\n" in content and document.ending(cursor.line) == codec.crlf:
             content = content.replace("\n", "\r\n")
         end = cursor.advance(last)

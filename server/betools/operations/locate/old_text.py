@@ -32,6 +32,7 @@ def check_old(session: Session, source: Source, name: str, span: Span, old: str)
             sentences.append(say("old.partial"))
         else:
             sentences.append(say("old.elsewhere", lines=place))
+            session.note_shown(source, [place])
     sentences.append(_encoding_advice(document, name, old))
     raise MismatchError(" ".join(filter(None, sentences)) + _listed(session, source, span))
 

@@ -38,6 +38,8 @@ _DIRECTIVE = re.compile(r"#(?:!|\[|(?:include|define|if|else|elif|endif|pragma|i
 _PROSE = (".md", ".markdown", ".mdx", ".txt", ".rst")
 _MANY_LINES = 8
 _MARKER = re.compile(r"\s*(@[\w.]+|#\[[\w:]+|\[[A-Z][\w.]*(?=.*\]\s*$))")
+_HEADING = re.compile(r".{0,200}?\b(?!pub\b|function\b|async\b)(\w+)(?:\(|<| = )")
+_BLOCK_COMMENT = re.compile(r"^[ \t]*/\*.{0,300}?\*/", re.MULTILINE | re.DOTALL)
 _EXPORT = re.compile(r"\s*(export default|export|pub)\b")
 
 
@@ -54,7 +56,9 @@ def hints(
         yield say("hint.omission", file=name, comment=comment)
     if not piece.head and _brings_spaces_to_tabs(document, span, content):
         yield say("hint.spaces", file=name)
-    if is_function and (lost := _lost_markers(document.lines(span), content)):
+    old = document.lines(Span(span.start, min(span.end, span.start + _LINES_EXAMINED)))
+    is_function = is_function or (piece.is_whole_lines and _rewrites_function(old, content))
+    if is_function and (lost := _lost_markers(old, content)):
         yield say("hint.dropped", file=name, lost=", ".join(lost))
 
 
@@ -75,7 +79,13 @@ def _stand_in(name: str, document: Document, span: Span, content: str) -> str | 
     if span.end - span.start - content.count("\n") < _MANY_LINES // 2:
         return None
     remarks = ("<!--", "...", "…") if name.lower().endswith(_PROSE) else _REMARK
-    return _lone_remark(document.lines(span), split_lines(content), remarks)
+    old = document.codec.show(document.slice(span))
+    return _lone_remark(_with_comments_joined(old), _with_comments_joined(content), remarks)
+
+
+def _with_comments_joined(text: str) -> list[str]:
+    """The lines, with a short block comment as one."""
+    return split_lines(_BLOCK_COMMENT.sub(lambda found: " ".join(found[0].split()), text))
 
 
 def _lone_remark(old: list[str], new: list[str], remarks: tuple[str, ...]) -> str | None:
@@ -106,10 +116,21 @@ def _brings_spaces_to_tabs(document: Document, span: Span, content: str) -> bool
     return any(line.startswith("\t") for line in lines) and not any(line.startswith("  ") for line in lines)
 
 
+def _rewrites_function(old: list[str], content: str) -> bool:
+    """Whether the lines open with a marked function and go on into its body, and the content names it too."""
+    if not old or not (_MARKER.match(old[0]) or _EXPORT.match(old[0])):
+        return False
+    margin = leading_space(old[0])
+    for line in old[:-1]:
+        if leading_space(line) == margin and not _MARKER.match(line) and (found := _HEADING.match(line)):
+            return re.search(rf"\b{found[1]}\b", content) is not None
+    return False
+
+
 def _lost_markers(old: list[str], content: str) -> list[str]:
     """The decorators, attributes and export of a function that its replacement lacks."""
     margin = leading_space(old[0])
-    own = [line for line in old[:_LINES_EXAMINED] if leading_space(line) == margin]
+    own = [line for line in old if leading_space(line) == margin]
     new = split_lines(content)
     lost = []
     for pattern in (_MARKER, _EXPORT):

@@ -8,7 +8,7 @@ from betools.messages import say
 from betools.operations.locate.addresses import Address, Addresses
 from betools.operations.locate.old_text import check_old, lines_of
 from betools.operations.plan.draft import Draft
-from betools.operations.plan.hints import hints
+from betools.operations.plan.hints import hints, overwrite_hints
 from betools.operations.plan.plan import Plan
 from betools.operations.plan.step import Operation
 from betools.requests import Edit
@@ -86,6 +86,7 @@ class Indent(OnLines):
         if self.address.names_lines:
             span = self.piece(plan, draft, view, "").span
         else:
+            refuse_cr_only(draft)
             span = lines_of(draft.document, draft.locator.text(self.edit.old or "", view))
         text = draft.document.codec.decode_exactly(draft.document.slice(span))
         draft.put_lines(span, _indented(plan, draft, span, text, self.edit.indent or 0))
@@ -117,6 +118,8 @@ class Move(OnLines):
             text = _indented(plan, origin, gone.span, text, edit.indent)
         if to.whole:
             write_whole(plan, draft, view, text)
+            for hint in overwrite_hints(to.file.name, draft.document, text):
+                plan.session.warn(hint)
             return
         place = draft.locator.lines(to, view) if to.is_range else draft.locator.gap_after(to, view)
         is_same_lines = draft is origin and gone.is_whole_lines and not edit.indent

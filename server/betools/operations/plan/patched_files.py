@@ -6,6 +6,7 @@ from typing import NamedTuple
 from betools.errors import BinaryFileError, ConflictError, EditError, MismatchError, NotFoundError
 from betools.messages import say
 from betools.operations.files import FileName, as_text, document_of, in_encoding
+from betools.operations.plan.lines import refuse_cr_only
 from betools.operations.plan.patched_file import PatchedFile
 from betools.operations.plan.plan import Plan
 from betools.operations.plan.whole_files import refuse_change_of_case
@@ -125,6 +126,8 @@ class PatchedFiles:
         if not section.patch.hunks:
             return
         text = self._text(plan, file)
+        if file.origin and any(not hunk.old for hunk in section.patch.hunks):
+            refuse_cr_only(plan.entry(file.origin))
         added = "\n".join(
             line.text for hunk in section.patch.hunks for line in hunk.lines if line.sign == "+"
         )
