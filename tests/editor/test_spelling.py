@@ -127,3 +127,8 @@ def test_a_url_is_no_new_file_and_a_route_is_no_variable(project):
         betools.write("chip://abc123", "x")
     betools.write("routes/$id/a", "x", files=[{}])
     assert tree(project) == {"routes/$id/a": b"x"}
+
+
+def test_a_very_deep_path_is_only_missing(fs):
+    with pytest.raises(betools.NotFoundError):
+        betools.read("a/" * 1500 + "b", fs=fs)

@@ -12,6 +12,8 @@ _VARIABLE = re.compile(
     r"(?:\$(?:env:)?([A-Za-z_]\w*)|\$[{(]([A-Za-z_]\w*)[})]|%([A-Za-z_]\w*)%|.*/\$\{?([A-Z_]{2,})\}?)[/\\]+"
 )
 """Further down a path only capitals count, since web frameworks have folders such as `routes/$id`."""
+_DEEPEST = 200
+"""Look-alikes are sought by recursion, a folder at a time."""
 _URL = re.compile(r"[A-Za-z]{2,}://")
 _OTHER_DRIVE = re.compile(
     r"/(?:(?:mnt/|cygdrive/)?[A-Za-z]|home|Users)/" if sys.platform == "win32" else r"[A-Za-z]:[/\\]|\\\\"
@@ -57,7 +59,7 @@ class LookAlikes:
 
     def of(self, name: str, path: str) -> str | None:
         """Spelled like `name` where that is possible."""
-        real = self._respelled(path)
+        real = self._respelled(path) if path.count("/") + path.count("\\") < _DEEPEST else None
         if real is None or real == path:
             return None
         if os.path.dirname(real) == os.path.dirname(path):

@@ -103,7 +103,8 @@ class Addresses:
 
     def _noted(self, file: FileName) -> FileName:
         if self.session.doubts_base and not os.path.isabs(file.name) and not file.name.startswith("~/"):
-            self.session.warn(say("file.relative", file=file.name, path=file.path))
+            name = file.name.removesuffix(f"{os.sep}.")
+            self.session.warn(say("file.relative", file=name, path=file.path))
         return file
 
     def _beside(self, name: str, text: str) -> str:
