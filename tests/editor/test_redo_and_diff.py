@@ -7,7 +7,7 @@ import pytest
 
 import betools
 from tests.editor.agents import Agent
-from tests.editor.programs import git, tree
+from tests.editor.programs import cli, git, tree
 
 
 def test_a_server_that_has_edited_undoes_only_its_own(project):
@@ -188,3 +188,8 @@ def test_commit_warns_that_it_ignores_a_step(fs):
         betools.write(name, "x", fs=fs)
     result = betools.trx("commit", step=1, fs=fs)
     assert (result.committed, "ignored" in result.warnings[0]) == (2, True)
+
+
+def test_a_command_whose_diff_is_piped_says_on_stderr_that_it_is_cut(project):
+    betools.write("big", "a line of text\n" * 50_000)
+    assert b"cut short" in cli("trx", "diff").stderr

@@ -57,6 +57,7 @@ def test_other_edits_of_the_batch_name_the_old_path(fs):
     ("edits", "code"),
     [
         ([Edit("rename", "a", to="dir/b")], "conflict"),
+        ([Edit("rename", "a", to="dir")], "conflict"),
         ([Edit("rename", "a", to="../outside")], "outside_root"),
         ([Edit("rename", "a", to="c"), Edit("rename", "dir/b", to="c")], "conflict"),
         ([Edit("rename", "a", to="c"), Edit("remove", "a")], "conflict"),

@@ -9,7 +9,7 @@ from functools import partial
 
 from betools.calls.declaration import Tool
 from betools.calls.parameters import Shape
-from betools.calls.rendering import Style, as_fields, error_text
+from betools.calls.rendering import Style, as_fields, error_text, with_warnings
 from betools.catalogue import TOOL_NAMES, tool_named
 from betools.cli.command import Command, Flag, Options, Reply, UsageError
 from betools.errors import ArgumentError, EditError, EncodingError, TooLargeError, os_errors
@@ -85,6 +85,9 @@ def _run(tool: Tool, options: Options) -> Reply:
         raise UsageError(error.message, as_fields(error)) from None
     except EditError as error:
         return Reply(as_fields(error), error_text(error))
+    if arguments.get("action") == "diff" and result.warnings and not sys.stdout.isatty():
+        # Or only `git apply` would hear that the diff is cut short.
+        print(with_warnings([], result.warnings), file=sys.stderr)
     wants_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return Reply(as_fields(result), tool.as_text(result, Style(_coloured if wants_colour else str)))
 

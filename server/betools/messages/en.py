@@ -246,6 +246,7 @@ MESSAGES = {
     "write.both": "Give file and content, or files, not both.",
     "rename.exists": "{file} already exists. Choose another name, or remove it in an earlier call.",
     "rename.case": "This disk ignores case, so {file} and {to} are one file. Rename it to a third name, then to {to} in another call.",
+    "rename.onto_folder": "{file} is a folder. To move a file into it, give the whole new path.",
     "rename.twice": "Two files are renamed to {file}. Choose another name for one.",
     "rename.overwrote": "The file that was at {file} is overwritten.",
     "rename.too_large": "{file} is over {limit} MiB, too large to keep safe while files trade names. Rename them in separate calls.",

@@ -246,6 +246,7 @@ MESSAGES = {
     "write.both": "file 加 content 与 files 只能二选一。",
     "rename.exists": "{file} 已存在。请换一个名字，或先单独调用一次把它删除。",
     "rename.case": "这个磁盘不区分大小写，{file} 和 {to} 是同一个文件。请先改成另一个名字，再另行调用一次改为 {to}。",
+    "rename.onto_folder": "{file} 是目录。要把文件移进去，请给出完整的新路径。",
     "rename.twice": "有两个文件都要改名为 {file}，请给其中一个换个名字。",
     "rename.overwrote": "原来的 {file} 被覆盖了。",
     "rename.too_large": "{file} 超过 {limit} MiB，文件互换名字期间无法为它留底。请分几次调用来重命名。",

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
-from betools.errors import InvalidError, OutOfRangeError, StaleError
+from betools.errors import InvalidError, NotFoundError, OutOfRangeError, StaleError
+from betools.limits import MIB
 from betools.messages import say
 from betools.operations.files import FileName, Source
 from betools.operations.locate.addresses import Address, Numbers, spell
@@ -20,6 +21,8 @@ from betools.text.listing import list_lines
 
 _CONTEXT = 3
 _LINES_SHOWN = 60
+_NEAR_MISS_BYTES = 32 * MIB
+"""Explaining a miss reads the whole file, and a batch may miss thousands of times."""
 
 
 class OpenView(NamedTuple):
@@ -40,6 +43,7 @@ class Locator:
         self._versions: dict[str, Version | None] = {}
         self._opened: dict[int, OpenView] = {}
         self._fresh_view = ""
+        self._misses = 0
         self._layouts = Layouts(session, source.path)
 
     def lines(self, address: Address, view: str | None) -> Span:
@@ -85,14 +89,14 @@ class Locator:
         viewed = opened.tracker.document(opened.version.id) if opened else None
         had = occurrences(viewed, old) if viewed and viewed.digest != present.digest else []
         if not (opened and viewed and had):
-            return find_old(self._session, self._source, self._name, old)
+            return self._find(old)
 
         spans = [lines_of(viewed, each) for each in had]
         if len(had) == 1 and (place := opened.tracker.follow(spans[0])):
             shift = present.offset(place.start) - viewed.offset(spans[0].start)
             if present.slice(place) == viewed.slice(spans[0]):
                 return had[0][0] + shift, had[0][1] + shift
-        found = find_old(self._session, self._source, self._name, old)
+        found = self._find(old)
         now = lines_of(present, found)
         for span in spans:
             place = opened.tracker.follow(span) or self._between_neighbours(opened, span)
@@ -137,6 +141,14 @@ class Locator:
                 version, tracker, store.views.shown(source.path, version.digest)
             )
         return self._opened[version.id]
+
+    def _find(self, old: str) -> ByteRange:
+        seeks_nearest = self._misses * len(self._source.document.data) < _NEAR_MISS_BYTES
+        try:
+            return find_old(self._session, self._source, self._name, old, seeks_nearest=seeks_nearest)
+        except NotFoundError:
+            self._misses += 1
+            raise
 
     def _named_lines(self, address: Address, source: Source, total: int) -> Span:
         spans = [Span(0, total)] if address.whole else []

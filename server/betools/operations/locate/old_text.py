@@ -37,7 +37,7 @@ def check_old(session: Session, source: Source, name: str, span: Span, old: str)
     raise MismatchError(" ".join(filter(None, sentences)) + _listed(session, source, span))
 
 
-def find_old(session: Session, source: Source, name: str, old: str) -> ByteRange:
+def find_old(session: Session, source: Source, name: str, old: str, *, seeks_nearest: bool) -> ByteRange:
     """The text's only occurrence."""
     if not old:
         raise InvalidError(say("old.empty"))
@@ -51,7 +51,7 @@ def find_old(session: Session, source: Source, name: str, old: str) -> ByteRange
     from betools.operations.locate.near_misses import difference, nearest
 
     sentences, listing = [say("old.missing", file=name), _encoding_advice(document, name, old)], ""
-    if span := nearest(document, old):
+    if seeks_nearest and (span := nearest(document, old)):
         sentences += difference(split_lines(old), document.lines(span), span.start), say("old.nearest")
         listing = _listed(session, source, span)
     raise NotFoundError(" ".join(filter(None, sentences)) + listing)

@@ -76,7 +76,13 @@ def remove(draft: Draft) -> None:
 
 
 def rename(plan: Plan, file: FileName, to: FileName, *, overwrites: bool = False) -> None:
-    origin, destination = plan.entry(file), plan.entry(to, may_be_new=True)
+    origin = plan.entry(file)
+    try:
+        destination = plan.entry(to, may_be_new=True)
+    except InvalidError as error:
+        if isinstance(error.__cause__, IsADirectoryError):
+            raise ConflictError(say("rename.onto_folder", file=to.name)) from None
+        raise
     if overwrites:
         _check_restorable(destination)
     origin.add(actions.Rename.of(to, overwrites=overwrites))
