@@ -35,6 +35,10 @@ def converse(lines, *flags, **options):
     return [json.loads(line) for line in done.stdout.split(b"\n") if line]
 
 
+def text_of(reply):
+    return reply["result"]["content"][0]["text"]
+
+
 def git(*words, stdin=None):
     if not shutil.which("git"):
         pytest.skip("needs git")

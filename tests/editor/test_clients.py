@@ -2,14 +2,12 @@
 
 import asyncio
 import os
-import shutil
-import subprocess
 
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import ListRootsResult, Root
 
-from tests.editor.programs import PROGRAM, converse, request
+from tests.editor.programs import PROGRAM, converse, git, request
 
 PREFIX = "io.modelcontextprotocol/"
 WITH_ROOTS = {f"{PREFIX}protocolVersion": "2026-07-28", f"{PREFIX}clientCapabilities": {"roots": {}}}
@@ -42,17 +40,10 @@ def writes(folder, steps, mode="auto", flags=()):
     return asyncio.run(talk())
 
 
-def git(folder, *words):
-    if not shutil.which("git"):
-        pytest.skip("needs git")
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    subprocess.run(["git", "-C", folder, *identity, *words], check=True, capture_output=True)
-
-
 def worktree_of(project, place):
-    git(project, "init")
-    git(project, "commit", "--allow-empty", "-m", "Start")
-    git(project, "worktree", "add", "--detach", project / place)
+    git("-C", project, "init")
+    git("-C", project, "commit", "--allow-empty", "-m", "Start")
+    git("-C", project, "worktree", "add", "--detach", project / place)
     return (project / place).resolve()
 
 
@@ -90,13 +81,16 @@ def test_relative_names_follow_the_client_into_a_worktree_and_back(project, othe
 @pytest.mark.skipif(os.name == "nt", reason="a working folder cannot be removed there")
 def test_the_server_outlives_the_worktree_that_it_was_started_in(project):
     tree = worktree_of(project, "../beside")
-    writes(tree, [([tree], "in"), ([project], "out", lambda: git(project, "worktree", "remove", "-f", tree))])
+    writes(
+        tree,
+        [([tree], "in"), ([project], "out", lambda: git("-C", project, "worktree", "remove", "-f", tree))],
+    )
     assert (project / "out").exists()
 
 
 def test_another_repository_does_not_take_the_relative_names(project, other):
-    git(project, "init")
-    git(other, "init")
+    git("-C", project, "init")
+    git("-C", other, "init")
     (reply,) = writes(project, [([other], "a")])
     assert (project / "a").exists()
     assert f"was taken as {project / 'a'}" in reply

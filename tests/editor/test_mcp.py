@@ -7,16 +7,12 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
 import betools
-from tests.editor.programs import PROGRAM, cli, converse, request, tool_call
+from tests.editor.programs import PROGRAM, cli, converse, request, text_of, tool_call
 
 NAMES = """read find edit replace insert delete write batch replace-all patch outline func-range tag-range
     balance insert-chip trx"""
 PREFIX = "io.modelcontextprotocol/"
 STATELESS = {f"{PREFIX}protocolVersion": "2026-07-28", f"{PREFIX}clientCapabilities": {}}
-
-
-def text_of(reply):
-    return reply["result"]["content"][0]["text"]
 
 
 @pytest.mark.parametrize(("mode", "version"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])

@@ -6,15 +6,11 @@ import subprocess
 
 import pytest
 
-from tests.editor.programs import PROGRAM, cli, converse, request, tool_call, tree
+from tests.editor.programs import PROGRAM, cli, converse, request, text_of, tool_call, tree
 
 
 def notification(method, **params):
     return json.dumps({"jsonrpc": "2.0", "method": f"notifications/{method}", "params": params}).encode()
-
-
-def text_of(reply):
-    return reply["result"]["content"][0]["text"]
 
 
 @pytest.fixture

@@ -1,12 +1,12 @@
 """git's binary form of a change, for bytes that a reply's text cannot carry."""
 
 import base64
-import hashlib
 import re
 import string
 import zlib
 
 from betools.limits import MIB, REPLY_BYTES
+from betools.text.git_diff import blob_id
 
 _ROW_BYTES = 52
 _ROW_LENGTHS = f" {string.ascii_uppercase}{string.ascii_lowercase}"
@@ -22,13 +22,8 @@ def as_binary(hunks: list[str], before: bytes | None, after: bytes | None) -> st
     header, rest = re.split(r"^(?=--- |Binary files )", "".join(hunks), maxsplit=1, flags=re.MULTILINE)
     # For the reader. git skips what stands between files.
     remarks = "".join(f"# {row}\n" for row in rest.removesuffix("\n").split("\n"))
-    return f"{header}index {_blob_id(before)}..{_blob_id(after)}\nGIT binary patch\n{blocks}{remarks}"
-
-
-def _blob_id(data: bytes | None) -> str:
-    if data is None:
-        return "0" * 40
-    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+    old_id, new_id = ("0" * 40 if data is None else blob_id(data) for data in (before, after))
+    return f"{header}index {old_id}..{new_id}\nGIT binary patch\n{blocks}{remarks}"
 
 
 def _literal(data: bytes) -> str:

@@ -1,6 +1,5 @@
 """A file's lines while a patch changes them, and which of them are still the file's own."""
 
-import hashlib
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from betools.patches.model import FilePatch, Line, PatchHunk
 from betools.patches.placing import Places, places_of, result_at, texts_of
 from betools.patches.refusals import Refusal, Refusals
 from betools.text.document import Document, Span
+from betools.text.git_diff import blob_id
 
 _BOM = "\ufeff"
 
@@ -177,8 +177,7 @@ class Draft:
 
 def has_blob(data: bytes, start: str) -> bool:
     """Whether git's hash of the content starts so."""
-    blob = b"blob %d\0%b" % (len(data), data)
-    return any(hashlib.new(kind, blob).hexdigest().startswith(start) for kind in ("sha1", "sha256"))
+    return any(blob_id(data, kind).startswith(start) for kind in ("sha1", "sha256"))
 
 
 def _joined(rows: list[_Row]) -> str:

@@ -1,5 +1,6 @@
 """The difference between two states of a file, as `git apply` reads it."""
 
+import hashlib
 import os
 import re
 import stat
@@ -72,3 +73,8 @@ def _quoted(name: str) -> str:
 
     escaped = re.sub('["\\\\\x00-\x1f\x7f\udc80-\udcff]', octal, name)
     return name if escaped == name else f'"{escaped}"'
+
+
+def blob_id(data: bytes, kind: str = "sha1") -> str:
+    """git's hash of a file's content."""
+    return hashlib.new(kind, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
