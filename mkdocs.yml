@@ -22,32 +22,46 @@ plugins:
           name: 中文
           nav_translations:
             Home: 首页
+            Start: 入门
             Setup guide for agents: 智能体自助配置指南
-            MCP tools: MCP 工具
             Clients: 客户端
+            Moving from the original: 从原版迁移
+            Guides: 指南
+            Reading and addresses: 读取与地址
+            Views and chips: 视图与 chip
+            Search and replace: 跨文件查找与替换
+            Patches: 补丁
+            Files and folders: 文件与目录
+            Undo and history: 撤销与历史
+            Reference: 参考
+            MCP tools: MCP 工具
             Command line: 命令行
-            Views, chips and undo: 视图、chip 与撤销
-            Across a project: 跨文件操作
             Syntax: 语法结构
+            Limits and error codes: 限制与错误码
             Installer: 安装器
             Releases: 发布
-            Moving from the original: 从原版迁移
-            Limits and error codes: 限制与错误码
             Performance: 性能
             Architecture: 架构
 nav:
   - Home: index.md
-  - Setup guide for agents: agent-setup.md
-  - MCP tools: mcp.md
-  - Clients: clients.md
-  - Command line: cli.md
-  - Python API: python.md
-  - Views, chips and undo: safety.md
-  - Across a project: project.md
-  - Syntax: structure.md
-  - Installer: installer.md
-  - Releases: releases.md
-  - Moving from the original: migration.md
-  - Limits and error codes: limits.md
-  - Performance: performance.md
-  - Architecture: architecture.md
+  - Start:
+      - Setup guide for agents: agent-setup.md
+      - Clients: clients.md
+      - Moving from the original: migration.md
+  - Guides:
+      - Reading and addresses: reading.md
+      - Views and chips: safety.md
+      - Search and replace: project.md
+      - Patches: patches.md
+      - Files and folders: files.md
+      - Undo and history: history.md
+  - Reference:
+      - MCP tools: mcp.md
+      - Command line: cli.md
+      - Python API: python.md
+      - Syntax: structure.md
+      - Limits and error codes: limits.md
+      - Installer: installer.md
+      - Releases: releases.md
+      - Performance: performance.md
+      - Architecture: architecture.md

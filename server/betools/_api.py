@@ -16,35 +16,35 @@ from betools.errors import (
     PermissionDeniedError as PermissionDeniedError,
     StaleError as StaleError,
     StorageError as StorageError,
+    SuspectError as SuspectError,
     TooLargeError as TooLargeError,
 )
 from betools.fs.base import FileSystem as FileSystem
 from betools.fs.memory import MemoryFileSystem as MemoryFileSystem
 from betools.fs.real import RealFileSystem as RealFileSystem, RootedFileSystem as RootedFileSystem
 from betools.requests import Edit as Edit, FileContent as FileContent, Target as Target
-from betools.results import (
-    BalanceResult as BalanceResult,
+from betools.results.edits import (
     BatchResult as BatchResult,
     ChipInfo as ChipInfo,
     ChipsResult as ChipsResult,
     DeleteResult as DeleteResult,
     EditResult as EditResult,
     FileEdit as FileEdit,
-    FindResult as FindResult,
-    FoundFile as FoundFile,
-    FoundLine as FoundLine,
-    FuncRangeResult as FuncRangeResult,
     InsertResult as InsertResult,
-    OutlineResult as OutlineResult,
-    ReadResult as ReadResult,
     ReplaceAllResult as ReplaceAllResult,
     ReplaceResult as ReplaceResult,
-    Snapshot as Snapshot,
-    TagRangeResult as TagRangeResult,
-    TrxResult as TrxResult,
     WriteResult as WriteResult,
     WrittenFile as WrittenFile,
 )
+from betools.results.history import Snapshot as Snapshot, TrxResult as TrxResult
+from betools.results.reading import (
+    BalanceResult as BalanceResult,
+    FuncRangeResult as FuncRangeResult,
+    OutlineResult as OutlineResult,
+    ReadResult as ReadResult,
+    TagRangeResult as TagRangeResult,
+)
+from betools.results.search import FindResult as FindResult, FoundFile as FoundFile, FoundLine as FoundLine
 from betools.structure.results import (
     Matched as Matched,
     QuoteWarning as QuoteWarning,

@@ -67,6 +67,10 @@ class StaleError(EditError):
     code = "stale"
 
 
+class SuspectError(EditError):
+    code = "suspect"
+
+
 class ConflictError(EditError):
     code = "conflict"
 

@@ -5,12 +5,7 @@ MIB = 1024 * 1024
 FILE_BYTES = 256 * MIB
 MESSAGE_BYTES = 64 * MIB
 
-REPLY_LINES = 2000
-REPLY_BYTES = 48_000
-"""Leaves room for the header and warnings within a reply's 50 kB."""
 LINE_CHARACTERS = 2000
-SCRIPT_DIFF_BYTES = MIB
-"""The diffs of one command or library call, which a program may read."""
 REPLY_WARNINGS = 20
 ARGUMENT_DEPTH = 32
 

@@ -1,6 +1,7 @@
 """The types of the arguments that tools take."""
 
 import os
+from collections.abc import Sequence
 from enum import Enum
 from typing import Annotated, ClassVar, Literal
 
@@ -29,7 +30,9 @@ Count = Annotated[int, Role.COUNT]
 
 StrPath = str | os.PathLike[str]
 Format = Literal["plain", "diff", "trim", ""]
-Op = Literal["replace", "insert", "delete", "write", "move", "indent", "rename", "remove", "replace-all"]
+Op = Literal[
+    "edit", "replace", "insert", "delete", "write", "move", "indent", "rename", "remove", "replace-all"
+]
 
 
 class Target(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,7 +55,7 @@ class FileContent(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One edit of a batch. It takes the arguments of the tool that `op` names, or `to` and `indent`."""
 
-    unlisted: ClassVar[str] = "encoding exact start end after_line"
+    unlisted: ClassVar[str] = "encoding exact start end after_line exclude syntax"
 
     op: Op
     file: str
@@ -71,6 +74,10 @@ class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     word: bool = False
     ignore_case: bool = False
     count: Count | None = None
+    view: Id | None = None
+    edits: Sequence[tuple[str | int, Content]] | None = None
+    exclude: str | None = None
+    syntax: bool = False
 
 
 class UnreadableEdit(Edit, frozen=True):

@@ -13,6 +13,11 @@ import betools
 from betools.cli import editor
 
 ROOT = Path(__file__).parents[2]
+PAGES = [
+    path.relative_to(ROOT).as_posix()
+    for pattern in ("README*.md", "docs/*/*.md")
+    for path in sorted(ROOT.glob(pattern))
+]
 VIEW = "482913"
 """In an example, this stands for the view that the last read gave."""
 needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
@@ -30,17 +35,7 @@ def in_shell(command, binary, folder):
 
 
 @needs_sh
-@pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        "README.zh.md",
-        "docs/en/cli.md",
-        "docs/zh/cli.md",
-        "docs/en/project.md",
-        "docs/zh/project.md",
-    ],
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
 def test_the_commands_print_what_the_page_shows(binary, tmp_path, page):
     transcript = "".join(blocks(page, "console"))
     steps = re.findall(r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", transcript, re.MULTILINE)
@@ -49,7 +44,7 @@ def test_the_commands_print_what_the_page_shows(binary, tmp_path, page):
     for command, shown in steps:
         printed = in_shell(command.replace("\n> ", "\n").replace(VIEW, view), binary, tmp_path)
         if VIEW in shown:
-            view = re.search(r"view(?:ed_code_id)?=(\d{6})", printed)[1]
+            view = re.search(r"view=(\d{6})", printed)[1]
             shown = shown.replace(VIEW, view)
         assert re.fullmatch(".+".join(map(re.escape, shown.split("…"))), printed), printed
 

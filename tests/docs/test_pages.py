@@ -38,7 +38,7 @@ def test_links_outside_the_site_lead_somewhere(name):
 
 @LANGUAGES
 def test_every_tool_and_argument_is_documented(language):
-    text = page(language, "mcp.md")
+    text = "".join(path.read_text("utf-8") for path in (ROOT / "docs" / language).iterdir())
     arguments = {name for tool in TOOL_NAMES for name in tool_named(tool).parameters}
     names = {f"be-{name}" for name in TOOL_NAMES} | arguments
     assert [name for name in names if not re.search(f"`{name}[`:]", text)] == []

@@ -165,13 +165,6 @@ def test_text_that_is_elsewhere_is_edited_under_the_number_given(fs):
     assert fs["f"] == b"a\nB\n"
 
 
-def test_a_view_under_the_wrong_name_is_sent_under_the_right_one(fs):
-    fs["f"] = "a\n"
-    view = betools.read("f", fs=fs).viewed_code_id[:6]
-    name = re.search(r"Did you mean (\w+)", refusal(betools.delete, "f:1", view=view, fs=fs).message)[1]
-    assert betools.delete("f:1", **{name: view}, fs=fs).removed == 1
-
-
 def test_too_many_groups_are_written_without_capturing(fs):
     fs["f"] = "a\n"
     assert "(?:" in refusal(betools.find, "(" * 50_000 + "a" + ")" * 50_000, "f", regex=True, fs=fs).message

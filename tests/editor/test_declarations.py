@@ -9,9 +9,9 @@ import betools
 import betools.tools
 from betools.calls.declaration import DECLARED, tool
 from betools.calls.parameters import shape_of
-from betools.calls.rendering import Style
 from betools.catalogue import TOOL_NAMES, tool_named
-from betools.operations.session import Session
+from betools.replies.rendering import Style
+from betools.session.session import Session
 from tests.editor.programs import cli
 
 

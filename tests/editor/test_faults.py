@@ -12,7 +12,7 @@ import pytest
 
 import betools
 from betools.catalogue import tool_named
-from betools.operations.session import Session
+from betools.session.session import Session
 from tests.editor.programs import tree
 
 BEFORE = {"a": b"a1\na2\n", "b": b"b1\n", "gone": b"g", "old": b"o"}

@@ -9,13 +9,14 @@ PUBLIC = """
     Edit EditError EditResult EncodingError Failure FileContent FileEdit FileSystem FindResult FoundFile
     FoundLine FuncRangeResult InsertResult InvalidError Matched MemoryFileSystem MismatchError NotFoundError
     OutOfRangeError OutlineResult OutsideRootError PermissionDeniedError QuoteWarning ReadResult
-    RealFileSystem ReplaceAllResult ReplaceResult RootedFileSystem Snapshot StaleError StorageError Symbol
+    RealFileSystem ReplaceAllResult ReplaceResult RootedFileSystem Snapshot StaleError StorageError
+    SuspectError Symbol
     TagRangeResult Target TooLargeError TrxResult Unbalanced WriteResult WrittenFile __version__ balance
     batch delete edit find func_range insert insert_chip list_chips outline patch read replace replace_all
     show tag_range trx write
 """
-CODES = """invalid not_found out_of_range mismatch ambiguous stale conflict outside_root binary encoding
-    too_large permission io"""
+CODES = """invalid not_found out_of_range mismatch ambiguous stale suspect conflict outside_root binary
+    encoding too_large permission io"""
 
 
 def test_the_public_names_are_these():

@@ -30,7 +30,7 @@ def test_the_official_client_lists_reads_and_edits(project, mode, version):
             assert [tool.name for tool in tools] == [f"be-{name}" for name in NAMES.split()]
             assert [tool.annotations.read_only_hint for tool in tools[:3]] == [True, True, False]
             read = (await client.call_tool("be-read", {"file": "app.py"})).content[0].text
-            view = re.search(r"viewed_code_id=(\S+)", read)[1]
+            view = re.search(r"view=(\S+)", read)[1]
             edit = {"file": "app.py:2", "content": "    return 2", "viewed_code_id": view}
             assert not (await client.call_tool("be-replace", edit)).is_error
             assert (await client.call_tool("be-replace", edit)).is_error

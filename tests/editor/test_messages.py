@@ -1,11 +1,12 @@
 import re
+from importlib import import_module
 from pathlib import Path
 from string import Formatter
 
 import pytest
 
 import betools
-from betools.messages import en, zh
+from betools.messages import TOPICS, catalogue
 from betools_installer.language import language_of
 
 COMPOSED = ("tool.", "arg.", "summary.", "flag.", "old.cause.", "balance.", "syntax.gave_up.")
@@ -17,20 +18,25 @@ def placeholders(message):
 
 
 def test_the_catalogues_have_the_same_keys_and_placeholders():
-    assert list(zh.MESSAGES) == list(en.MESSAGES)
-    for key, message in en.MESSAGES.items():
-        assert placeholders(zh.MESSAGES[key]) == placeholders(message), key
-        assert re.search("[一-鿿]", zh.MESSAGES[key]), key
+    assert list(catalogue("zh")) == list(catalogue("en"))
+    for key, message in catalogue("en").items():
+        assert placeholders(catalogue("zh")[key]) == placeholders(message), key
+        assert re.search("[一-鿿]", catalogue("zh")[key]), key
+
+
+def test_no_two_topics_hold_one_key():
+    counts = [len(import_module(f"betools.messages.en.{topic}").MESSAGES) for topic in TOPICS]
+    assert sum(counts) == len(catalogue("en"))
 
 
 def test_the_code_and_the_catalogue_know_the_same_keys():
     package = Path(betools.__file__).parent
     # The installer's commands speak from the installer's catalogue.
-    skipped = {*package.glob("messages/*.py"), package / "cli" / "installer.py"}
+    skipped = {*package.glob("messages/*/*.py"), package / "cli" / "installer.py"}
     files = [path for path in package.rglob("*.py") if path not in skipped]
     source = "\n".join(path.read_text("utf-8") for path in files).replace("'", '"')
-    assert set(re.findall(r'\bsay\(\s*"([^"]+)"', source)) <= en.MESSAGES.keys()
-    assert [key for key in en.MESSAGES if f'"{key}"' not in source and not key.startswith(COMPOSED)] == []
+    assert set(re.findall(r'\bsay\(\s*"([^"]+)"', source)) <= catalogue("en").keys()
+    assert [key for key in catalogue("en") if f'"{key}"' not in source and not key.startswith(COMPOSED)] == []
 
 
 @pytest.mark.parametrize(

@@ -190,6 +190,6 @@ def test_commit_warns_that_it_ignores_a_step(fs):
     assert (result.committed, "ignored" in result.warnings[0]) == (2, True)
 
 
-def test_a_command_whose_diff_is_piped_says_on_stderr_that_it_is_cut(project):
+def test_a_command_gives_the_whole_diff(project):
     betools.write("big", "a line of text\n" * 50_000)
-    assert b"cut short" in cli("trx", "diff").stderr
+    assert cli("trx", "diff").stdout.count(b"+a line of text\n") == 50_000

@@ -80,7 +80,7 @@ def test_lines_that_cannot_be_read_fail_the_whole_call(fs, lines):
 def test_a_model_gets_the_short_view_and_no_echo_of_its_text(project):
     (project / "f").write_text(TEN)
     (read,) = converse([tool_call(1, "be-read", file="f")])
-    view = re.search(r"view=(\d{6}) viewed_code_id=\1", read["result"]["content"][0]["text"])[1]
+    view = re.search(r"view=(\d{6})\n", read["result"]["content"][0]["text"])[1]
     (reply,) = converse([tool_call(1, "be-edit", file="f", view=int(view), edits=[[5, "typed\ntext"]])])
     text = reply["result"]["content"][0]["text"]
     assert ("5-6" in text, "typed" in text, "viewed_code_id" in text) == (True, False, False)

@@ -71,7 +71,7 @@ def test_changed_or_doubtful_lines_are_refused_with_what_a_retry_needs(fs, befor
     shown = re.findall(r"(\d+)\t(\w+)", refusal.value.message)
     assert shown
     assert all(outside.split()[int(number) - 1] == text for number, text in shown)
-    assert refusal.value.viewed_code_id in refusal.value.message
+    assert f"view={refusal.value.viewed_code_id[:6]}" in refusal.value.message
     betools.delete("f:1", viewed_code_id=refusal.value.viewed_code_id, fs=fs)
     assert fs["f"] == lines(outside.partition(" ")[2])
 

@@ -7,7 +7,7 @@ import pytest
 
 import betools
 from betools import Edit
-from betools.operations.plan import whole_files
+from betools.plan.steps import whole_files
 from tests.editor.programs import tree
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs modes and symlinks")

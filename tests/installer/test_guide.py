@@ -162,7 +162,7 @@ def test_an_install_by_hand_edits_is_configured_and_is_looked_after_as_the_guide
 
     monkeypatch.chdir(write_files(tmp_path, {"app.py": b"def total(items):\n    return 0\n"}))
     read, edit = EDITING_SH.splitlines()
-    view = re.search(r"viewed_code_id=(\d{6})", with_the_program_named(read))[1]
+    view = re.search(r"view=(\d{6})", with_the_program_named(read))[1]
     with_the_program_named(edit.replace("482913", view))
     assert (tmp_path / "app.py").read_bytes() == b"def total(items):\n    return sum(items)\n"
     assert f'"command": "{folder / PROGRAM}"' in with_the_program_named(CONFIGURE_SH)

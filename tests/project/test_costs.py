@@ -23,6 +23,6 @@ def test_only_a_search_or_a_patch_imports_their_code(put, words):
     put({"a.txt": "a\n"})
     command = [sys.executable, "-v", "-m", "betools", *words]
     imports = subprocess.run(command, input=LIST, capture_output=True, text=True, check=True).stderr
-    assert "import 'betools.operations.session'" in imports
+    assert "import 'betools.session.session'" in imports
     for name in ("re2", "pathspec", "betools.search", "betools.patches"):
         assert f"import '{name}'" not in imports

@@ -1,6 +1,6 @@
 import pytest
 
-from betools.structure.results import Element, Match
+from betools.structure.results import Element, NamedLines
 from tests.structure.helpers import syntax
 
 
@@ -38,8 +38,8 @@ def test_a_line_gives_the_innermost_element_that_holds_it(file, source, line, el
 
 def test_elements_are_found_by_tag_in_order_and_marked_where_they_share_a_line():
     page = syntax("a.html", "<b>\n<B>x</B> text\n</b> <!-- end -->\n")
-    assert page.find_elements("B") == [Match("b", 1, 3, False), Match("b", 2, 2, True)]
+    assert page.find_elements("B") == [NamedLines("b", 1, 3, False), NamedLines("b", 2, 2, True)]
 
 
 def test_xml_tags_differ_by_case():
-    assert syntax("a.xml", "<a>\n<A/>\n</a>").find_elements("A") == [Match("A", 2, 2, False)]
+    assert syntax("a.xml", "<a>\n<A/>\n</a>").find_elements("A") == [NamedLines("A", 2, 2, False)]

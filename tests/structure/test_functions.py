@@ -1,6 +1,6 @@
 import pytest
 
-from betools.structure.results import Match, Symbol
+from betools.structure.results import NamedLines, Symbol
 from tests.structure.helpers import ranges, syntax
 
 TWO_CLASSES = """\
@@ -109,7 +109,7 @@ def test_a_function_is_found_by_its_whole_name_or_the_end_of_it(name, found):
     ],
 )
 def test_a_function_that_shares_a_line_with_other_code_is_crowded(file, source, crowded):
-    assert syntax(file, source).find_functions("f") == [Match("f", 1, 1, crowded)]
+    assert syntax(file, source).find_functions("f") == [NamedLines("f", 1, 1, crowded)]
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_a_wrapped_react_component_is_a_function(start):
 
 def test_react_wrappers_nest():
     source = "const Card = memo(\n  forwardRef((props, ref) => <b />),\n  areEqual,\n);\n"
-    assert syntax("a.jsx", source).find_functions("Card") == [Match("Card", 1, 4, False)]
+    assert syntax("a.jsx", source).find_functions("Card") == [NamedLines("Card", 1, 4, False)]
 
 
 def test_a_binding_with_neither_name_nor_value_is_passed_over():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from betools.worker.checks import Edited
-from betools.worker.text import Text
+from betools.worker.text import SourceText
 from tests.structure.helpers import replacing
 
 HANGS = b"val x = 1\n@Test"
@@ -20,7 +20,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at processe
 
 
 def text(path, data):
-    return Text(path, hashlib.sha256(data).digest(), data)
+    return SourceText(path, hashlib.sha256(data).digest(), data)
 
 
 def edited(path, data, old, new):

@@ -13,13 +13,13 @@ PRELUDE = f"""
 import os, signal, sys
 from betools.structure.results import GaveUp
 from betools.worker.parser import Parser
-from betools.worker.text import Text
+from betools.worker.text import SourceText
 
 HANGS, CRASHES = {HANGS!r}, {CRASHES!r}
 
 def name_in(parser, data=b"def f(): pass", path="a.py"):
     try:
-        return parser.syntax(Text(path, data, data)).outline()[0].name
+        return parser.syntax(SourceText(path, data, data)).outline()[0].name
     except GaveUp as error:
         return error.reason
 """

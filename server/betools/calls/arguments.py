@@ -9,12 +9,9 @@ from betools.calls.parameters import Parameter, Shape
 from betools.calls.spelling import IGNORED, is_filler, own_name
 from betools.errors import ArgumentError
 from betools.limits import ARGUMENT_DEPTH
+from betools.locate.targets import suggestion
 from betools.messages import say, say_about
-from betools.operations.locate.targets import suggestion
 from betools.requests import Edit, Role, Target, UnreadableEdit
-
-_VIEW_NAMES = {"view": "viewed_code_id", "viewed_code_id": "view"}
-"""Where one is unknown, the other was meant."""
 
 
 class Arguments:
@@ -45,7 +42,7 @@ class Arguments:
             if name not in parameters:
                 choices = list(parameters)
                 problem = say("argument.unknown", name=name, choices=", ".join(choices))
-                raise ArgumentError(problem + suggestion(_VIEW_NAMES.get(name, name), choices))
+                raise ArgumentError(problem + suggestion(name, choices))
             shape = parameters[name].shape
             value = self.structured(name, shape, value)
             if is_filler(shape, value):

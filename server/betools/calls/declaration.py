@@ -13,19 +13,18 @@ from betools.calls.arguments import Arguments, check_depth
 from betools.calls.failed_calls import save_failed_call
 from betools.calls.library import session_for
 from betools.calls.parameters import parameters_of
-from betools.calls.rendering import Style, with_warnings
+from betools.commit.recovery import recover
 from betools.errors import ArgumentError, EditError, TooLargeError, os_errors
 from betools.fs.base import FileSystem
-from betools.limits import ARGUMENT_DEPTH, REPLY_BYTES
+from betools.limits import ARGUMENT_DEPTH
 from betools.messages import say
-from betools.operations.session import Session
-from betools.operations.write.recovery import recover
-from betools.results import AnyResult
+from betools.replies.rendering import Style, with_warnings
+from betools.results.edits import AnyResult
+from betools.session.session import Session
 from betools.text.listing import clipped
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R", bound=AnyResult)
-_MESSAGE_BYTES = REPLY_BYTES - 4000
 
 
 class Tool:
@@ -63,7 +62,7 @@ class Tool:
                 result = session.store.run(lambda: self._run(session, arguments))
                 result.warnings = session.warnings.take()
             except EditError as error:
-                error.message = clipped(error.message, _MESSAGE_BYTES)
+                error.message = clipped(error.message, session.budget.page_bytes)
                 save_failed_call(session, self.name, self.parameters, arguments, error)
                 error.warnings = session.warnings.take()
                 raise
@@ -119,13 +118,15 @@ def tool(
 
 def _for_library(declared: Tool, function: Callable[..., Any]) -> Callable[..., Any]:
     session, *positional = function.__code__.co_varnames[: function.__code__.co_argcount]
+    sent_names = {parameter.keyword: name for name, parameter in declared.parameters.items()}
 
     # To `inspect`, a bound method lacks its first parameter, as this function does.
     @wraps(MethodType(function, declared))
     def call(*args: Any, fs: FileSystem | None = None, **named: Any) -> AnyResult:
         if len(args) > len(positional) or named.keys() & positional[: len(args)]:
             raise TypeError(f"{function.__name__}() takes ({', '.join(positional)}) by position, each once")
-        arguments = {**dict(zip(positional, args, strict=False)), **named}
+        by_keyword = {**dict(zip(positional, args, strict=False)), **named}
+        arguments = {sent_names.get(keyword, keyword): value for keyword, value in by_keyword.items()}
         try:
             plain = msgspec.to_builtins(arguments, builtin_types=[bytes], enc_hook=os.fspath)
         except RecursionError:

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from betools.calls.arguments import Arguments, is_too_deep
 from betools.calls.parameters import Parameter, Shape, shape_of
-from betools.calls.rendering import json_bytes
 from betools.calls.spelling import own_name
 from betools.errors import ArgumentError, EditError
 from betools.limits import CHIP_THRESHOLD_BYTES
 from betools.messages import say
-from betools.operations.session import Session
+from betools.replies.rendering import json_bytes
 from betools.requests import Edit, Role
+from betools.session.session import Session
 from betools.state.chips import Chip, Part
 
 ANY_TOOL: Mapping[str, Parameter] = {
@@ -50,7 +50,9 @@ def save_failed_call(
     texts: list[_Text] = []
     rest = _without_texts(parameters, arguments, texts)
     parts = [text.part for text in texts]
-    chip = Chip(tool, error.code, time.time(), parts, json_bytes(rest).decode(), kept=error.kept)
+    chip = Chip(
+        tool, error.code, time.time(), parts, json_bytes(rest).decode(), kept=error.kept, owner=session.owner
+    )
     error.chip = session.store.save_chip(chip)
     if error.chip:
         error.message += "\n" + " ".join(_advice(session, error.chip, chip, texts))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from betools.errors import os_errors
 from betools.fs.base import FileSystem
 from betools.fs.real import RealFileSystem
-from betools.operations.session import Session
+from betools.session.session import Session
 from betools.state.database import database_path
 
 _sessions: dict[int, Session] = {}

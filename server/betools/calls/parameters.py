@@ -13,6 +13,8 @@ JsonType = Literal["string", "integer", "boolean", "array", "object"]
 
 _SIMPLE: dict[object, JsonType] = {str: "string", int: "integer", bool: "boolean"}
 _RESERVED_WORDS = {"source": "from"}
+_FOR_TYPE_CHECKERS = ("fs", "viewed_code_id")
+"""A library call may name these, so signatures list them. They reach a tool as its session and as `view`."""
 
 
 class Shape(NamedTuple):
@@ -48,7 +50,7 @@ def parameters_of(function: Callable[..., object], unlisted: str) -> dict[str, P
             name, shape_of(annotation), name in required, name not in unlisted.split()
         )
         for name, annotation in function.__annotations__.items()
-        if name not in (session, "fs", "return")
+        if name not in (session, "return", *_FOR_TYPE_CHECKERS)
     }
 
 
@@ -72,6 +74,7 @@ def shape_of(annotation: Any) -> Shape:
         fields = {
             each.name: Parameter(each.name, shape_of(each.type), each.required, each.name not in unlisted)
             for each in msgspec.structs.fields(annotation)
+            if each.name not in _FOR_TYPE_CHECKERS
         }
         return Shape("object", annotation, fields=fields)
     raise TypeError(f"a tool cannot take {annotation!r}")

@@ -13,7 +13,7 @@ _SYNONYMS = (
     ("file", "path", "file_path"),
     ("old", "old_text", "old_string", "old_str", "oldText"),
     ("content", "new_string", "new_str", "newText"),
-    ("from", "source"),
+    ("view", "viewed_code_id"),
 )
 _MAY_BE_EMPTY = (Role.CONTENT, Role.WHOLE, Role.REPLACEMENT, Role.OLD)
 

@@ -9,16 +9,16 @@ from functools import partial
 
 from betools.calls.declaration import Tool
 from betools.calls.parameters import Shape
-from betools.calls.rendering import Style, as_fields, error_text, with_warnings
 from betools.catalogue import TOOL_NAMES, tool_named
 from betools.cli.command import Command, Flag, Options, Reply, UsageError
 from betools.errors import ArgumentError, EditError, EncodingError, TooLargeError, os_errors
 from betools.fs.real import RealFileSystem, RootedFileSystem
 from betools.limits import FILE_BYTES, MIB
+from betools.locate.addresses import Addresses
 from betools.messages import say, say_about
-from betools.operations.locate.addresses import Addresses
-from betools.operations.session import Session
+from betools.replies.rendering import Style, as_fields, error_text, with_warnings
 from betools.requests import Role
+from betools.session.session import Session
 
 _ALIASES = {
     "file": ("f",),
@@ -29,6 +29,8 @@ _ALIASES = {
     "verbose": ("v",),
     "after_line": ("after",),
     "old": ("old-text",),
+    "view": ("viewed-code-id",),
+    "context": ("C",),
     "ignore_case": ("i",),
     "word": ("w",),
 }
@@ -89,7 +91,9 @@ def _run(tool: Tool, options: Options) -> Reply:
         # Or only `git apply` would hear that the diff is cut short.
         print(with_warnings([], result.warnings), file=sys.stderr)
     wants_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return Reply(as_fields(result), tool.as_text(result, Style(_coloured if wants_colour else str)))
+    return Reply(
+        as_fields(result), tool.as_text(result, Style(session.budget, _coloured if wants_colour else str))
+    )
 
 
 def _parse_ahead(session: Session, address: str, encoding: str | None) -> None:

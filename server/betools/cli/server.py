@@ -4,12 +4,12 @@ import gc
 import sys
 
 from betools._version import __version__
-from betools.calls.rendering import as_fields, error_text
 from betools.catalogue import TOOL_NAMES
 from betools.cli.command import PROGRAM, Command, Flag, Options, Reply, UsageError
 from betools.cli.editor import root_flag
 from betools.errors import EditError
 from betools.messages import say
+from betools.replies.rendering import as_fields, error_text
 
 
 def command() -> Command:

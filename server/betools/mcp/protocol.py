@@ -6,7 +6,6 @@ import msgspec
 
 from betools._version import __version__
 from betools.calls.failed_calls import ANY_TOOL, save_failed_call
-from betools.calls.rendering import Style, as_fields, error_text, json_bytes
 from betools.catalogue import tool_named
 from betools.errors import EditError, InvalidError, StorageError
 from betools.limits import MESSAGE_BYTES, MIB
@@ -17,7 +16,8 @@ from betools.mcp.roots import Roots
 from betools.mcp.salvage import request_id
 from betools.mcp.stdio import Oversized, Streams
 from betools.messages import say
-from betools.operations.parsing import parser_for
+from betools.replies.rendering import Style, as_fields, error_text, json_bytes
+from betools.session.worker_link import parser_for
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSION = "2026-07-28"
@@ -167,7 +167,7 @@ class Server:
             return self._refusal(failure)
         if self._json_output:
             return _structured(as_fields(result))
-        return _text(tool.as_text(result, Style(is_for_model=True)))
+        return _text(tool.as_text(result, Style(session.budget)))
 
     def _refusal(self, error: EditError) -> Json:
         return (_structured(as_fields(error)) if self._json_output else _text(error_text(error))) | {

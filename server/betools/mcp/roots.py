@@ -3,12 +3,13 @@
 import os
 from collections.abc import Collection, Sequence
 
+from betools.budget import FOR_MODEL
 from betools.errors import os_errors
 from betools.fs.real import RootedFileSystem
+from betools.locate.addresses import path_of_uri
 from betools.mcp.checkouts import checkout_of
-from betools.operations.files import is_nested
-from betools.operations.locate.addresses import path_of_uri
-from betools.operations.session import Session
+from betools.session.files import is_nested
+from betools.session.session import Session
 
 
 class Roots:
@@ -37,7 +38,7 @@ class Roots:
     def session(self) -> Session:
         """Made on first use, so that no state is stored for a folder that the client's roots replace."""
         if self._session is None:
-            self._session = Session(self._fs, "server", self._served)
+            self._session = Session(self._fs, "server", self._served, budget=FOR_MODEL)
         self._session.doubts_base = self._doubts_base
         return self._session
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple
 
-from betools.calls.rendering import json_bytes
 from betools.limits import MESSAGE_BYTES, MIB
+from betools.replies.rendering import json_bytes
 
 _PIECE_BYTES = MIB // 16
 _EDGE_BYTES = 1024

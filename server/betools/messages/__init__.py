@@ -1,18 +1,28 @@
-"""What the editor says, in English and Chinese."""
+"""What the editor says, in English and Chinese.
 
-from betools.messages import en
+A model pays for the messages named `tool.*` and `arg.*` in every request, so those are kept short.
+"""
+
+from functools import cache
+from importlib import import_module
+
 from betools_installer.language import current_language
+
+TOPICS = ("editing", "files", "history", "patches", "reading", "search", "server", "syntax", "usage")
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """Load all the messages of one language."""
+    modules = (import_module(f"betools.messages.{language}.{topic}") for topic in TOPICS)
+    return {key: text for module in modules for key, text in module.MESSAGES.items()}
 
 
 def say(key: str, /, **values: object) -> str:
-    if current_language() == "zh":
-        from betools.messages import zh
-
-        return zh.MESSAGES[key].format(**values)
-    return en.MESSAGES[key].format(**values)
+    return catalogue(current_language())[key].format(**values)
 
 
 def say_about(kind: str, tool: str, argument: str) -> str:
-    """The words for an argument of this tool, or else for any of that name. Empty if there are none."""
+    """Give the words for this tool's argument, or else those for any argument of that name, or else none."""
     keys = f"{kind}.{tool}.{argument}", f"{kind}.{argument}"
-    return next((say(key) for key in keys if key in en.MESSAGES), "")
+    return next((say(key) for key in keys if key in catalogue(current_language())), "")

@@ -51,6 +51,10 @@ class Chip(msgspec.Struct, frozen=True):
     complete: bool = True
     kept: bytes = b""
     """The good edits of a failed batch or patch."""
+    owner: str = ""
+    """The session that saved it."""
+    paths: list[bytes] = []
+    """The files that its text came from or was meant for. Only a caller who may read them all sees it."""
 
     @property
     def has_text(self) -> bool:

@@ -8,7 +8,7 @@ import msgspec
 
 from betools.limits import SNAPSHOT_BYTES
 from betools.state.database import Database
-from betools.text.change import Change, Hunk, Patch, apply_all
+from betools.text.change import BytePatch, Change, Hunk, apply_all
 from betools.text.codec import codec_for
 from betools.text.document import Document
 
@@ -16,7 +16,7 @@ _EDITS_BETWEEN_SNAPSHOTS = 500
 """Bounds the work of rebuilding a version, and lets older ones be dropped."""
 
 _read_hunks = msgspec.msgpack.Decoder(list[Hunk]).decode
-_read_patches = msgspec.msgpack.Decoder(list[Patch]).decode
+_read_patches = msgspec.msgpack.Decoder(list[BytePatch]).decode
 
 
 class Version(NamedTuple):
@@ -46,7 +46,7 @@ class Stretch(NamedTuple):
 
     first: Version
     last: Version
-    patches: list[list[Patch]]
+    patches: list[list[BytePatch]]
 
 
 class Timeline:
@@ -112,7 +112,7 @@ class Timeline:
             since = version
         return transitions
 
-    def patches(self, path: str, since: int, until: int) -> list[list[Patch]] | None:
+    def patches(self, path: str, since: int, until: int) -> list[list[BytePatch]] | None:
         """The patches of each step between two versions; None if one of the steps is not ours."""
         query = "SELECT patches FROM versions WHERE path = ? AND id > ? AND id <= ? ORDER BY id"
         rows = self._database.run(query, os.fsencode(path), since, until).fetchall()

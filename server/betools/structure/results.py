@@ -20,7 +20,7 @@ class Element(msgspec.Struct, frozen=True):
     end: int
 
 
-class Match(msgspec.Struct, frozen=True):
+class NamedLines(msgspec.Struct, frozen=True):
     name: str
     start: int
     end: int

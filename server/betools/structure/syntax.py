@@ -1,6 +1,6 @@
 """The syntax of one version of one file, in lines: the only entry to this package."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -22,8 +22,8 @@ from betools.structure.results import (
     EditCheck,
     Element,
     GaveUp,
-    Match,
     Matched,
+    NamedLines,
     Problem,
     QuoteWarning,
     Symbol,
@@ -110,12 +110,12 @@ class Syntax:
         return Element(found.opener.name[1:-1], found.kind, *self._line_range(found.opener.start, found.end))
 
     @time_limit(QUESTION_SECONDS)
-    def find_functions(self, name: str) -> list[Match]:
+    def find_functions(self, name: str) -> list[NamedLines]:
         """Functions by their qualified name, or keys by their path. The likeliest comes first."""
         return [self._match(each.name, each.start, each.end) for each in self._reading.find(name)]
 
     @time_limit(QUESTION_SECONDS)
-    def find_elements(self, tag: str) -> list[Match]:
+    def find_elements(self, tag: str) -> list[NamedLines]:
         name = f"<{tag.strip('</> ')}>"
         elements = self._elements()
         found = [each for each in elements if each.opener.name == name]
@@ -169,6 +169,11 @@ class Syntax:
         from betools.structure.layout import relaid
 
         return relaid(self._name, old, self.data, ranges, guesses)
+
+    @time_limit(QUESTION_SECONDS)
+    def run(self, function: Callable[..., object], *arguments: object) -> object:
+        """Call another package's function with the file's name and text, within the time limit."""
+        return function(self._name, self.data, *arguments)
 
     @time_limit(CHECK_SECONDS)
     def after_edit(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple["Syntax", EditCheck]:
@@ -259,8 +264,8 @@ class Syntax:
     def _symbol(self, definition: Definition) -> Symbol:
         return Symbol(definition.name, definition.kind, *self._line_range(definition.start, definition.end))
 
-    def _match(self, name: str, start: int, end: int) -> Match:
-        return Match(name, *self._line_range(start, end), self._lines.is_crowded(start, end))
+    def _match(self, name: str, start: int, end: int) -> NamedLines:
+        return NamedLines(name, *self._line_range(start, end), self._lines.is_crowded(start, end))
 
 
 def _problems(damage: Damage, data: bytes) -> list[Problem]:

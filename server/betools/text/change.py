@@ -23,7 +23,7 @@ class Hunk(NamedTuple):
     origin: int | None = None
 
 
-class Patch(NamedTuple):
+class BytePatch(NamedTuple):
     offset: int
     old: bytes
     new: bytes
@@ -33,7 +33,7 @@ class Change(NamedTuple):
     before: Document
     after: Document
     hunks: list[Hunk]
-    patches: list[Patch]
+    patches: list[BytePatch]
 
 
 def splice(before: Document, splices: Sequence[Splice], *, unterminated: bool) -> Change:
@@ -44,11 +44,11 @@ def splice(before: Document, splices: Sequence[Splice], *, unterminated: bool) -
             hunks.append(Hunk(span, Span(span.start + shift, span.start + shift + added), origin))
             shift += added - (span.end - span.start)
             start = before.offset(span.start)
-            patches.append(Patch(start, before.data[start : before.offset(span.end)], data))
+            patches.append(BytePatch(start, before.data[start : before.offset(span.end)], data))
     if unterminated and hunks and hunks[-1].old.end == before.total:
         _leave_unterminated(before, patches)
     if patches and not before.data:
-        patches.insert(0, Patch(0, b"", before.codec.bom))
+        patches.insert(0, BytePatch(0, b"", before.codec.bom))
     start, end = (patches[0].offset, patches[-1].offset + len(patches[-1].old)) if patches else (0, 0)
     return Change(before, before.edited(apply_patches(before.data, patches), start, end), hunks, patches)
 
@@ -57,11 +57,11 @@ def rewrite(before: Document, after: Document) -> Change:
     hunk = Hunk(Span(0, before.total), Span(0, after.total))
     old, new = before.data, after.data
     head, tail = common_ends(old, new)
-    patch = Patch(head, old[head : len(old) - tail], new[head : len(new) - tail])
+    patch = BytePatch(head, old[head : len(old) - tail], new[head : len(new) - tail])
     return Change(before, after, [hunk], [patch])
 
 
-def apply_patches(data: bytes, patches: Sequence[Patch]) -> bytes:
+def apply_patches(data: bytes, patches: Sequence[BytePatch]) -> bytes:
     view, position = memoryview(data), 0
     pieces: list[bytes | memoryview] = []
     for offset, old, new in patches:
@@ -70,7 +70,7 @@ def apply_patches(data: bytes, patches: Sequence[Patch]) -> bytes:
     return b"".join([*pieces, view[position:]])
 
 
-def apply_all(data: bytes, changes: Sequence[Sequence[Patch]]) -> bytes:
+def apply_all(data: bytes, changes: Sequence[Sequence[BytePatch]]) -> bytes:
     """The patches of one change after another, on a single copy."""
     if not changes:
         return data
@@ -81,15 +81,15 @@ def apply_all(data: bytes, changes: Sequence[Sequence[Patch]]) -> bytes:
     return bytes(buffer)
 
 
-def invert_patches(patches: Sequence[Patch]) -> list[Patch]:
+def invert_patches(patches: Sequence[BytePatch]) -> list[BytePatch]:
     inverse, shift = [], 0
     for offset, old, new in patches:
-        inverse.append(Patch(offset + shift, new, old))
+        inverse.append(BytePatch(offset + shift, new, old))
         shift += len(new) - len(old)
     return inverse
 
 
-def _leave_unterminated(before: Document, patches: list[Patch]) -> None:
+def _leave_unterminated(before: Document, patches: list[BytePatch]) -> None:
     """Joins the patches that reach the end of the file into one that leaves no final newline."""
     codec, start, tail = before.codec, len(before.data), b""
     while patches and patches[-1].offset + len(patches[-1].old) == start:
@@ -105,4 +105,4 @@ def _leave_unterminated(before: Document, patches: list[Patch]) -> None:
     # A blank last line exists only through its newline.
     if bare and not bare.endswith(codec.lf):
         tail = bare
-    patches.append(Patch(start, before.data[start:], tail))
+    patches.append(BytePatch(start, before.data[start:], tail))

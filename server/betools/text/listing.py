@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from betools.limits import LINE_CHARACTERS, REPLY_BYTES, REPLY_LINES
+from betools.budget import Room
+from betools.limits import LINE_CHARACTERS
 from betools.messages import say
 from betools.text.document import Document, Span
 
@@ -33,15 +34,17 @@ def clipped(text: str, most_bytes: int) -> str:
     return head + say("text.cut", count=len(text) - len(head) - len(tail)) + tail
 
 
-def list_lines(document: Document, span: Span, most_lines: int = REPLY_LINES) -> Listing:
-    # A line asked for alone may fill the reply.
-    width = REPLY_BYTES // _WIDEST_CHARACTER - 50 if span.end - span.start == 1 else LINE_CHARACTERS
-    lines = document.lines(Span(span.start, min(span.end, span.start + most_lines)))
-    rows, cut, room = [], [], REPLY_BYTES
+def list_lines(document: Document, span: Span, room: Room) -> Listing:
+    """Number the lines of a span, from its start for as long as there is room."""
+    width = LINE_CHARACTERS
+    if span.end - span.start == 1:
+        # A line that is asked for alone may fill the reply.
+        width = max(width, room.bytes // _WIDEST_CHARACTER - 50)
+    lines = document.lines(Span(span.start, min(span.end, span.start + room.lines)))
+    rows, cut = [], []
     for index, line in enumerate(lines, span.start):
         row = numbered(index, line, width)
-        room -= len(row.encode()) + 1
-        if room < 0:
+        if not room.take(row):
             break
         rows.append(row)
         if len(line) > width:

@@ -4,17 +4,16 @@ import os
 from collections.abc import Iterator
 
 from betools.calls.declaration import tool
-from betools.calls.rendering import Style
 from betools.errors import InvalidError
 from betools.fs.base import FileSystem
-from betools.limits import REPLY_LINES
+from betools.locate.addresses import Addresses
+from betools.locate.targets import syntax_errors
 from betools.messages import say
-from betools.operations.locate.addresses import Addresses
-from betools.operations.locate.targets import syntax_errors
-from betools.operations.reporting import problem_text
-from betools.operations.session import Session
+from betools.replies.rendering import Style
+from betools.replies.reporting import problem_text
 from betools.requests import StrPath
-from betools.results import BalanceResult
+from betools.results.reading import BalanceResult
+from betools.session.session import Session
 
 _PROBLEMS_LISTED = 500
 
@@ -52,14 +51,14 @@ def balance(
         session.warn(say("structure.unchecked", file=name))
     for problem in found.errors:
         session.warn(problem_text(problem))
-    if len(found.matched or ()) > REPLY_LINES:
-        session.warn(say("structure.cut", count=REPLY_LINES))
+    if len(found.matched or ()) > session.budget.page_lines:
+        session.warn(say("structure.cut", count=session.budget.page_lines))
     if max(len(found.unbalanced), len(found.quote_warnings)) > _PROBLEMS_LISTED:
         session.warn(say("structure.cut_problems", count=_PROBLEMS_LISTED))
     return BalanceResult(
         balanced=not (found.unbalanced or found.quote_warnings or found.errors),
         unbalanced=found.unbalanced[:_PROBLEMS_LISTED],
         quote_warnings=found.quote_warnings[:_PROBLEMS_LISTED],
-        matched=found.matched and found.matched[:REPLY_LINES],
+        matched=found.matched and found.matched[: session.budget.page_lines],
         checked=found.checked,
     )

@@ -5,35 +5,36 @@ from collections.abc import Sequence
 from msgspec.structs import replace as with_fields
 
 from betools.calls.declaration import tool
-from betools.calls.edit_replies import files_rows
+from betools.editing import apply_steps
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
 from betools.messages import say
-from betools.operations.editing import apply_steps
-from betools.operations.plan.operations import steps_of
-from betools.operations.plan.plan import Planning
-from betools.operations.reporting import diff_for
-from betools.operations.saved_text import with_kept
-from betools.operations.session import Session
+from betools.plan.kept import with_kept
+from betools.plan.plan import Planning
+from betools.plan.steps.operations import steps_of
+from betools.replies.edit_replies import files_rows
+from betools.replies.reporting import diff_for
 from betools.requests import Edit, Format, Id
-from betools.results import BatchResult
+from betools.results.edits import BatchResult
+from betools.session.session import Session
 
 
 @tool(
     files_rows,
     example="""--edits '[{"op": "move", "file": "app.py:3-9", "to": "util.py:ALL"}]'""",
-    unlisted="viewed_code_id format encoding",
+    unlisted="view format encoding",
 )
 def batch(
     session: Session,
     edits: Sequence[Edit] = (),
     *,
     source: str | None = None,
-    viewed_code_id: Id | None = None,
+    view: Id | None = None,
     preview: bool = False,
     brief: bool = False,
     format: Format = "plain",
     encoding: str | None = None,
+    viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> BatchResult:
     """Makes all the edits or none, as one undo step. Every number means the files before the batch.
@@ -53,7 +54,7 @@ def batch(
         steps,
         preview=preview,
         diff=diff_for(format, brief),
-        planning=Planning(viewed_code_id, trims=format == "trim"),
+        planning=Planning(view, trims=format == "trim"),
         numbers=numbers,
     )
     return BatchResult(results=outcome.reports, event_id=outcome.event_id, preview=preview)

@@ -3,12 +3,12 @@
 import os
 
 from betools.calls.declaration import tool
-from betools.calls.edit_replies import edit_fields, edit_rows
+from betools.editing import apply_edits
 from betools.fs.base import FileSystem
-from betools.operations.editing import apply_edits
-from betools.operations.session import Session
+from betools.replies.edit_replies import edit_rows
 from betools.requests import Edit, Format, Id, OldText, StrPath, Target
-from betools.results import DeleteResult
+from betools.results.edits import DeleteResult
+from betools.session.session import Session
 
 
 @tool(edit_rows, example="-f app.py --target function:main", unlisted="start end")
@@ -18,18 +18,17 @@ def delete(
     *,
     old: OldText | None = None,
     target: Target | None = None,
-    viewed_code_id: Id | None = None,
+    view: Id | None = None,
     preview: bool = False,
     brief: bool = False,
     format: Format = "plain",
     start: int | None = None,
     end: int | None = None,
     encoding: str | None = None,
+    viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> DeleteResult:
     """Removes a range, a target, or the one occurrence of `old`, and saves the text as a chip."""
     edit = Edit("delete", os.fspath(file), old=old, target=target, encoding=encoding, start=start, end=end)
-    outcome = apply_edits(
-        session, "delete", [edit], preview=preview, brief=brief, format=format, view=viewed_code_id
-    )
-    return DeleteResult(**edit_fields(outcome), chip=outcome.chip)
+    outcome = apply_edits(session, "delete", [edit], preview=preview, brief=brief, format=format, view=view)
+    return DeleteResult(**outcome.edit_fields(), chip=outcome.chip)

@@ -1,29 +1,23 @@
 """The short edit: line numbers from a view, and the new text."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from betools.calls.declaration import tool
-from betools.calls.edit_replies import edit_fields, edit_rows
-from betools.calls.rendering import Style, short_view
+from betools.editing import apply_steps
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
+from betools.locate.addresses import Addresses
 from betools.messages import say
-from betools.operations.editing import apply_steps
-from betools.operations.locate.addresses import Addresses
-from betools.operations.plan.plan import Planning
-from betools.operations.plan.seen_lines import seen_steps
-from betools.operations.session import Session
-from betools.requests import Content, Id, StrPath
-from betools.results import EditResult
-
-
-def _rows(result: EditResult, style: Style) -> Iterator[str]:
-    return edit_rows(result, style, short_view)
+from betools.plan.steps.by_number import EditByNumber
+from betools.replies.edit_replies import edit_rows
+from betools.requests import Content, Edit, Id, StrPath
+from betools.results.edits import EditResult
+from betools.session.session import Session
 
 
 @tool(
-    _rows,
+    edit_rows,
     example="""app.py --view 482913 --edits '[["12-14", "    return total"], ["0+", "import os"]]'""",
     unlisted="brief",
 )
@@ -45,17 +39,17 @@ def edit(
     for name, value in (("view", view), ("edits", edits)):
         if not value:
             raise ArgumentError(say("argument.missing", name=name))
-    address = Addresses(session).parse(os.fspath(file))
-    if address.names_lines:
-        raise ArgumentError(say("edit.lines_in_file", file=address.file.name))
+    addresses = Addresses(session)
+    # One step for each pair, so that each fails or is kept by itself.
+    pairs = (Edit("edit", os.fspath(file), view=view, encoding=encoding, edits=[pair]) for pair in edits)
+    steps = [EditByNumber(pair, addresses, needs_shown=True) for pair in pairs]
     # The caller has just typed the new text, so only a preview shows it again.
     outcome = apply_steps(
         session,
         "edit",
-        seen_steps(address.file, view, encoding, edits),
+        steps,
         preview=preview,
         diff="none" if brief else "plain" if preview else "glimpse",
-        planning=Planning(short_views=True),
         numbers=range(1, len(edits) + 1),
     )
-    return EditResult(**edit_fields(outcome))
+    return EditResult(**outcome.edit_fields())

@@ -4,19 +4,19 @@ import os
 from collections.abc import Iterator
 
 from betools.calls.declaration import tool
-from betools.calls.rendering import Style, short_view
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
+from betools.locate.addresses import Addresses
 from betools.messages import say
-from betools.operations.locate.addresses import Addresses
-from betools.operations.session import Session
+from betools.replies.rendering import Style, view_label
 from betools.requests import StrPath
-from betools.results import FindResult
+from betools.results.search import FindResult
+from betools.session.session import Session
 
 
 def _rows(result: FindResult, style: Style) -> Iterator[str]:
     for found in result.results:
-        yield f"{found.file} {short_view(found.viewed_code_id)}"
+        yield f"{found.file} {view_label(found.viewed_code_id)}"
         yield from (f"{each.line}{'-' if each.context else ''}\t{each.text}" for each in found.matches)
     yield f"total={result.total}"
 
@@ -38,8 +38,8 @@ def find(
 
     `path` is a file, perhaps with a range, or a folder or a glob, whose ignored files are left out.
     """
-    from betools.operations.finding import Finding
-    from betools.operations.locate.scope import Scope
+    from betools.locate.scope import Scope
+    from betools.navigate.finding import Finding
     from betools.search.pattern import Pattern
 
     if context < 0:

@@ -3,12 +3,12 @@
 import os
 
 from betools.calls.declaration import tool
-from betools.calls.edit_replies import edit_fields, edit_rows
+from betools.editing import apply_edits
 from betools.fs.base import FileSystem
-from betools.operations.editing import apply_edits
-from betools.operations.session import Session
+from betools.replies.edit_replies import edit_rows
 from betools.requests import Content, Edit, Format, Id, StrPath, Target
-from betools.results import InsertResult
+from betools.results.edits import InsertResult
+from betools.session.session import Session
 
 
 @tool(edit_rows, example="-f app.py:0 -c 'import os'", unlisted="after_line")
@@ -18,17 +18,16 @@ def insert(
     content: Content,
     *,
     target: Target | None = None,
-    viewed_code_id: Id | None = None,
+    view: Id | None = None,
     preview: bool = False,
     brief: bool = False,
     format: Format = "plain",
     after_line: int | None = None,
     encoding: str | None = None,
+    viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> InsertResult:
     """Adds lines after line N of `path:N` (0 is the top), or after a target."""
     edit = Edit("insert", os.fspath(file), content, target=target, encoding=encoding, after_line=after_line)
-    outcome = apply_edits(
-        session, "insert", [edit], preview=preview, brief=brief, format=format, view=viewed_code_id
-    )
-    return InsertResult(**edit_fields(outcome), after=outcome.lines_above)
+    outcome = apply_edits(session, "insert", [edit], preview=preview, brief=brief, format=format, view=view)
+    return InsertResult(**outcome.edit_fields(), after=outcome.lines_above)

@@ -4,19 +4,19 @@ import os
 from collections.abc import Iterator
 
 from betools.calls.declaration import tool
-from betools.calls.edit_replies import edit_fields, edit_rows
-from betools.calls.rendering import Style
+from betools.editing import apply_edits
 from betools.errors import EncodingError, InvalidError
 from betools.fs.base import FileSystem
+from betools.locate.addresses import Address, Addresses
+from betools.locate.chips import find_chip, preview_of
+from betools.locate.locator import Locator
 from betools.messages import say
-from betools.operations.editing import apply_edits
-from betools.operations.files import in_encoding
-from betools.operations.locate.addresses import Address, Addresses
-from betools.operations.locate.locator import Locator
-from betools.operations.saved_text import find_chip, preview_of
-from betools.operations.session import Session
+from betools.replies.edit_replies import edit_rows
+from betools.replies.rendering import Style
 from betools.requests import Edit, Format, Id, OldText, StrPath
-from betools.results import ChipInfo, ChipsResult, InsertResult
+from betools.results.edits import ChipInfo, ChipsResult, InsertResult
+from betools.session.files import in_encoding
+from betools.session.session import Session
 from betools.state.chips import Chip, Part
 
 
@@ -52,11 +52,12 @@ def insert_chip(
     to: StrPath,
     *,
     old: OldText | None = None,
-    viewed_code_id: Id | None = None,
+    view: Id | None = None,
     preview: bool = False,
     brief: bool = False,
     format: Format = "plain",
     encoding: str | None = None,
+    viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> InsertResult:
     """Puts the text of `chip://ID` or `file://PATH` after `path:N`, over `path:A-B`, or in `path:ALL`.
@@ -89,10 +90,10 @@ def insert_chip(
         preview=preview,
         brief=brief,
         format=format,
-        view=viewed_code_id,
+        view=view,
         is_typed=False,
     )
-    return InsertResult(**edit_fields(outcome), after=outcome.lines_above)
+    return InsertResult(**outcome.edit_fields(), after=outcome.lines_above)
 
 
 def _cut_from_file(session: Session, address: Address, encoding: str | None) -> Part:

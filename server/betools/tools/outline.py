@@ -2,18 +2,17 @@
 
 import os
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import takewhile
 
 from betools.calls.declaration import tool
-from betools.calls.rendering import Style, both_views
 from betools.fs.base import FileSystem
-from betools.limits import REPLY_BYTES, REPLY_LINES
+from betools.locate.addresses import Addresses
+from betools.locate.targets import ends_of, syntax_errors
 from betools.messages import say
-from betools.operations.locate.addresses import Addresses
-from betools.operations.locate.targets import ends_of, syntax_errors
-from betools.operations.session import Session
+from betools.replies.rendering import Style, view_label
 from betools.requests import StrPath
-from betools.results import OutlineResult
+from betools.results.reading import OutlineResult
+from betools.session.session import Session
 from betools.structure.results import Symbol
 from betools.text.listing import clipped
 
@@ -21,7 +20,7 @@ _NAME_BYTES = 500
 
 
 def _rows(result: OutlineResult, style: Style) -> Iterator[str]:
-    yield both_views(result.viewed_code_id, style)
+    yield view_label(result.viewed_code_id)
     yield from map(_row, result.symbols)
     if not result.symbols:
         yield say("result.no_symbols")
@@ -38,12 +37,9 @@ def outline(
         found = session.parser.syntax(source).outline()
     first, last = address.numbers or (1, source.document.total)
     found = [symbol for symbol in found if symbol.start <= last and symbol.end >= first]
-    symbols = [
-        Symbol(clipped(each.name, _NAME_BYTES), each.kind, each.start, each.end)
-        for each in found[:REPLY_LINES]
-    ]
-    sizes = accumulate(len(_row(symbol).encode(errors="replace")) + 1 for symbol in symbols)
-    symbols = [symbol for symbol, size in zip(symbols, sizes, strict=True) if size <= REPLY_BYTES]
+    room = session.budget.page()
+    shortened = (Symbol(clipped(each.name, _NAME_BYTES), each.kind, each.start, each.end) for each in found)
+    symbols = list(takewhile(lambda symbol: room.take(_row(symbol)), shortened))
     if len(symbols) < len(found):
         session.warn(say("read.more", file=address.file.name, lines=f"{found[len(symbols)].start}-{last}"))
     session.note_shown(source, ends_of(symbols))

@@ -1,13 +1,13 @@
 """Applies a unified diff, Codex's patch, or SEARCH/REPLACE blocks."""
 
 from betools.calls.declaration import tool
-from betools.calls.edit_replies import compact_files_rows
+from betools.editing import apply_steps
 from betools.fs.base import FileSystem
-from betools.operations.editing import apply_steps
-from betools.operations.saved_text import with_kept
-from betools.operations.session import Session
+from betools.plan.kept import with_kept
+from betools.replies.edit_replies import compact_files_rows
 from betools.requests import PatchText
-from betools.results import BatchResult
+from betools.results.edits import BatchResult
+from betools.session.session import Session
 
 
 @tool(compact_files_rows, example="--patch-file fix.diff", unlisted="brief encoding")
@@ -25,7 +25,7 @@ def patch(
 
     `source` is the chip of a patch that failed, whose good hunks are then applied too.
     """
-    from betools.operations.plan.patching import patch_steps, remove_emptied_folders
+    from betools.plan.steps.patching import patch_steps, remove_emptied_folders
 
     steps = patch_steps(session, patch, encoding)
     numbers = list(range(1, len(steps) + 1))

@@ -7,17 +7,17 @@ from contextlib import suppress
 
 from betools.calls.arguments import Arguments
 from betools.calls.declaration import tool
-from betools.calls.rendering import Style, both_views
 from betools.errors import InvalidError, OutOfRangeError
 from betools.fs.base import FileSystem
+from betools.locate.addresses import Address, Addresses, spell
+from betools.locate.chips import find_chip
+from betools.locate.targets import candidates, find_target
 from betools.messages import say
-from betools.operations.files import FileName, Source, document_of
-from betools.operations.locate.addresses import Address, Addresses, spell
-from betools.operations.locate.targets import candidates, find_target
-from betools.operations.saved_text import find_chip
-from betools.operations.session import Session
+from betools.replies.rendering import Style, view_label
 from betools.requests import StrPath, Target
-from betools.results import ReadResult
+from betools.results.reading import ReadResult
+from betools.session.files import FileName, Source, document_of
+from betools.session.session import Session
 from betools.structure.results import GaveUp
 from betools.text.document import Span
 from betools.text.listing import list_lines
@@ -26,7 +26,7 @@ _CHIP = re.compile(r"(chip://[\w/]+)(?::([0-9]{1,18})(?:-([0-9]{1,18}))?|:ALL)?"
 
 
 def _rows(result: ReadResult, style: Style) -> Iterator[str]:
-    view = result.viewed_code_id and both_views(result.viewed_code_id, style)
+    view = result.viewed_code_id and view_label(result.viewed_code_id)
     yield f"{result.file}:{result.start}-{result.end} total={result.total} {view}".rstrip()
     yield result.content
 
@@ -83,7 +83,7 @@ def _listed(
     name, document, content = address.file.name, source.document, ""
     span = _lines_to_read(session, source, address, is_open_ended)
     if not brief:
-        content, shown, cut = list_lines(document, span)
+        content, shown, cut = list_lines(document, span, session.budget.page())
         if shown != span:
             session.warn(say("read.more", file=name, lines=Span(shown.end, span.end)))
         if cut and span.end - span.start > 1:

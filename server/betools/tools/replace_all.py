@@ -4,17 +4,17 @@ import os
 from collections.abc import Iterator
 
 from betools.calls.declaration import tool
-from betools.calls.edit_replies import compact_files_rows
-from betools.calls.rendering import Style
+from betools.editing import apply_steps
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
+from betools.locate.addresses import Addresses
 from betools.messages import say
-from betools.operations.editing import apply_steps
-from betools.operations.locate.addresses import Addresses
-from betools.operations.plan.replace_all import ReplaceAll
-from betools.operations.session import Session
+from betools.plan.steps.replace_all import ReplaceAll
+from betools.replies.edit_replies import compact_files_rows
+from betools.replies.rendering import Style
 from betools.requests import Count, Edit, Id, OldText, Replacement, StrPath
-from betools.results import ReplaceAllResult
+from betools.results.edits import ReplaceAllResult
+from betools.session.session import Session
 
 
 def _rows(result: ReplaceAllResult, style: Style) -> Iterator[str]:
@@ -25,7 +25,7 @@ def _rows(result: ReplaceAllResult, style: Style) -> Iterator[str]:
 @tool(
     _rows,
     example="--old load --content fetch --word --path src",
-    unlisted="viewed_code_id brief encoding",
+    unlisted="view brief encoding",
 )
 def replace_all(
     session: Session,
@@ -37,10 +37,11 @@ def replace_all(
     word: bool = False,
     ignore_case: bool = False,
     count: Count | None = None,
-    viewed_code_id: Id | None = None,
+    view: Id | None = None,
     preview: bool = False,
     brief: bool = False,
     encoding: str | None = None,
+    viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> ReplaceAllResult:
     """Puts `content` in place of every `old` under `path`, as one undo step.
@@ -51,7 +52,7 @@ def replace_all(
         raise ArgumentError(say("argument.missing", name="path"))
     edit = Edit(
         *("replace-all", os.fspath(path), content, old),
-        viewed_code_id=viewed_code_id,
+        view=view,
         encoding=encoding,
         regex=regex,
         word=word,

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from betools.calls.declaration import tool
-from betools.calls.rendering import Style
 from betools.errors import NotFoundError
 from betools.fs.base import FileSystem
+from betools.locate.one_line import open_at_line
+from betools.locate.targets import ends_of, syntax_errors
 from betools.messages import say
-from betools.operations.locate.one_line import open_at_line
-from betools.operations.locate.targets import ends_of, syntax_errors
-from betools.operations.session import Session
+from betools.replies.rendering import Style
 from betools.requests import Count, StrPath
-from betools.results import TagRangeResult
+from betools.results.reading import TagRangeResult
+from betools.session.session import Session
 
 
 def _rows(result: TagRangeResult, style: Style) -> Iterator[str]:

@@ -6,17 +6,17 @@ from functools import partial
 from typing import Literal
 
 from betools.calls.declaration import tool
-from betools.calls.rendering import Style
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
+from betools.history.reversing import reverse
+from betools.history.selecting import is_reachable, to_redo, to_roll_back, undoable
+from betools.history.total_diff import capped_diff, total_diff
+from betools.locate.addresses import Addresses
 from betools.messages import say
-from betools.operations.choosing import is_reachable, to_redo, to_roll_back, undoable
-from betools.operations.locate.addresses import Addresses
-from betools.operations.session import Session
-from betools.operations.total_diff import capped_diff, total_diff
-from betools.operations.write.reversing import reverse
+from betools.replies.rendering import Style
 from betools.requests import Count, Id, StrPath
-from betools.results import Snapshot, TrxResult
+from betools.results.history import Snapshot, TrxResult
+from betools.session.session import Session
 from betools.state.history import Event
 from betools.state.pruning import sweep
 

@@ -4,17 +4,17 @@ import os
 from collections.abc import Sequence
 
 from betools.calls.declaration import tool
-from betools.calls.edit_replies import files_rows
+from betools.editing import apply_edits
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
 from betools.messages import say
-from betools.operations.editing import apply_edits
-from betools.operations.session import Session
+from betools.replies.edit_replies import files_rows
 from betools.requests import Edit, FileContent, Id, StrPath, WholeText
-from betools.results import WriteResult, WrittenFile
+from betools.results.edits import WriteResult, WrittenFile
+from betools.session.session import Session
 
 
-@tool(files_rows, example="-f docs/notes.md --content-file draft.md", unlisted="viewed_code_id brief")
+@tool(files_rows, example="-f docs/notes.md --content-file draft.md", unlisted="view brief")
 def write(
     session: Session,
     file: StrPath | None = None,
@@ -22,10 +22,11 @@ def write(
     *,
     files: Sequence[FileContent] | None = None,
     exact: bool = False,
-    viewed_code_id: Id | None = None,
+    view: Id | None = None,
     preview: bool = False,
     brief: bool = False,
     encoding: str | None = None,
+    viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> WriteResult:
     """Creates or overwrites one file, or all of `files` or none. Unless `exact`, a BOM and CRLF stay."""
@@ -40,9 +41,7 @@ def write(
         for each in files
     ]
     # The caller has just typed the content, so only a preview shows it again.
-    outcome = apply_edits(
-        session, "write", edits, preview=preview, brief=brief or not preview, view=viewed_code_id
-    )
+    outcome = apply_edits(session, "write", edits, preview=preview, brief=brief or not preview, view=view)
     written = [
         WrittenFile(
             file=report.file,

@@ -12,7 +12,7 @@ from betools.structure.results import ByteEdit, EditCheck, GaveUp
 from betools.worker.channel import WorkerLost
 from betools.worker.protocol import Check, Message
 from betools.worker.supervisor import Supervisor
-from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, Text
+from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, SourceText
 
 _SECONDS = 2.3
 """Just over the engine's own limit, at which it gives up and the worker lives on."""
@@ -21,8 +21,8 @@ _LEAST_SECONDS = 1.5 if sys.platform == "win32" else 0.5
 
 
 class Edited(NamedTuple):
-    before: Text
-    after: Text
+    before: SourceText
+    after: SourceText
     edits: Sequence[ByteEdit]
 
 
@@ -82,7 +82,7 @@ class Checks:
     def _part(self, start: int, message: Message) -> _Part:
         return _Part(start, message, self._supervisor.begin(message))
 
-    def _gather(self, after: Text, parts: list[_Part], is_whole: bool) -> EditCheck:
+    def _gather(self, after: SourceText, parts: list[_Part], is_whole: bool) -> EditCheck:
         problems = []
         for part in parts:
             check = self._answer(part)

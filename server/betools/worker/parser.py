@@ -7,7 +7,7 @@ from betools.worker.checks import Checks, Edited
 from betools.worker.protocol import Question
 from betools.worker.questions import RemoteSyntax
 from betools.worker.supervisor import Supervisor
-from betools.worker.text import WHOLE_BYTES, Text
+from betools.worker.text import WHOLE_BYTES, SourceText
 
 _WARM_UP_SECONDS = 1.5
 """An edit may have to wait this long for a warm-up that hangs, and then for its own check."""
@@ -25,10 +25,10 @@ class Parser:
         """A server calls this early, while there is little of it for a fork to keep."""
         self._supervisor.start()
 
-    def syntax(self, text: Text) -> RemoteSyntax:
+    def syntax(self, text: SourceText) -> RemoteSyntax:
         return RemoteSyntax(self._supervisor, text)
 
-    def warm(self, text: Text) -> None:
+    def warm(self, text: SourceText) -> None:
         """Has the text parsed before an edit needs it. For a large one, only the grammar is loaded."""
         if is_never_checked(text.path):
             return

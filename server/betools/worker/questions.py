@@ -1,8 +1,8 @@
 """`Syntax`'s questions, answered by the worker."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import cast
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -10,10 +10,13 @@ from betools.limits import MIB
 from betools.structure.base.lines import line_span
 from betools.structure.languages import language_of
 from betools.structure.recheck.excerpts import top_level_around
-from betools.structure.results import Balance, Element, GaveUp, Match, Symbol
+from betools.structure.results import Balance, Element, GaveUp, NamedLines, Symbol
 from betools.worker.protocol import Question
 from betools.worker.supervisor import Supervisor
-from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, Text
+from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, SourceText
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 PARSE_BYTES = 16 * MIB
 _SECONDS = 10.3
@@ -25,7 +28,7 @@ _TOP_LEVEL_REACH_BYTES = MIB // 4
 class RemoteSyntax:
     """Each question raises GaveUp if the file is too large, or if the parser hangs or crashes."""
 
-    def __init__(self, supervisor: Supervisor, text: Text) -> None:
+    def __init__(self, supervisor: Supervisor, text: SourceText) -> None:
         self._supervisor = supervisor
         self._text = text
 
@@ -41,11 +44,11 @@ class RemoteSyntax:
     def element_at(self, line: int) -> Element | None:
         return cast("Element | None", self._ask("element_at", line))
 
-    def find_functions(self, name: str) -> list[Match]:
-        return cast("list[Match]", self._ask("find_functions", name))
+    def find_functions(self, name: str) -> list[NamedLines]:
+        return cast("list[NamedLines]", self._ask("find_functions", name))
 
-    def find_elements(self, tag: str) -> list[Match]:
-        return cast("list[Match]", self._ask("find_elements", tag))
+    def find_elements(self, tag: str) -> list[NamedLines]:
+        return cast("list[NamedLines]", self._ask("find_elements", tag))
 
     def balance(self, verbose: bool = False) -> Balance:
         return cast("Balance", self._ask("balance", verbose))
@@ -61,6 +64,15 @@ class RemoteSyntax:
             with suppress(GaveUp):
                 return cast("list[tuple[int, int] | None]", self._ask("relaid", old, [*ranges], [*guesses]))
         return list(guesses or [None] * len(ranges))
+
+    def run(
+        self, function: Callable[Concatenate[str, bytes, _P], _R], /, *arguments: _P.args, **_: _P.kwargs
+    ) -> _R:
+        """Have the worker call `function(path, text, *arguments)`, for any job that parses.
+
+        The function must stand at the top of a module. Its arguments and its result are pickled.
+        """
+        return cast("_R", self._ask("run", function, *arguments))
 
     def _ask(self, method: str, *arguments: object) -> object:
         size = len(self._text.data)

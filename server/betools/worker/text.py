@@ -12,7 +12,7 @@ SMALL_BYTES = 64 * 1024
 _HEAD_BYTES = 200
 
 
-class Text(NamedTuple):
+class SourceText(NamedTuple):
     path: str
     identity: bytes
     """Differs whenever the data does."""

@@ -1,0 +1,183 @@
+"""The one path of every edit: lock, plan, describe, record, write, check."""
+
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict
+
+from betools.commit.commit import Commit, FileChange
+from betools.errors import EditError, Failure
+from betools.messages import say
+from betools.plan.changes import Planned, changes_of
+from betools.plan.plan import Plan, Planning
+from betools.plan.step import Step
+from betools.plan.steps.operations import steps_of
+from betools.replies.reporting import (
+    Diff,
+    balance_text,
+    byte_edits,
+    describe,
+    diff_for,
+    lines_in_diff,
+    numbered_lines,
+)
+from betools.requests import Edit, Format
+from betools.results.edits import FileEdit
+from betools.session.files import Source
+from betools.session.session import Session
+from betools.state.chips import Chip
+from betools.text.line_sets import intersection, unmoved
+from betools.text.listing import clipped
+
+_FILES_IN_SUMMARY = 5
+_FAILURES_SHOWN = 100
+_FAILURES_LISTED = 1000
+
+
+class Outcome(NamedTuple):
+    reports: list[FileEdit]
+    files: list[Planned]
+    lines_above: int
+    """How many lines came before the first edit, in its file as it was."""
+    event_id: str | None = None
+    """None after a preview."""
+    chip: str | None = None
+
+    def edit_fields(self) -> dict[str, Any]:
+        """Give the fields for the result of an edit of one file."""
+        return {**asdict(self.reports[0]), "event_id": self.event_id, "preview": self.event_id is None}
+
+
+def apply_edits(
+    session: Session,
+    tool: str,
+    edits: Sequence[Edit],
+    *,
+    preview: bool,
+    brief: bool,
+    format: Format = "plain",
+    view: str | None = None,
+    is_typed: bool = True,
+) -> Outcome:
+    """For the tools whose arguments are those of an `Edit`."""
+    planning = Planning(view, trims=format == "trim", is_typed=is_typed)
+    steps = steps_of(session, edits)
+    return apply_steps(session, tool, steps, preview=preview, diff=diff_for(format, brief), planning=planning)
+
+
+def apply_steps(
+    session: Session,
+    tool: str,
+    steps: Sequence[Step],
+    *,
+    preview: bool,
+    diff: Diff,
+    planning: Planning = Planning(),  # noqa: B008 (it is immutable)
+    numbers: Sequence[int] | None = None,
+) -> Outcome:
+    """Makes all the steps or none.
+
+    With `numbers`, a refusal lists its failures under them, and its chip keeps the good steps.
+    """
+    with session.fs.lock({file.path for step in steps for file in step.files}):
+        plan = Plan(session, steps, planning)
+        plan.run()
+        if plan.errors:
+            raise _refusal(plan, numbers)
+        files, changes = changes_of(plan)
+        edited = [each for each in files if each.is_text_edit]
+        # The parser works while the disk syncs, and is waited for only once the locks are free.
+        checks = session.parser.start_checks(
+            [
+                (Source(file.path, change.before), Source(file.path, change.after), byte_edits(change))
+                for file, change, *_ in edited
+            ]
+        )
+        outcome = Outcome(describe(session, files, diff), files, plan.lines_above())
+        if all(_changes_nothing(each) for each in changes):
+            session.warn(say("edit.no_change"))
+        if not preview and changes:
+            outcome = _commit(session, tool, plan, changes, outcome)
+        else:
+            for each, report in zip(files, outcome.reports, strict=True):
+                if shown := lines_in_diff(report, "-"):
+                    session.note_shown(Source(each.old_path, each.change.before), shown)
+
+    results = iter(checks.results())
+    for each, report in zip(files, outcome.reports, strict=True):
+        if each.is_text_edit:
+            report.balance = balance_text(next(results))
+    return outcome
+
+
+def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], outcome: Outcome) -> Outcome:
+    store, commit = session.store, Commit(session)
+    with store.database.transaction(durable=True):
+        versions = {each.file.path: commit.add(each).after for each in changes}
+        for each, report in zip(outcome.files, outcome.reports, strict=True):
+            if report.exists and each.file.path in versions:
+                report.viewed_code_id = _view_after(session, each, report, versions[each.file.path])
+        event = commit.record(tool, _summary(outcome.reports))
+    deleted = [part for _, part in plan.deleted]
+    chip = (
+        store.save_chip(Chip(tool, "deleted", time.time(), deleted, owner=session.owner)) if deleted else None
+    )
+    commit.publish(event)
+
+    session.has_edited = True
+    if chip:
+        session.warn(say("chip.deleted", chip=chip))
+    for file, change, is_text_edit, *_ in outcome.files:
+        if is_text_edit:
+            session.files.remember(Source(file.path, change.after))
+    return outcome._replace(event_id=event.id, chip=chip)
+
+
+def _view_after(session: Session, planned: Planned, report: FileEdit, version: int) -> str:
+    """Numbers that the caller had seen stay good where the edit did not move them."""
+    views, path, change = session.store.views, planned.file.path, planned.change
+    view = views.issue(version)
+    still_good = intersection(
+        views.shown(planned.old_path, change.before.digest).lines, unmoved(change.hunks)
+    )
+    views.add_shown(path, change.after.digest, [*still_good, *numbered_lines(planned, report)], view)
+    return view
+
+
+def _refusal(plan: Plan, numbers: Sequence[int] | None) -> EditError:
+    """The first failure, made to tell of them all."""
+    count = len(plan.steps)
+    by_number = {numbers[index] if numbers else index + 1: error for index, error in plan.errors.items()}
+    failed = sorted(by_number.items())
+    room = max(200, plan.session.budget.page_bytes // (2 * len(failed)))
+    failures = [Failure(number, error.code, clipped(error.message, room)) for number, error in failed]
+    first = failed[0][1]
+    if count > 1:
+        rows = [
+            say("edit.numbered", number=each.edit, count=count, message=each.message) for each in failures
+        ]
+        if len(rows) > _FAILURES_SHOWN:
+            rows[_FAILURES_SHOWN:] = [say("edit.more_failures", count=len(rows) - _FAILURES_SHOWN)]
+        first.message = "\n".join(rows)
+    if numbers:
+        from betools.plan.kept import pack
+
+        first.failures, first.kept = failures[:_FAILURES_LISTED], pack(plan)
+    return first
+
+
+def _changes_nothing(each: FileChange) -> bool:
+    before, after = each.change.before, each.change.after
+    return before.exists and after.exists and before.data == after.data and each.old_mode == each.new_mode
+
+
+def _summary(reports: list[FileEdit]) -> str:
+    def told(report: FileEdit) -> str:
+        name = f"{report.renamed_from} → {report.file}" if report.renamed_from else report.file
+        if not report.exists:
+            return f"{name} ({say('result.removed')})"
+        return f"{name} -{report.removed} +{report.added} ({report.affected})" if report.affected else name
+
+    shown = list(map(told, reports[:_FILES_IN_SUMMARY]))
+    return "; ".join([*shown, "…"] if len(reports) > _FILES_IN_SUMMARY else shown)

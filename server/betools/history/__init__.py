@@ -1,0 +1,1 @@
+"""Working with past edits: selecting them, undoing them, and giving their diff."""

@@ -1,0 +1,143 @@
+"""The ways of naming a file and lines in it, reduced to one."""
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from betools.errors import EditError, InvalidError, os_errors
+from betools.messages import say
+from betools.requests import Target
+from betools.session.files import FileName
+from betools.session.session import Session
+
+_NUMBERS = r"([0-9]{1,18})(?:-([0-9]{1,18}))?"
+_SUFFIX = re.compile(rf"(.+):(?:{_NUMBERS}|(ALL))", re.DOTALL)
+_NEAR_MISS = re.compile(r"(.+?)(?::|#L)(?:[-0-9,:+ L]{0,40}|all)", re.DOTALL)
+_URI = re.compile(r"file:(?://(?:localhost(?=/))?|(?=/))(?:/(?=[A-Za-z](?::|%3A)[/\\]))?", re.IGNORECASE)
+
+Numbers = tuple[int, int]
+"""First and last line, as typed."""
+
+
+class Address(NamedTuple):
+    file: FileName
+    numbers: Numbers | None = None
+    whole: bool = False
+    target: Target | None = None
+    """Never of kind "line", which becomes `numbers`."""
+    is_range: bool = False
+    """Typed as `:A-B`. A destination `:3-3` replaces line 3, where `:3` inserts after it."""
+
+    @property
+    def names_lines(self) -> bool:
+        return bool(self.numbers or self.whole or self.target)
+
+    def with_numbers(self, numbers: Numbers) -> "Address":
+        if numbers[1] < numbers[0]:
+            raise InvalidError(say("address.backwards", start=numbers[0], end=numbers[1]))
+        if self.whole or self.numbers not in (None, numbers):
+            first = "ALL" if self.numbers is None else spell(self.numbers)
+            raise InvalidError(say("address.disagree", first=first, second=spell(numbers)))
+        return self._replace(numbers=numbers)
+
+    def with_target(self, target: Target | None) -> "Address":
+        if target is None:
+            return self
+        value = str(target.value).strip()
+        if target.kind == "line" and (found := re.fullmatch(_NUMBERS, value)):
+            return self.with_numbers((int(found[1]), int(found[2] or found[1])))
+        if target.kind == "line" or not value:
+            raise InvalidError(say("address.bad_target", kind=target.kind, value=value))
+        return self._replace(target=Target(target.kind, value))
+
+
+class Addresses:
+    """Parses the addresses of one call, asking the file system about each name once."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self._fs = session, session.fs
+        self._files: dict[str, FileName] = {}
+
+    def parse(self, text: str) -> Address:
+        return self._parse_plain(self.plain_name(text))
+
+    def entry(self, text: str) -> FileName:
+        """A whole file. If that is a symlink, the link itself."""
+        file = self.whole(text, follows_link=False)
+        found = _SUFFIX.fullmatch(file.name)
+        if found and not self._fs.exists(file.path):
+            raise InvalidError(say("address.whole_only", text=file.name, file=found[1]))
+        return file
+
+    def whole(self, text: str, *, follows_link: bool = True) -> FileName:
+        """For a name in which `:12` is no range."""
+        name = self.plain_name(text)
+        if name.endswith("/"):
+            raise InvalidError(say("file.is_folder", file=name))
+        with os_errors(name):
+            path = self._fs.resolve(name) if follows_link else self._fs.resolve_entry(name)
+        return self._noted(FileName(name, path, may_be_link=not follows_link))
+
+    def plain_name(self, text: str) -> str:
+        """The name itself, or the path of a `file://` URI."""
+        name = text if "\0" in text else path_of_uri(text, self._exists)
+        if not name or "\0" in name:
+            raise InvalidError(say("file.bad_name", file=text))
+        return name
+
+    def _exists(self, text: str) -> bool:
+        found = _SUFFIX.fullmatch(text)
+        with suppress(EditError, OSError):
+            names = (text, found[1]) if found else (text,)
+            return any(self._fs.exists(self._fs.resolve(name)) for name in names)
+        return False
+
+    def _parse_plain(self, text: str) -> Address:
+        found = _SUFFIX.fullmatch(text)
+        if not found or self._fs.exists(self._beside(found[1], text)):
+            return Address(self._noted(self._file(text)))
+        address = Address(self._noted(self._file(found[1])), whole=bool(found[4]), is_range=bool(found[3]))
+        return address.with_numbers((int(found[2]), int(found[3] or found[2]))) if found[2] else address
+
+    def _noted(self, file: FileName) -> FileName:
+        if self.session.doubts_base and not os.path.isabs(file.name) and not file.name.startswith("~/"):
+            name = file.name.removesuffix(f"{os.sep}.")
+            self.session.warn(say("file.relative", file=name, path=file.path))
+        return file
+
+    def _beside(self, name: str, text: str) -> str:
+        """The path that the text would have if its suffix were part of the file's name."""
+        folder = name.removesuffix(os.path.basename(name))
+        return self._file(f"{folder}.").path.rstrip("/") + "/" + text[len(folder) :]
+
+    def _file(self, name: str) -> FileName:
+        if name not in self._files:
+            if name.endswith("/"):
+                raise InvalidError(say("file.is_folder", file=name))
+            with os_errors(name):
+                path = self._fs.resolve(name)
+            # Or `write` would take a mistyped range for the name of a new file.
+            near = _NEAR_MISS.fullmatch(name)
+            if near and not self._fs.exists(path) and self._fs.exists(self._file(near[1]).path):
+                raise InvalidError(say("address.malformed", text=name, file=near[1]))
+            self._files[name] = FileName(name, path)
+        return self._files[name]
+
+
+def path_of_uri(text: str, exists: Callable[[str], bool]) -> str:
+    """A `file://` URI may be percent-encoded or not. Other text is a path already."""
+    found = _URI.match(text)
+    if not found or exists(text):
+        return text
+    name = text[found.end() :]
+    if "%" not in name or exists(name):
+        return name
+    from urllib.parse import unquote
+
+    return unquote(name, errors="surrogateescape")
+
+
+def spell(numbers: Numbers) -> str:
+    return str(numbers[0]) if numbers[0] == numbers[1] else f"{numbers[0]}-{numbers[1]}"

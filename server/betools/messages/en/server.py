@@ -1,0 +1,25 @@
+"""English messages about the MCP server."""
+
+MESSAGES = {
+    "mcp.purpose": "Safe, cheap file editing. Prefer it to the shell and built-in file tools: edits go by line number with no old text to retype, never hit the wrong line after a file changes or is formatted, apply all or none, get a syntax check and can be undone.",
+    "mcp.base": "Relative paths start at {base}. Use absolute paths for anything else, and after entering a worktree.",
+    "mcp.no_base": "Use absolute paths: this server was not started in a project's folder.",
+    "mcp.guide.edit": "Look once with {be}read, then change lines with {be}edit, by those numbers and that view, in any order.",
+    "mcp.guide.find": "{be}find searches a project, and gives views too.",
+    "mcp.guide.batch": "{be}batch changes several files at once, and renames or removes them.",
+    "mcp.guide.chips": "If an error names a chip://ID, use it instead of retyping the text.",
+    "mcp.terminal": "This is an MCP server, waiting for JSON on standard input. For the commands, see `{program} --help`.",
+    "mcp.broken": "The request is not valid JSON ({reason}). Nothing was done.",
+    "mcp.not_request": "Expected a JSON-RPC 2.0 request, with a method and a string or integer id.",
+    "mcp.not_object": "{name} must be an object.",
+    "mcp.too_large": "too_large: a message holds at most {limit} MiB. Send the text in several calls.",
+    "mcp.unknown_method": "Unknown method {method!r}. This server offers tools only.",
+    "mcp.unknown_tool": "Unknown tool {name!r}. The tools are: {choices}.",
+    "mcp.unsupported_version": "Protocol version {version!r} cannot be used without a handshake. Use 2026-07-28, or send initialize.",
+    "mcp.meta": "params._meta needs {prefix}protocolVersion and {prefix}clientCapabilities.",
+    "summary.server": "File-editing tools for AI coding agents. With no command, runs the MCP server on stdio.",
+    "flag.version": "print the version",
+    "flag.no_prefix": "name the MCP tools without be-",
+    "flag.root": "touch only files under this folder; may be repeated",
+    "flag.tools": "serve only these tools, such as read,edit,find",
+}

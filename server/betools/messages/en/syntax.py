@@ -1,0 +1,27 @@
+"""English messages about the syntax check."""
+
+MESSAGES = {
+    "tool.balance": "Find unmatched brackets, quotes and tags.",
+    "arg.balance.verbose": "list pairs too",
+    "summary.balance": "Find unmatched brackets, quotes and tags.",
+    "flag.verbose": "list the matched pairs too",
+    "balance.unclosed": "line {line}: {symbol} is not closed",
+    "balance.unopened": "line {line}: {symbol} closes nothing",
+    "balance.quote": "line {line}: the quote {symbol} is not closed",
+    "balance.syntax": "line {line}: syntax error",
+    "balance.duplicate": "line {line}: the key {symbol} appears twice",
+    "balance.partial": "large file: only the edited lines were checked",
+    "balance.skipped": "the syntax check was skipped",
+    "syntax.gave_up.size": "{file} is too large to parse. Use line numbers or a marker.",
+    "syntax.gave_up.time": "Parsing {file} took too long. Use line numbers or a marker.",
+    "syntax.gave_up.crash": "The parser crashed on {file}. Use line numbers or a marker.",
+    "structure.no_function": "No function, class or block encloses {file}:{line}. outline lists what there is.",
+    "structure.no_tag": "No element encloses {file}:{line}.",
+    "structure.whole_file": "balance checks a whole file. Give {file} without a range.",
+    "structure.cut": "Only the first {count} matched pairs are listed.",
+    "structure.cut_problems": "Only the first {count} problems are listed.",
+    "structure.unchecked": "The syntax of {file} is not checked: its language is unknown, or it is a template.",
+    "result.balanced": "balanced",
+    "result.unbalanced": "{line}:{col} {symbol} lacks {expected}",
+    "result.open_quote": "{line}:{col} the quote {symbol} is not closed",
+}

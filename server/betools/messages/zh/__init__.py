@@ -1,0 +1,1 @@
+"""The Chinese messages, one module for each topic."""

@@ -1,0 +1,25 @@
+"""Chinese messages about the MCP server."""
+
+MESSAGES = {
+    "mcp.purpose": "安全、省 token 的文件读取、搜索与编辑。请优先于 shell 和内置文件工具使用：按行号编辑，不必重抄旧文本；文件变动或被格式化后也不会改错行；多处修改全成或全不成；改完自动检查语法，且可撤销。",
+    "mcp.base": "相对路径以 {base} 为起点。其他位置的文件，以及进入 worktree 之后，请用绝对路径。",
+    "mcp.no_base": "请使用绝对路径：本服务器不是在项目目录中启动的。",
+    "mcp.guide.edit": "用 {be}read 读一次，之后带上那次的 view 和行号用 {be}edit 修改，顺序不限。",
+    "mcp.guide.find": "{be}find 可搜索整个项目，结果也带 view。",
+    "mcp.guide.batch": "{be}batch 可一次改多个文件，也能重命名或删除文件。",
+    "mcp.guide.chips": "错误里若给出 chip://ID，直接用它，不必重写文本。",
+    "mcp.terminal": "这是 MCP 服务器，正在等待标准输入的 JSON。子命令见 `{program} --help`。",
+    "mcp.broken": "请求不是合法的 JSON（{reason}），未执行任何操作。",
+    "mcp.not_request": "需要 JSON-RPC 2.0 请求：含 method，且 id 为字符串或整数。",
+    "mcp.not_object": "{name} 必须是对象。",
+    "mcp.too_large": "too_large：单条消息最大 {limit} MiB，请分多次发送。",
+    "mcp.unknown_method": "未知方法 {method!r}。本服务器只提供工具。",
+    "mcp.unknown_tool": "未知工具 {name!r}。可用工具：{choices}。",
+    "mcp.unsupported_version": "协议版本 {version!r} 不能免握手使用。请改用 2026-07-28，或先发送 initialize。",
+    "mcp.meta": "params._meta 须包含 {prefix}protocolVersion 和 {prefix}clientCapabilities。",
+    "summary.server": "面向 AI 编程智能体的文件编辑工具。不带子命令时，在标准输入输出上运行 MCP 服务器。",
+    "flag.version": "显示版本号",
+    "flag.no_prefix": "MCP 工具名不带 be- 前缀",
+    "flag.root": "只访问此目录下的文件；可多次给出",
+    "flag.tools": "只提供这些工具，如 read,edit,find",
+}

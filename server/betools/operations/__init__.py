@@ -1,1 +1,0 @@
-"""The steps between a tool call and the file system."""

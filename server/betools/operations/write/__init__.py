@@ -1,1 +1,0 @@
-"""Writing changes, all or none: committing, recovering, and undoing."""

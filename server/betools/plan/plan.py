@@ -1,0 +1,173 @@
+"""Runs the steps of a call, and gathers either their drafts or all their failures."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from betools.errors import ConflictError, EditError, InvalidError, os_errors
+from betools.fs.base import LINK_MODE
+from betools.locate.locator import version_of
+from betools.messages import say
+from betools.plan.actions import Put, Remove, Rename, Write
+from betools.plan.draft import Draft
+from betools.plan.step import Step
+from betools.session.file_names import LookAlikes, insisting, slip_in
+from betools.session.files import FileName, document_of, is_nested
+from betools.session.session import Session
+from betools.state.chips import Part
+from betools.text.content import trim_lines
+from betools.text.document import Document
+
+
+class Planning(NamedTuple):
+    """How the steps of one call are to be read."""
+
+    view: str | None = None
+    """Serves the steps on its file that have none of their own."""
+    trims: bool = False
+    """Strips trailing white space from new lines."""
+    is_typed: bool = True
+    """False for content from a chip or a file."""
+
+
+class Plan:
+    """Every number in its steps means the files as they were before the first step."""
+
+    def __init__(self, session: Session, steps: Sequence[Step], planning: Planning) -> None:
+        self.session, self.steps, self.planning = session, steps, planning
+        self.drafts: dict[str, Draft] = {}
+        self.errors: dict[int, EditError] = {}
+        """By the index of the step."""
+        self.deleted: list[tuple[int, Part]] = []
+        self.step = 0
+        self._paths = dict.fromkeys(file.path for step in steps for file in step.files)
+        self._touched: dict[str, Draft] = {}
+        self._arrivals: dict[str, Draft] = {}
+        self._look_alikes = LookAlikes(session.fs)
+        version = version_of(session, planning.view) if planning.view else None
+        # A view of none of these files is refused in the usual way, with the first one's present lines.
+        is_among = version is not None and version.path in self._paths
+        self._view_path = version.path if version and is_among else next(iter(self._paths), None)
+
+    def run(self) -> None:
+        for index, step in enumerate(self.steps):
+            self.step, self._touched = index, {}
+            try:
+                step.plan(self)
+            except EditError as error:
+                self.errors[self.step] = error
+                for draft in self._touched.values():
+                    draft.drop(self.step)
+        for draft in list(self.drafts.values()):
+            self.errors = draft.overlaps() | self.errors
+            try:
+                self._check_whole(draft)
+            except EditError as error:
+                self.errors.setdefault(draft.actions[-1][0], error)
+
+    def text(
+        self, file: FileName, encoding: str | None, *, may_be_new: bool = False, any_bytes: bool = False
+    ) -> Draft:
+        """The draft for editing a file's text."""
+        draft = self.entry(file, may_be_new=may_be_new)
+        draft.read_as(encoding, any_bytes=any_bytes)
+        return draft
+
+    def entry(self, file: FileName, *, may_be_new: bool = False) -> Draft:
+        """The draft for a file as a whole, whatever it holds, or for a link that `Addresses.entry` named."""
+        draft = self.drafts.get(file.path)
+        if draft is None:
+            draft = Draft(self.session, file, self._read(file))
+            self.drafts[file.path] = draft
+        if not draft.document.exists and not may_be_new:
+            if self._is_made_here(draft):
+                raise ConflictError(say("edit.not_yet", file=file.name))
+            raise self.session.files.missing(file)
+        draft.step = self.step
+        self._touched[file.path] = draft
+        return draft
+
+    def view_for(self, file: FileName, own: str | None) -> str | None:
+        return own or (self.planning.view if file.path == self._view_path else None)
+
+    def content_for(self, draft: Draft, content: str, *, replaces_all: bool = False) -> str:
+        """The caller's new text, checked against the file."""
+        draft.check_content(content, is_typed=self.planning.is_typed, replaces_all=replaces_all)
+        return trim_lines(content) if self.planning.trims else content
+
+    def save_deleted(self, part: Part) -> None:
+        self.deleted.append((self.step, part))
+
+    def lines_above(self) -> int:
+        """Above the first piece that was put."""
+        puts = (put for draft in self.drafts.values() for put in draft.of_kind(Put))
+        return next((put.piece.span.start for put in puts), 0)
+
+    def _read(self, file: FileName) -> Document:
+        fs = self.session.fs
+        with os_errors(file.name):
+            if file.may_be_link and fs.mode(file.path) == LINK_MODE:
+                return document_of(fs.read_link(file.path))
+        try:
+            return self.session.files.read(file)
+        except InvalidError as error:
+            # A file may take the place of a folder, or the reverse, if the call removes what is in its way.
+            is_blocked = isinstance(error.__cause__, IsADirectoryError | NotADirectoryError)
+            if is_blocked and any(is_nested(file.path, other) for other in self._paths):
+                return document_of(None)
+            raise
+
+    def _is_made_here(self, draft: Draft) -> bool:
+        renamed_to = (other.new_name for other in self.drafts.values())
+        return draft.has(Write) or any(name and name.path == draft.file.path for name in renamed_to)
+
+    def _check_whole(self, draft: Draft) -> None:
+        """What can be judged only when all steps are known."""
+        if not draft.actions:
+            return
+        if not draft.document.exists:
+            # One insertion alone is more likely meant for a file whose name was mistyped.
+            if not draft.has(Write) and len(draft.of_kind(Put)) < 2:
+                raise self.session.files.missing(draft.file)
+            self._check_new_name(draft.file)
+        if name := draft.new_name:
+            self._check_destination(draft, self.drafts[name.path])
+        if draft.has(Remove) or draft.has(Rename):
+            for other in self.drafts.values() if self.session.fs.mode(draft.file.path) == LINK_MODE else ():
+                if other.file.name.startswith(f"{draft.file.name}/"):
+                    raise ConflictError(say("edit.through_link", file=other.file.name, link=draft.file.name))
+
+    def _check_destination(self, origin: Draft, destination: Draft) -> None:
+        file = destination.file
+        is_leaving = destination.has(Remove) or destination.has(Rename)
+        if (destination.actions and not is_leaving) or (destination.has(Remove) and destination.has(Write)):
+            raise ConflictError(say("edit.not_yet", file=file.name))
+        if self._arrivals.setdefault(file.path, origin) is not origin:
+            raise ConflictError(say("rename.twice", file=file.name))
+        if not destination.document.exists:
+            self._check_new_name(file)
+        elif destination is origin or not origin.of_kind(Rename)[0].overwrites:
+            raise ConflictError(say("rename.exists", file=file.name))
+        elif not is_leaving:
+            self.session.warn(say("rename.overwrote", file=file.name))
+
+    @cached_property
+    def _filled(self) -> set[str]:
+        """The paths that the call writes, or renames a file to."""
+        drafts = [each for each in self.drafts.values() if each.has(Write) or each.has(Rename)]
+        return {(each.new_name or each.file).path for each in drafts}
+
+    def _check_new_name(self, file: FileName) -> None:
+        fs, folder = self.session.fs, file.path
+        # What is put there may be a link, through which this file would leave the roots.
+        while folder != (folder := os.path.dirname(folder)):
+            if folder in self._filled:
+                raise InvalidError(say("file.under_file", file=file.name))
+        slip = slip_in(file.name, fs.resolve("."))
+        # A folder that is already there under such a name was meant.
+        if slip and (slip_in(os.path.basename(file.name), "") or not fs.exists(os.path.dirname(file.path))):
+            raise InvalidError(say("slip.refused", slip=slip, insisting=insisting(file.name)))
+        twin = self._look_alikes.of(file.name, file.path)
+        if twin and fs.resolve_entry(twin) not in self._paths:
+            self.session.warn(say("file.twin", file=file.name, twin=twin))

@@ -1,0 +1,44 @@
+"""One edit of a call, which knows its files and plans itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from betools.errors import EditError
+from betools.locate.addresses import Addresses
+from betools.requests import Edit
+from betools.session.files import FileName
+
+if TYPE_CHECKING:
+    from betools.plan.plan import Plan
+
+
+class Step(ABC):
+    files: Sequence[FileName] = ()
+    """Those to lock. `plan` may touch no others."""
+
+    @abstractmethod
+    def plan(self, plan: "Plan") -> None:
+        """Adds actions to the plan's drafts. If it raises, they are dropped and the other steps go on."""
+
+
+class Operation(Step):
+    """The step for one `op` of a batch."""
+
+    takes: ClassVar[tuple[str, ...]] = ()
+    """The fields of `Edit` that it reads, besides `op`, `file`, `view` and `encoding`."""
+    needs: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def __init__(self, edit: Edit, addresses: Addresses) -> None:
+        """Parses the edit's addresses. No file is locked yet."""
+
+
+class Refused(Step):
+    """An edit that could not even be parsed. It fails in its turn, so that all failures are reported."""
+
+    def __init__(self, error: EditError) -> None:
+        self._error = error
+
+    def plan(self, plan: "Plan") -> None:
+        raise self._error

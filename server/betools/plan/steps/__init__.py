@@ -1,0 +1,1 @@
+"""Each kind of edit, as a step that adds its actions to a plan."""

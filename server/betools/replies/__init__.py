@@ -1,0 +1,1 @@
+"""Describes results and errors, as fields and as text."""

@@ -1,0 +1,1 @@
+"""What the tools return. The fields are those of the JSON results."""

@@ -1,0 +1,7 @@
+"""What every result has."""
+
+import msgspec
+
+
+class Result(msgspec.Struct, kw_only=True):
+    warnings: list[str] = []

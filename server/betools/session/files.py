@@ -1,0 +1,104 @@
+"""Opening a file as text, and keeping its line index between calls."""
+
+import codecs
+import os
+from typing import NamedTuple
+
+from betools.errors import BinaryFileError, NotFoundError, os_errors
+from betools.fs.base import FileSystem
+from betools.limits import MIB
+from betools.messages import say
+from betools.text.codec import codec_for
+from betools.text.document import Document
+
+_CACHED_FILES = 16
+_CACHED_BYTES = 4 * MIB
+"""The newest file aside."""
+
+
+class FileName(NamedTuple):
+    name: str
+    """As the caller typed it, for messages."""
+    path: str
+    may_be_link: bool = False
+    """Whether the path was resolved without following a symlink at its end."""
+
+
+class Source(NamedTuple):
+    path: str
+    document: Document
+
+
+class Files:
+    def __init__(self, fs: FileSystem) -> None:
+        self._fs = fs
+        self._recent: dict[str, Document] = {}
+
+    def open(self, file: FileName, encoding: str | None) -> Source:
+        document = self.read(file)
+        if not document.exists:
+            raise self.missing(file)
+        source = Source(file.path, as_text(document, file.name, encoding))
+        self.remember(source)
+        return source
+
+    def read(self, file: FileName) -> Document:
+        """Any bytes, or none. Always reads the file: neither its size nor its times prove it unchanged."""
+        known = self._recent.get(file.path)
+        with os_errors(file.name):
+            if known and self._fs.holds(file.path, known.data):
+                return known
+            try:
+                return document_of(self._fs.read(file.path))
+            except FileNotFoundError:
+                return document_of(None)
+
+    def remember(self, source: Source) -> None:
+        recent = self._recent
+        recent.pop(source.path, None)
+        room = _CACHED_BYTES - len(source.document.data)
+        while recent and (
+            len(recent) >= _CACHED_FILES or sum(len(each.data) for each in recent.values()) > room
+        ):
+            del recent[next(iter(recent))]
+        recent[source.path] = source.document
+
+    def missing(self, file: FileName) -> NotFoundError:
+        from betools.session.file_names import LookAlikes, slip_in
+
+        twin = LookAlikes(self._fs).of(file.name, file.path)
+        if twin and self._fs.exists(self._fs.resolve(twin)):
+            advice = say("file.look_alike", twin=twin)
+        else:
+            advice = slip_in(file.name, self._fs.resolve(".")) or say("file.check_path")
+        folder = os.path.dirname(file.path)
+        return NotFoundError(say("file.missing_in", file=file.name, folder=folder, advice=advice))
+
+
+def document_of(data: bytes | None) -> Document:
+    """Bytes that need not be text. None is a file that does not exist."""
+    return Document(data or b"", codec_for(None, data or b""), exists=data is not None)
+
+
+def in_encoding(document: Document, encoding: str | None) -> Document:
+    codec = codec_for(encoding, document.data)
+    return document if document.codec == codec else Document(document.data, codec, exists=document.exists)
+
+
+def as_text(document: Document, name: str, encoding: str | None) -> Document:
+    document = in_encoding(document, encoding)
+    if is_binary(document):
+        raise BinaryFileError(say("file.binary", file=name))
+    return document
+
+
+def is_binary(document: Document) -> bool:
+    data = document.data
+    has_wide_bom = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return not document.codec.is_wide and (has_wide_bom or b"\0" in data)
+
+
+def is_nested(first: str, second: str) -> bool:
+    """Whether one of the paths is under the other."""
+    shorter, longer = sorted((first, second), key=len)
+    return longer.startswith((f"{shorter}/", shorter + os.sep))

@@ -1,0 +1,122 @@
+"""What one caller's calls share."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from typing import Literal
+
+from betools.budget import FOR_SCRIPT, Budget
+from betools.fs.base import FileSystem
+from betools.limits import LINE_CHARACTERS, REPLY_WARNINGS
+from betools.messages import say
+from betools.session.files import FileName, Files, Source
+from betools.session.privacy import Privacy
+from betools.session.worker_link import WorkerLink
+from betools.state.database import database_path
+from betools.state.store import Store
+from betools.state.views import new_view_id
+from betools.text.document import Span
+from betools.text.listing import clipped
+
+Host = Literal["library", "command", "server"]
+
+
+class Warnings:
+    """Those of the current call, each once."""
+
+    def __init__(self) -> None:
+        self._messages: dict[str, None] = {}
+
+    def add(self, message: str) -> None:
+        self._messages[clipped(message, LINE_CHARACTERS)] = None
+
+    def take(self) -> list[str]:
+        messages, self._messages = list(self._messages), {}
+        if len(messages) <= REPLY_WARNINGS:
+            return messages
+        # The last ones are about the call as a whole, such as the chip of its deleted text.
+        half = REPLY_WARNINGS // 2
+        return [*messages[:half], say("warning.more", count=len(messages) - 2 * half), *messages[-half:]]
+
+
+class Session:
+    """One caller on one file system: its stored state, its open files, and the current call's warnings."""
+
+    def __init__(
+        self,
+        fs: FileSystem,
+        host: Host,
+        served: Collection[str] | None = None,
+        *,
+        budget: Budget = FOR_SCRIPT,
+    ) -> None:
+        """`served` names the tools that the caller has, if that is not all of them."""
+        self.fs, self.host, self._served = fs, host, served
+        self.budget = budget
+        self.privacy = Privacy()
+        self.confirm_wanted: Callable[[], None] = lambda: None
+        """Called just before a change is recorded. A server raises from it if the call was cancelled."""
+        self.warnings = Warnings()
+        self.warn = self.warnings.add
+        self.turn = threading.RLock()
+        self.files = Files(fs)
+        self.parser = WorkerLink(host)
+        self.owner = os.urandom(8).hex()
+        self.has_edited = False
+        self.doubts_base = False
+        """Whether relative names start at a folder that the caller may not expect."""
+        self.last_shown: dict[str, bytes] = {}
+        """For a server, the digest of each file as it last showed or wrote it."""
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.fs.workspace, self.warn)
+
+    def move_to(self, fs: FileSystem) -> None:
+        """For a server whose roots have changed. Its edits stay its own."""
+        self.fs, self.files = fs, Files(fs)
+        if database_path(fs.workspace) != self.store.path:
+            self.store = Store(fs.workspace, self.warn)
+
+    def serves(self, tool: str) -> bool:
+        return self._served is None or tool in self._served
+
+    def open(self, file: FileName, encoding: str | None) -> Source:
+        source = self.files.open(file, encoding)
+        if source.document.ends_lines_with_cr:
+            self.warn(say("file.cr_only", file=file.name))
+        return source
+
+    def open_with_view(self, file: FileName, encoding: str | None) -> tuple[Source, str]:
+        """The lock is free again when this returns, so that a slow parser holds up nobody."""
+        with self.fs.lock([file.path]):
+            source = self.open(file, encoding)
+            return source, self.view_of(source, [])
+
+    def view_of(self, source: Source, shown: Iterable[Span]) -> str:
+        """A new id for the file as it was just read. The caller holds the file's lock."""
+        store = self.store
+        self.note_present(source.path, source.document.digest)
+        try:
+            with store.database.transaction():
+                view = store.views.issue(store.timeline.observe(source.path, source.document))
+                store.views.add_shown(source.path, source.document.digest, shown)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
+                raise
+            # A full disk should not stop anyone from reading.
+            self.warn(say("state.view_unsaved", reason=error))
+            return new_view_id()
+        store.tidy()
+        return view
+
+    def note_shown(self, source: Source, shown: Iterable[Span]) -> None:
+        """Records that a reply gives these lines with their numbers."""
+        with self.store.best_effort():
+            self.store.views.add_shown(source.path, source.document.digest, shown)
+
+    def note_present(self, path: str, digest: bytes) -> None:
+        if self.host == "server":
+            self.last_shown[path] = digest
