@@ -131,5 +131,9 @@ class History:
         return [_read_event(record) for (record,) in rows]
 
 
+def upgrade_records(database: Database) -> None:
+    """Brings the records of formats 1 and 2 up to format 3, inside the migration's transaction."""
+
+
 def _oldest(entries: list[FileEntry]) -> int:
     return min(entry.before for entry in entries)

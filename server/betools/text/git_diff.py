@@ -12,6 +12,9 @@ from betools.text.diff import exact_lines, unified_hunks
 from betools.text.differences import differences
 from betools.text.document import Document, Span
 
+CUT_MARK = "[diff cut short]"
+"""The last line of a diff that did not fit its reply. A patch that holds this line is refused."""
+
 
 class Side(NamedTuple):
     name: str
