@@ -5,10 +5,10 @@ import os
 from collections.abc import Iterator
 
 from betools.errors import EditError, InvalidError, TooLargeError, os_errors
+from betools.fs.repositories import join
 from betools.locate.addresses import Address, Addresses
 from betools.messages import say
 from betools.search.globs import Glob, is_glob
-from betools.search.ignoring import join
 from betools.search.pattern import Pattern
 from betools.search.replacing import plain_text
 from betools.search.walk import walk

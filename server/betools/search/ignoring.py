@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from betools.errors import EditError
 from betools.fs.base import FileSystem, Kind
+from betools.fs.repositories import checkout_at, join, read_git_file
 from betools.search.wildcards import Wildcards
 
 _CORE_SECTION = re.compile(r"^[ \t]*\[core\](.*?)(?=^[ \t]*\[|\Z)", re.I | re.M | re.S)
@@ -39,7 +40,7 @@ class IgnoreRules(NamedTuple):
         return rules
 
     def with_file(self, fs: FileSystem, file: str, path: str) -> "IgnoreRules":
-        if not (data := _read(fs, file)):
+        if not (data := read_git_file(fs, file)):
             return self
         lines = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").split(b"\n")
         return self._replace(
@@ -66,18 +67,8 @@ def rules_above(fs: FileSystem, folder: str, base: str) -> tuple[IgnoreRules, st
     return rules, path
 
 
-def join(folder: str, name: str) -> str:
-    """With the folder's own separator, since paths in memory have forward slashes on Windows too."""
-    separator = "/" if folder.startswith("/") else os.sep
-    return folder.removesuffix(separator) + separator + name
-
-
 def _of_repository(fs: FileSystem, top: str, path: str) -> IgnoreRules:
-    git = join(top, ".git")
-    if (pointer := _text(fs, git)).startswith("gitdir:"):
-        # A submodule or a linked worktree.
-        git = os.path.join(top, pointer.removeprefix("gitdir:").strip())
-        git = os.path.normpath(os.path.join(git, _text(fs, join(git, "commondir")).strip()))
+    git = checkout_at(fs, top).common_folder
     personal = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
     settings = {"excludesfile": os.path.join(personal, "ignore")}
     for config in (os.path.join(personal, "config"), os.path.expanduser("~/.gitconfig"), join(git, "config")):
@@ -96,13 +87,5 @@ def _entries(fs: FileSystem, folder: str) -> Mapping[str, Kind]:
         return {}
 
 
-def _read(fs: FileSystem, file: str) -> bytes:
-    """As for git, a file that is missing or out of reach has no rules."""
-    try:
-        return fs.read(file)
-    except (OSError, ValueError, EditError):
-        return b""
-
-
 def _text(fs: FileSystem, file: str) -> str:
-    return _read(fs, file).decode(errors="surrogateescape")
+    return read_git_file(fs, file).decode(errors="surrogateescape")

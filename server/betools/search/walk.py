@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from betools.errors import TooLargeError
 from betools.fs.base import FileSystem
+from betools.fs.repositories import join
 from betools.limits import WALK_ENTRIES, WALK_SECONDS
 from betools.messages import say
 from betools.search.globs import Glob
-from betools.search.ignoring import IgnoreRules, join, rules_above
+from betools.search.ignoring import IgnoreRules, rules_above
 
 
 def walk(
