@@ -20,3 +20,10 @@ def test_an_index_kept_through_edits_finds_every_newline(data, insertions, choic
         *range(len(ends) + 1),
         len(ends),
     ]
+
+
+def test_a_line_is_found_by_its_number():
+    lines = [b"a\n", b"b" * 4000 + b"\n", *[b"line\r\n"] * 900, b"last"]
+    data = b"".join(lines)
+    spans = map(LineIndex.of(data).bytes_of, range(len(lines) + 3))
+    assert [data[span.start : span.stop] for span in spans] == [b"", *lines, b"", b""]

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from betools.structure.base.lines import Lines, line_span
 from betools.structure.results import EditCheck, GaveUp, Problem, Symbol
 from betools.structure.syntax import Syntax
 from betools.worker import checks
@@ -103,11 +102,17 @@ def test_a_large_file_is_checked_and_asked_about_in_excerpts(parser, sent, path,
     assert sum(sent) < 50_000
 
 
-def test_one_line_is_found_as_the_index_finds_it():
-    data = b"a\n" + b"b" * 40_000 + b"\n" + b"line\r\n" * 9000 + b"last"
-    lines = Lines(data)
-    for line in [*range(1, 9003, 7), 9003, 9004, 10**9]:
-        assert line_span(data, line) == lines.span(line)
+def test_many_lines_are_named_in_one_question(parser, sent):
+    source = b"x = 1\nclass A:\n    def f(self):\n        pass\n\n    y = 2\ndef g(): pass\nz = 3\n"
+    names = parser.syntax(text("a.py", source)).names_around([8, 1, 4, 3, 6, 7, 4])
+    assert names == ["", "", "A.f", "A.f", "A", "g", "A.f"]
+    assert len(sent) == 1
+
+
+@pytest.mark.parametrize(("path", "data"), [("a.py", LARGE), ("a.log", SOUND)], ids=["large", "unknown"])
+def test_lines_get_no_names_where_parsing_would_not_pay(parser, sent, path, data):
+    assert parser.syntax(text(path, data)).names_around([2]) == [""]
+    assert not sent
 
 
 def test_a_large_file_on_one_line_is_edited_without_a_check(parser):

@@ -4,6 +4,8 @@ from typing import Literal
 
 import msgspec
 
+ProblemKind = Literal["unclosed", "unopened", "quote", "syntax", "duplicate"]
+
 
 class Symbol(msgspec.Struct, frozen=True):
     name: str
@@ -50,7 +52,7 @@ class QuoteWarning(msgspec.Struct, frozen=True):
 
 
 class Problem(msgspec.Struct, frozen=True):
-    kind: Literal["unclosed", "unopened", "quote", "syntax", "duplicate"]
+    kind: ProblemKind
     symbol: str
     line: int
 

@@ -2,12 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Literal
 
-from betools.limits import MIB
 from betools.structure.base.clock import time_limit
-from betools.structure.base.lines import Lines, indent_of, trimmed_end
-from betools.structure.base.spans import text_of
+from betools.structure.base.lines import indent_of, is_crowded, line_start, trimmed_end
 from betools.structure.brackets.pairing import Pair
 from betools.structure.brackets.tokens import Role
 from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS, Definition
@@ -15,7 +12,6 @@ from betools.structure.languages import BY_NAME, Language, Trait, is_never_check
 from betools.structure.readers.choice import read_as
 from betools.structure.readers.reading import Reading
 from betools.structure.recheck.damage import Damage
-from betools.structure.recheck.excerpts import excerpts_around, top_level_around
 from betools.structure.results import (
     Balance,
     ByteEdit,
@@ -25,20 +21,19 @@ from betools.structure.results import (
     Matched,
     NamedLines,
     Problem,
+    ProblemKind,
     QuoteWarning,
     Symbol,
     Unbalanced,
 )
+from betools.text.line_index import LineIndex
 
-PARSE_BYTES = 16 * MIB
-FULL_CHECK_BYTES = 2 * MIB
 QUESTION_SECONDS = 10.0
 CHECK_SECONDS = 2.0
 PREPARE_SECONDS = 1.3
 MOST_FAULTS = 100
-_TOP_LEVEL_REACH_BYTES = MIB // 4
 _BLOCK_NAME_BYTES = 60
-_PROBLEM_KINDS: dict[Role, Literal["unclosed", "unopened", "quote", "duplicate"]] = {
+_PROBLEM_KINDS: dict[Role, ProblemKind] = {
     Role.OPEN: "unclosed",
     Role.CLOSE: "unopened",
     Role.QUOTE: "quote",
@@ -47,15 +42,16 @@ _PROBLEM_KINDS: dict[Role, Literal["unclosed", "unopened", "quote", "duplicate"]
 
 
 class Syntax:
-    """Does no work until asked. Questions raise GaveUp for a file that is too large or too slow."""
+    """Parses nothing until it is asked. A question that takes too long raises GaveUp.
+
+    It parses all the data that it is given. The `worker` package decides when to give it only an excerpt.
+    """
 
     def __init__(self, name: str, data: bytes, head: bytes | None = None) -> None:
         """Where `data` is only an excerpt, `head` is the start of its file."""
         self._name = name
         self._head = head
         self.data = data
-        self._lines = Lines(data)
-        self._too_slow = False
 
     @cached_property
     def _language(self) -> Language | None:
@@ -63,12 +59,11 @@ class Syntax:
 
     @cached_property
     def _reading(self) -> Reading:
-        if len(self.data) > PARSE_BYTES:
-            raise GaveUp("size")
-        return self._read(self.data)
+        return read_as(self._language, self._name, self.data)
 
-    def _read(self, data: bytes) -> Reading:
-        return read_as(self._language, self._name, data)
+    @cached_property
+    def _lines(self) -> LineIndex:
+        return LineIndex.of(self.data)
 
     @time_limit(PREPARE_SECONDS)
     def prepare(self) -> None:
@@ -95,6 +90,22 @@ class Syntax:
         if around and (block is None or around[-1].end <= block.end + 1):
             block = around[-1]
         return self._symbol(block) if block else None
+
+    @time_limit(QUESTION_SECONDS)
+    def names_around(self, lines: Sequence[int]) -> list[str]:
+        """Name the innermost definition around each line. The name is empty for a line outside any."""
+        spans = {line: self._code_on(line) for line in sorted(lines)}
+        within = range(spans[min(lines)].start, spans[max(lines)].stop) if lines else range(0)
+        waiting = self._reading.definitions(within)[::-1]
+        begun: list[Definition] = []
+        names = {}
+        for line, span in spans.items():
+            while waiting and waiting[-1].start < span.stop:
+                begun.append(waiting.pop())
+            while begun and begun[-1].end <= span.start:
+                begun.pop()
+            names[line] = begun[-1].name if begun else ""
+        return [names[line] for line in lines]
 
     @time_limit(QUESTION_SECONDS)
     def element_at(self, line: int) -> Element | None:
@@ -140,8 +151,7 @@ class Syntax:
         else:
             faults = self._reading.faults()
         placed = [
-            (each, self._lines.number(each.start), self._lines.column(each.start))
-            for each in faults[:MOST_FAULTS]
+            (each, self._line_at(each.start), self._column_at(each.start)) for each in faults[:MOST_FAULTS]
         ]
         return Balance(
             [
@@ -152,14 +162,14 @@ class Syntax:
             [QuoteWarning(each.symbol, line, col) for each, line, col in placed if each.role is Role.QUOTE],
             matched,
             self._reading.is_understood(),
-            [] if faults else _problems(self._reading.errors(), self.data),
+            [] if faults else self._problems(self._reading.errors()),
         )
 
     @time_limit(QUESTION_SECONDS)
     def has_multiline_string(self, first_line: int, last_line: int) -> bool:
         """Whether a string, heredoc or template literal spans lines and touches these."""
-        last = self._lines.span(last_line)
-        lines = range(self._lines.span(first_line).start, last.stop if last else len(self.data))
+        last = self._lines.bytes_of(last_line)
+        lines = range(self._lines.bytes_of(first_line).start, last.stop if last else len(self.data))
         return self._reading.has_multiline_string(lines)
 
     def relaid(
@@ -186,41 +196,23 @@ class Syntax:
             before._language = after._language
         if is_never_checked(self._name):
             return after, EditCheck([], "full")
-        after._too_slow = self._too_slow
-        whole = max(len(self.data), len(data)) <= FULL_CHECK_BYTES and not self._too_slow
         try:
-            if whole:
-                after._reading, damage = before._reading.edited(data, edits)
-            else:
-                damage = before._damage_nearby(data, edits)
-        except GaveUp as error:
-            if error.reason == "time":
-                after._too_slow = True
+            after._reading, damage = before._reading.edited(data, edits)
+        except GaveUp:
             return after, EditCheck([], "skipped")
-        return after, EditCheck(_problems(damage, data), "full" if whole else "partial")
-
-    def _damage_nearby(self, data: bytes, edits: Sequence[ByteEdit]) -> Damage:
-        damage = Damage()
-        for old, new, local_edits in excerpts_around(self.data, edits):
-            _, broken = self._read(text_of(self.data, old)).edited(text_of(data, new), local_edits)
-            damage = damage.plus(broken.moved(new.start))
-        return damage
+        return after, EditCheck(after._problems(damage), "full")
 
     def _definitions_at(self, line: int) -> list[Definition]:
-        span = self._lines.span(line)
-        piece = None
-        if len(self.data) > FULL_CHECK_BYTES and self._language and self._language.family == "code":
-            piece = top_level_around(self.data, span, _TOP_LEVEL_REACH_BYTES)
-        if piece:
-            found = self._read(text_of(self.data, piece)).definitions(range(len(piece)))
-            found = [each.moved(piece.start) for each in found]
-        else:
-            found = self._reading.definitions(span)
-        return [each for each in found if each.start < span.stop and span.start < each.end]
+        span = self._lines.bytes_of(line)
+        return [
+            each
+            for each in self._reading.definitions(span)
+            if each.start < span.stop and span.start < each.end
+        ]
 
     def _block_at(self, line: int) -> Definition | None:
         """The innermost braces around a line, preferring those that span several."""
-        span = self._lines.span(line)
+        span = self._lines.bytes_of(line)
         around = [
             each
             for each in self._reading.pairing().pairs
@@ -238,7 +230,7 @@ class Syntax:
         header_end = trimmed_end(self.data, block.opener.start)
         if self.data[header_end - 1 : header_end] in (b"", b";", b",", b"{", b"}", b"["):
             header_end = block.opener.start
-        start = self._lines.start(header_end)
+        start = line_start(self.data, header_end)
         header = self.data[start:header_end].strip()[:_BLOCK_NAME_BYTES]
         return Definition(header.decode(errors="ignore"), "block", start, block.end)
 
@@ -253,28 +245,33 @@ class Syntax:
         return sorted(elements, key=lambda each: each.opener.start)
 
     def _code_on(self, line: int) -> range:
-        span = self._lines.span(line)
+        span = self._lines.bytes_of(line)
         start = span.start + indent_of(self.data, span.start)
         end = trimmed_end(self.data, span.stop)
         return range(start, end) if start < end else span
 
+    def _line_at(self, offset: int) -> int:
+        return self._lines.newlines_before(offset) + 1
+
+    def _column_at(self, offset: int) -> int:
+        return len(self.data[line_start(self.data, offset) : offset].decode(errors="replace")) + 1
+
     def _line_range(self, start: int, end: int) -> tuple[int, int]:
-        return self._lines.number(start), self._lines.number(max(start, end - 1))
+        return self._line_at(start), self._line_at(max(start, end - 1))
 
     def _symbol(self, definition: Definition) -> Symbol:
         return Symbol(definition.name, definition.kind, *self._line_range(definition.start, definition.end))
 
     def _match(self, name: str, start: int, end: int) -> NamedLines:
-        return NamedLines(name, *self._line_range(start, end), self._lines.is_crowded(start, end))
+        return NamedLines(name, *self._line_range(start, end), is_crowded(self.data, start, end))
 
-
-def _problems(damage: Damage, data: bytes) -> list[Problem]:
-    def line(offset: int) -> int:
-        return data.count(b"\n", 0, max(0, min(offset, len(data) - 1))) + 1
-
-    # After an unclosed quote, other faults are only its echo.
-    faults = [each for each in damage.faults if each.role is Role.QUOTE] or damage.faults
-    problems = [
-        Problem(_PROBLEM_KINDS[each.role], each.symbol, line(each.start)) for each in faults[:MOST_FAULTS]
-    ]
-    return problems + [Problem("syntax", "", line(offset)) for offset in damage.syntax_errors[:MOST_FAULTS]]
+    def _problems(self, damage: Damage) -> list[Problem]:
+        # After an unclosed quote, other faults are only its echo.
+        faults = [each for each in damage.faults if each.role is Role.QUOTE] or damage.faults
+        found = [(_PROBLEM_KINDS[each.role], each.symbol, each.start) for each in faults[:MOST_FAULTS]]
+        found += [("syntax", "", offset) for offset in damage.syntax_errors[:MOST_FAULTS]]
+        last_byte = len(self.data) - 1
+        return [
+            Problem(kind, symbol, self._line_at(max(0, min(offset, last_byte))))
+            for kind, symbol, offset in found
+        ]

@@ -10,16 +10,16 @@ _BLOCK = 1024
 class LineIndex(NamedTuple):
     data: bytes
     starts: list[int]
-    """Of the blocks, and last the end of the data."""
+    """The offset of each block, followed by the length of the data."""
     counts: list[int]
-    """The number of newlines before each of those."""
+    """The number of newlines before each of those offsets."""
 
     @classmethod
     def of(cls, data: bytes) -> "LineIndex":
         return cls(data, *_count_blocks(data, 0, len(data), 0))
 
     def edited(self, data: bytes, start: int, end: int) -> "LineIndex":
-        """For data that differs from this one's between two of this one's offsets, which alone is counted."""
+        """Index new data that replaces the bytes from `start` to `end`. Only that part is counted again."""
         first, last = bisect_right(self.starts, start) - 1, bisect_left(self.starts, end)
         growth = len(data) - len(self.data)
         starts, counts = _count_blocks(
@@ -31,13 +31,19 @@ class LineIndex(NamedTuple):
         return LineIndex(data, self.starts[:first] + starts, self.counts[:first] + counts)
 
     def after_newline(self, number: int) -> int:
-        """The offset after a newline, counted from 1; the end of the data if there are fewer."""
+        """Find the offset after a newline, counted from 1. With fewer newlines, it is the data's end."""
         data, starts, counts = self
         if number > counts[-1]:
             return len(data)
         block = bisect_left(counts, number)
         return starts[block] - len(
             data[starts[block - 1] : starts[block]].split(b"\n", number - counts[block - 1])[-1]
+        )
+
+    def bytes_of(self, line: int) -> range:
+        """Find the bytes of a line, counted from 1. The range is empty if there is no such line."""
+        return range(
+            self.after_newline(line - 1) if line > 1 else 0, self.after_newline(line) if line > 0 else 0
         )
 
     def newlines_before(self, offset: int) -> int:

@@ -7,10 +7,10 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 from msgspec.structs import replace
 
 from betools.limits import MIB
-from betools.structure.base.lines import line_span
 from betools.structure.languages import language_of
 from betools.structure.recheck.excerpts import top_level_around
 from betools.structure.results import Balance, Element, GaveUp, NamedLines, Symbol
+from betools.text.line_index import LineIndex
 from betools.worker.protocol import Question
 from betools.worker.supervisor import Supervisor
 from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, SourceText
@@ -40,6 +40,16 @@ class RemoteSyntax:
 
     def enclosing(self, line: int) -> Symbol | None:
         return self._symbol_at("enclosing", line)
+
+    def names_around(self, lines: Sequence[int]) -> list[str]:
+        """Name the innermost definition around each line, counted from 1. The name is empty outside any.
+
+        This never raises. Names are only a help, so a large or unparsable file gets empty ones.
+        """
+        if lines and self._is_quick_to_parse():
+            with suppress(GaveUp):
+                return cast("list[str]", self._ask("names_around", [*lines]))
+        return [""] * len(lines)
 
     def element_at(self, line: int) -> Element | None:
         return cast("Element | None", self._ask("element_at", line))
@@ -74,6 +84,10 @@ class RemoteSyntax:
         """
         return cast("_R", self._ask("run", function, *arguments))
 
+    def _is_quick_to_parse(self) -> bool:
+        path, _, data = self._text
+        return len(data) <= WHOLE_BYTES and language_of(path, data) is not None
+
     def _ask(self, method: str, *arguments: object) -> object:
         size = len(self._text.data)
         if size > PARSE_BYTES:
@@ -87,7 +101,7 @@ class RemoteSyntax:
         language = language_of(path, data)
         piece = None
         if len(data) > WHOLE_BYTES and language and language.family == "code":
-            piece = top_level_around(data, line_span(data, line), _TOP_LEVEL_REACH_BYTES)
+            piece = top_level_around(data, LineIndex.of(data).bytes_of(line), _TOP_LEVEL_REACH_BYTES)
         if not piece:
             return cast("Symbol | None", self._ask(method, line))
         above = data.count(b"\n", 0, piece.start)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from tree_sitter import Node
 
-from betools.structure.base.lines import line_span, trimmed_end
+from betools.structure.base.lines import trimmed_end
 from betools.structure.base.spans import Spans
 from betools.structure.base.strings import multiline_strings
 from betools.structure.brackets.from_lexer import lex, lexer_named
@@ -17,6 +17,7 @@ from betools.structure.definitions.keys import Key, key_text, toml_keys
 from betools.structure.readers.config import Config
 from betools.structure.recheck.damage import Damage
 from betools.structure.results import GaveUp
+from betools.text.line_index import LineIndex
 
 _PLACE = re.compile(r"\(at line (\d+), column (\d+)\)$")
 _REPEATED = re.compile("Cannot (?:overwrite|declare|redefine|mutate)|Duplicate")
@@ -53,7 +54,7 @@ class Toml(Config):
         place = _PLACE.search(message)
         if place is None:
             return trimmed_end(self._text, len(self._text))
-        line = line_span(self._text, int(place[1]))
+        line = LineIndex.of(self._text).bytes_of(int(place[1]))
         before = self._text[line.start : line.stop].decode(errors="replace")[: int(place[2]) - 1]
         return min(line.start + len(before.encode()), line.stop)
 
