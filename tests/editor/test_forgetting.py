@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -54,24 +55,24 @@ def test_another_workspace_loses_its_old_views_and_if_it_is_gone_its_database(
 
 
 @pytest.mark.parametrize("is_removed", [False, True])
-def test_a_database_of_format_1_goes_with_its_workspace_and_is_else_left_alone(
-    project, state, later, monkeypatch, is_removed
+def test_a_database_of_format_2_goes_with_its_workspace_and_is_else_left_alone(
+    project, state, later, is_removed
 ):
     worktree = project / "worktree"
     worktree.mkdir()
-    path = database.database_path(str(worktree))
-    with monkeypatch.context() as patch:
-        patch.setattr(database, "MIGRATIONS", database.MIGRATIONS[:1])
-        with closing(database.Database(path)) as older:
-            file = os.fsencode(worktree / "src" / "f")
-            older.run("INSERT INTO versions VALUES (1, ?, x'00', 'utf-8', 1, NULL, NULL, NULL)", file)
-            older.run("INSERT INTO views VALUES ('id', 1, ?)", time.time())
-    before = Path(path).read_bytes()
+    state.mkdir()
+    path = Path(database.database_path(str(worktree)))
+    with closing(sqlite3.connect(path, isolation_level=None)) as older:
+        older.executescript(Path(__file__).with_name("state_format_2.sql").read_text())
+        older.execute("DELETE FROM workspace")
+        older.execute("INSERT INTO workspace VALUES (?)", [os.fsencode(worktree)])
+        older.execute("UPDATE views SET created = ?", [time.time()])
+    before = path.read_bytes()
     if is_removed:
         worktree.rmdir()
     later(2)
     betools.write("f", "x")
-    assert not os.path.exists(path) if is_removed else Path(path).read_bytes() == before
+    assert not path.exists() if is_removed else path.read_bytes() == before
 
 
 def test_reads_of_a_growing_log_do_not_evict_what_an_undo_needs(project, state, monkeypatch):

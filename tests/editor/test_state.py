@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import betools
-from betools.state import database, pruning
+from betools.state import pruning, schema
+from betools.state.sqlite_versions import has_wal_fault
 from tests.editor.programs import cli, cli_json
 
 
@@ -137,23 +138,46 @@ def test_a_database_of_format_2_opens_whole(database_of_format):
     assert (fs["f"], fs["gone"], fs["old"], "new" in fs) == (b"a\nb\nc\n", b"g\n", b"o\n", False)
 
 
-def test_the_migration_changes_nothing_that_a_running_server_of_format_1_uses(database_of_format):
-    older = database_of_format(1)
-    tables = older.execute("SELECT name, sql FROM sqlite_master").fetchall()
-    fs = Stored({"f": b"c\r\nb\r\n", "new/g": "é"})
-    assert betools.trx(fs=fs).warnings == []
-    assert older.execute("PRAGMA user_version").fetchone() == (2,)
-    assert set(tables) < set(older.execute("SELECT name, sql FROM sqlite_master"))
-    # So that server undoes an edit.
-    older.execute("DELETE FROM events WHERE position = 2")
-    assert [each.tool for each in betools.trx(fs=fs).snapshots] == ["delete"]
+@pytest.mark.skipif(sys.platform == "win32", reason="an open database cannot be replaced there")
+@pytest.mark.parametrize("number", [1, 2])
+def test_an_older_server_that_is_still_running_cannot_touch_the_upgraded_state(
+    database_of_format, state, number
+):
+    older = database_of_format(number)
+    edits = older.execute("SELECT count(*) FROM events").fetchone()[0]
+    inode = database_in(state).stat().st_ino
+    assert betools.trx(fs=Stored()).warnings == []
+    # This is how released servers notice that they must open the file again.
+    assert database_in(state).stat().st_ino != inode
+    assert older.execute("PRAGMA user_version").fetchone() == (number,)
+    older.execute("DELETE FROM events")
+    older.close()
+    assert len(betools.trx(fs=Stored()).snapshots) == edits
+    assert {path.suffix for path in state.iterdir()} <= {".sqlite3", ".sqlite3-wal", ".sqlite3-shm"}
 
 
-def test_a_slip_in_our_own_sql_never_sets_a_history_aside(database_of_format, state, monkeypatch):
-    database_of_format(1)
-    first, second = database.MIGRATIONS
+def test_a_migration_that_fails_leaves_the_history_as_it_was(database_of_format, state, monkeypatch):
+    database_of_format(1).close()
+    *earlier, last = schema.MIGRATIONS
     slip = ("DELETE FROM events", "SELECT json(id) FROM chips")
     with monkeypatch.context() as patch:
-        patch.setattr(database, "MIGRATIONS", [first, second + slip])
+        patch.setattr(schema, "MIGRATIONS", [*earlier, last + slip])
         assert "left as it is" in betools.write("f", "x", fs=Stored()).warnings[0]
     assert (len(betools.trx(fs=Stored()).snapshots), list(state.glob("*.damaged"))) == (2, [])
+
+
+def test_an_error_in_our_own_sql_is_reported_and_sets_nothing_aside(project, state):
+    betools.write("f", "a")
+    with closing(sqlite3.connect(database_in(state))) as connection:
+        connection.execute("DROP TABLE shown")
+    with pytest.raises(betools.StorageError, match="no such table"):
+        betools.write("f", "b")
+    assert ((project / "f").read_text(), list(state.glob("*.damaged"))) == ("a", [])
+
+
+@pytest.mark.parametrize(
+    ("faulty", "fixed"), [((3, 44, 5), (3, 44, 6)), ((3, 50, 6), (3, 50, 7)), ((3, 51, 2), (3, 51, 3))]
+)
+def test_the_versions_of_sqlite_with_the_wal_fault(faulty, fixed):
+    assert (has_wal_fault(faulty), has_wal_fault(fixed)) == (True, False)
+    assert (has_wal_fault((3, 45, 9)), has_wal_fault((3, 53, 0))) == (True, False)

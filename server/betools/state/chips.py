@@ -77,7 +77,8 @@ class Chips:
         with database.transaction():
             while self.find(chip_id := os.urandom(3).hex()):
                 pass
-            database.run("INSERT INTO chips VALUES (NULL, ?, ?)", chip_id, msgspec.msgpack.encode(chip))
+            record = msgspec.msgpack.encode(chip)
+            database.run("INSERT INTO chips VALUES (NULL, ?, ?, ?)", chip_id, record, chip.created)
             sizes = dict(database.run("SELECT id, length(record) FROM chips ORDER BY position DESC"))
             if len(sizes) <= CHIPS and sum(sizes.values()) <= _CHIP_BYTES:
                 return chip_id, []
@@ -97,3 +98,9 @@ class Chips:
     def newest_first(self) -> list[tuple[str, Chip]]:
         rows = self._database.run("SELECT id, record FROM chips ORDER BY position DESC")
         return [(chip_id, _read_chip(record)) for chip_id, record in rows]
+
+
+def upgrade_records(database: Database) -> None:
+    """Copy each chip's time into the column that format 3 added."""
+    for chip_id, record in database.run("SELECT id, record FROM chips"):
+        database.run("UPDATE chips SET created = ? WHERE id = ?", _read_chip(record).created, chip_id)

@@ -1,165 +1,193 @@
-"""The state database: where it is, opening it, and bringing it to the present format."""
+"""A state database: where it is, and the connection to it."""
 
 import hashlib
 import os
 import sqlite3
-import time
+import threading
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
-import msgspec
-
 from betools.limits import LOCK_SECONDS, MIB
-from betools.state.schema import FORMAT, MIGRATIONS
+from betools.state.sqlite_versions import has_wal_fault
 
 SUFFIX = ".sqlite3"
 SIDE_FILES = ("-wal", "-shm")
 
+_LOG_BYTES = 1 * MIB
+"""A short log is soon reused, and syncing a file that has not grown takes half the time."""
+_PAGE_BYTES = 4096
+_HAS_WAL_FAULT = has_wal_fault(sqlite3.sqlite_version_info)
 
-class OtherFormatError(Exception):
-    """Another release wrote the database, and this one must leave it alone."""
+
+class Rows(list[Any]):
+    """The whole result of a statement. Unlike a cursor, it outlives the connection."""
+
+    lastrowid: int | None = None
+
+    def fetchone(self) -> Any:
+        return self[0] if self else None
+
+    def fetchall(self) -> list[Any]:
+        return self
 
 
 class Database:
-    def __init__(self, path: str | None, *, is_own: bool = True) -> None:
-        """Opens, creates or migrates the file; None gives a database in memory.
+    """One SQLite file, or a database in memory if the path is None.
 
-        Another workspace's database is neither created, migrated nor waited for.
-        """
+    The connection is made when it is needed, because every fork closes it.
+    """
+
+    def __init__(self, path: str | None) -> None:
         self.path = path
-        if path and is_own:
-            # One at a time, since the mode applies only to the last folder made.
-            folder = os.path.dirname(path)
-            for each in (os.path.dirname(folder), folder):
-                os.makedirs(each, mode=0o700, exist_ok=True)
-            # Made here so that it is private from its first byte; SQLite gives its side files the same mode.
-            # An existing file is not opened: closing it would drop the locks of this process's connections.
-            with suppress(FileExistsError):
-                os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
         self._inode = os.stat(path).st_ino if path else 0
-        patience = LOCK_SECONDS if is_own else 0
-        self._connection = sqlite3.connect(
-            path or ":memory:", timeout=patience, isolation_level=None, check_same_thread=False
-        )
-        try:
-            self._prepare(may_migrate=is_own)
-        except BaseException:
-            self.close()
-            raise
+        self._connection: sqlite3.Connection | None = None
+        self._in_use = threading.RLock()
+        with _registering:
+            _databases.add(self)
 
-    def run(self, statement: str, *values: object) -> sqlite3.Cursor:
-        return self._connection.execute(statement, values)
+    @property
+    def format(self) -> int:
+        """The number of the format that the file is in, which is 0 for an empty one."""
+        return int(self.value("PRAGMA user_version"))
+
+    def run(self, statement: str, *values: object) -> Rows:
+        with self._in_use:
+            cursor = self._connected().execute(statement, values)
+            rows = Rows(cursor)
+            rows.lastrowid = cursor.lastrowid
+            return rows
 
     def value(self, statement: str, *values: object) -> Any:
-        """The first column of the first row, or None."""
-        row = self.run(statement, *values).fetchone()
-        return row and row[0]
+        """Give the first column of the first row, or None."""
+        rows = self.run(statement, *values)
+        return rows[0][0] if rows else None
 
     @contextmanager
     def transaction(self, *, durable: bool = False) -> Iterator[None]:
-        """Every commit survives a killed process; a durable one survives a power cut too."""
-        if self._connection.in_transaction:
-            yield
-            return
-        self.run("PRAGMA synchronous = FULL" if durable else "PRAGMA synchronous = NORMAL")
-        self.run("BEGIN IMMEDIATE")
-        with self._connection:
-            yield
+        """Make the block all or nothing. It survives a killed process, and if durable a power cut too."""
+        with self._in_use:
+            connection = self._connected()
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute("PRAGMA synchronous = FULL" if durable else "PRAGMA synchronous = NORMAL")
+            connection.execute("BEGIN IMMEDIATE")
+            with connection:
+                yield
+            if _HAS_WAL_FAULT and self.path:
+                # The transaction stands, and the next one tries again.
+                with suppress(OSError, sqlite3.Error):
+                    self._copy_long_log(self.path)
 
     def used_bytes(self) -> int:
         pages = self.value("PRAGMA page_count") - self.value("PRAGMA freelist_count")
         return int(pages * self.value("PRAGMA page_size"))
 
     def release_space(self) -> None:
-        self._connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
+        """Shrink the file and empty its log, which still holds the rows that were deleted."""
+        with self._in_use:
+            # This kind of checkpoint keeps writers out by itself, so the WAL fault cannot strike it.
+            self._connected().executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def note_workspace(self, folder: str) -> None:
-        """So that the database can be removed once the folder has been."""
-        with self.transaction():
-            self.run("DELETE FROM workspace")
-            self.run("INSERT INTO workspace VALUES (?)", os.fsencode(folder))
+    def copy_to(self, other: "Database") -> None:
+        with _registering, self._in_use, other._in_use:
+            self._connected().backup(other._connected())
 
     def was_replaced(self) -> bool:
-        """Whether another process has removed the file or set it aside."""
+        """Tell whether another process has removed the file, or put another in its place."""
         try:
             return self.path is not None and os.stat(self.path).st_ino != self._inode
         except OSError:
             return True
 
     def close(self) -> None:
-        self._connection.close()
+        with self._in_use:
+            if self._connection:
+                self._connection.close()
+                self._connection = None
 
-    def _prepare(self, *, may_migrate: bool) -> None:
-        found = self.value("PRAGMA user_version")
-        if found > FORMAT or (found == 0 and not may_migrate):
-            raise OtherFormatError
-        self.is_new = found < FORMAT
-        if self.is_new and not may_migrate:
-            return
-        if found == 0:
-            self.run("PRAGMA auto_vacuum = INCREMENTAL")
-            self._switch_to_wal()
-        self.run(f"PRAGMA journal_size_limit = {8 * MIB}")
-        # A short log is soon reused, and syncing a file that has not grown takes half the time.
-        self.run("PRAGMA wal_autocheckpoint = 256")
-        # What is forgotten is overwritten, since copies of files may hold secrets.
-        self.run("PRAGMA secure_delete = ON")
-        self.run("PRAGMA fullfsync = ON")
-        # Taking the write lock also finds out now, not halfway through an edit, that the file is read-only.
-        with self.transaction():
-            found = self.value("PRAGMA user_version")
-            for number, statements in enumerate(MIGRATIONS[found:], found + 1):
-                for statement in statements:
-                    self.run(statement)
-                self.run(f"PRAGMA user_version = {number}")
-
-    def _switch_to_wal(self) -> None:
-        # SQLite does not wait for the lock that this needs, and several processes may start at once.
-        deadline = time.monotonic() + LOCK_SECONDS
-        while True:
+    def _connected(self) -> sqlite3.Connection:
+        if self._connection is None:
+            if self.was_replaced():
+                raise sqlite3.OperationalError("the database was removed")
+            connection = _connect(self.path or ":memory:")
             try:
-                self.run("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.005)
+                _configure(connection)
+            except BaseException:
+                connection.close()
+                raise
+            self._connection = connection
+        return self._connection
+
+    def _copy_long_log(self, path: str) -> None:
+        """Do the work of SQLite's automatic checkpoint, while a second connection keeps writers out."""
+        if os.stat(f"{path}-wal").st_size > _LOG_BYTES and not self.was_replaced():
+            with closing(_connect(path)) as guard:
+                guard.execute("BEGIN IMMEDIATE")
+                self.run("PRAGMA wal_checkpoint(PASSIVE)")
 
 
-def database_path(workspace: str | None) -> str | None:
-    """None when the state is to stay in memory."""
-    if workspace is None or os.environ.get("BETTER_EDIT_SNAPSHOT_PERSIST", "").strip().lower() == "false":
-        return None
+def _connect(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+
+
+def _configure(connection: sqlite3.Connection) -> None:
+    connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
+    connection.execute(f"PRAGMA wal_autocheckpoint = {0 if _HAS_WAL_FAULT else _LOG_BYTES // _PAGE_BYTES}")
+    # What is forgotten is overwritten, since copies of files may hold secrets.
+    connection.execute("PRAGMA secure_delete = ON")
+    connection.execute("PRAGMA fullfsync = ON")
+
+
+_databases: weakref.WeakSet[Database] = weakref.WeakSet()
+_registering = threading.RLock()
+_paused: list[Database] = []
+
+
+def _close_before_fork() -> None:
+    """Close every file, after any transaction that another thread is in.
+
+    Closing it in the child is too late: SQLite there would believe that it holds the parent's locks.
+    """
+    _registering.acquire()
+    for database in list(_databases):
+        database._in_use.acquire()
+        _paused.append(database)
+        if database.path:
+            database.close()
+
+
+def _resume_after_fork() -> None:
+    while _paused:
+        _paused.pop()._in_use.release()
+    _registering.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_close_before_fork, after_in_parent=_resume_after_fork, after_in_child=_resume_after_fork
+    )
+
+
+def state_folder() -> str:
+    """Give the real path of the folder that holds the databases of all workspaces.
+
+    No tool may open a file in it. Closing any descriptor of a database drops this process's locks on
+    it, and the files hold copies of what the caller may not be allowed to read.
+    """
     folder = os.environ.get("BETTER_EDIT_SNAPSHOT_DIR")
     if not folder:
         import platformdirs
 
         folder = os.path.join(platformdirs.user_state_dir("better-edit-tools", appauthor=False), "workspaces")
-    name = database_name(os.environ.get("BETTER_EDIT_WORKSPACE") or workspace)
-    return os.path.abspath(os.path.join(folder, name))
+    return os.path.realpath(folder)
 
 
-def database_name(workspace: str) -> str:
-    return f"{hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16]}{SUFFIX}"
-
-
-def is_damage(error: BaseException) -> bool:
-    return _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-def is_misfit(error: BaseException) -> bool:
-    """Whether a statement or record does not fit the tables. That may be our slip, so it is no damage."""
-    return isinstance(error, msgspec.DecodeError) or _primary_code(error) == sqlite3.SQLITE_ERROR
-
-
-def set_aside(path: str) -> str:
-    """Renames a damaged database, in place of one set aside earlier, and returns its new path."""
-    for suffix in (*SIDE_FILES, ""):
-        with suppress(FileNotFoundError):
-            os.replace(path + suffix, f"{path}.damaged{suffix}")
-    return f"{path}.damaged"
-
-
-def _primary_code(error: BaseException) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+def database_path(workspace: str | None) -> str | None:
+    """Give the workspace's file, or None if the state is to stay in memory."""
+    if workspace is None or os.environ.get("BETTER_EDIT_SNAPSHOT_PERSIST", "").strip().lower() == "false":
+        return None
+    key = os.fsencode(os.environ.get("BETTER_EDIT_WORKSPACE") or workspace)
+    return os.path.join(state_folder(), hashlib.sha256(key).hexdigest()[:16] + SUFFIX)

@@ -4,16 +4,20 @@ import os
 import sqlite3
 import time
 from contextlib import closing, suppress
-from pathlib import PurePath
 
 import msgspec
 
+from betools.errors import ConflictError
+from betools.fs.locks import lock_files
 from betools.limits import VIEW_SECONDS
-from betools.state.database import SIDE_FILES, SUFFIX, Database, OtherFormatError, database_name
+from betools.state.database import SUFFIX, Database
+from betools.state.opening import remove
 from betools.state.pruning import overdue_seconds, sweep
+from betools.state.schema import FORMAT
 
 _UNMOUNTED_SECONDS = 30 * 24 * 3600
 """A workspace whose parent is missing too may be on a disk that is not plugged in."""
+_FIRST_FORMAT_WITH_WORKSPACE = 2
 
 
 def tidy_neighbours(own_path: str) -> None:
@@ -21,33 +25,25 @@ def tidy_neighbours(own_path: str) -> None:
     for name in os.listdir(folder):
         path = os.path.join(folder, name)
         if name.endswith(SUFFIX) and path != own_path:
-            with suppress(OSError, sqlite3.Error, msgspec.DecodeError, OtherFormatError):
+            with suppress(OSError, sqlite3.Error, msgspec.DecodeError, ConflictError):
                 _tidy(path)
 
 
 def _tidy(path: str) -> None:
-    with closing(Database(path, is_own=False)) as database:
-        if not _is_abandoned(database, path):
-            if not database.is_new and overdue_seconds(database) > 0:
-                sweep(database)
-            return
-    for suffix in (*SIDE_FILES, ""):
-        with suppress(FileNotFoundError):
-            os.unlink(path + suffix)
-
-
-def _workspace_of(database: Database, path: str) -> str | None:
-    if not database.is_new:
-        noted = database.value("SELECT folder FROM workspace")
-        return os.fsdecode(noted) if noted else None
-    # Format 1 did not note it, but the database is named after a folder above some of its files.
-    files = database.run("SELECT DISTINCT path FROM versions").fetchall()
-    folders = {str(folder) for (file,) in files for folder in PurePath(os.fsdecode(file)).parents}
-    return next((each for each in folders if database_name(each) == os.path.basename(path)), None)
+    """Remove or sweep a database. It is not upgraded, since an older release may be the one that uses it."""
+    with closing(Database(path)) as database:
+        with lock_files([path]):
+            found = database.format
+            if _FIRST_FORMAT_WITH_WORKSPACE <= found <= FORMAT and _is_abandoned(database, path):
+                database.close()
+                remove(path)
+                return
+        if found == FORMAT and overdue_seconds(database) > 0:
+            sweep(database)
 
 
 def _is_abandoned(database: Database, path: str) -> bool:
-    workspace = _workspace_of(database, path)
+    workspace = database.value("SELECT folder FROM workspace")
     if workspace is None or os.path.lexists(workspace):
         return False
     last_used = database.value("SELECT max(created) FROM views") or os.stat(path).st_mtime

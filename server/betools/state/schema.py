@@ -1,7 +1,18 @@
-"""The formats of the state database. Each is the one before it, and the statements listed for it."""
+"""The formats of the state database. Each is the one before it, and the steps listed for it.
+
+A step is a statement, or a function that takes the database. It may change anything, because an older
+release that is still running never sees the result: see `opening.py`.
+"""
+
+from collections.abc import Callable
+
+from betools.state import chips, history
+from betools.state.database import Database
+
+Step = str | Callable[[Database], None]
 
 # Paths are BLOBs because a file name need not be valid Unicode.
-_FORMAT_1 = (
+_FORMAT_1: tuple[Step, ...] = (
     """CREATE TABLE versions (id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL, digest BLOB NOT NULL,
         encoding TEXT NOT NULL, total INTEGER NOT NULL, undoes INTEGER, hunks BLOB, patches BLOB)""",
     "CREATE INDEX versions_by_path ON versions (path, id)",
@@ -14,9 +25,7 @@ _FORMAT_1 = (
     "CREATE TABLE chips (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, record BLOB NOT NULL)",
 )
 
-# It only adds, and records only gain fields: a server of format 1 that is still running has the file
-# open, and would take a changed table for damage.
-_FORMAT_2 = (
+_FORMAT_2: tuple[Step, ...] = (
     """CREATE TABLE undone (position INTEGER PRIMARY KEY, id TEXT NOT NULL,
         oldest_version INTEGER NOT NULL, record BLOB NOT NULL)""",
     """CREATE TABLE shown (path BLOB NOT NULL, digest BLOB NOT NULL, lines BLOB NOT NULL, edit_view TEXT,
@@ -25,5 +34,24 @@ _FORMAT_2 = (
     "CREATE INDEX versions_without_patches ON versions (path, id) WHERE patches IS NULL",
 )
 
-MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3: tuple[Step, ...] = (
+    history.upgrade_records,
+    "ALTER TABLE chips ADD COLUMN created REAL NOT NULL DEFAULT 0",
+    "CREATE INDEX chips_by_age ON chips (created)",
+    chips.upgrade_records,
+)
+
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 FORMAT = len(MIGRATIONS)
+
+
+def migrate(database: Database) -> None:
+    """Bring an empty or older database to the present format, in one transaction."""
+    with database.transaction(durable=True):
+        for steps in MIGRATIONS[database.format :]:
+            for step in steps:
+                if isinstance(step, str):
+                    database.run(step)
+                else:
+                    step(database)
+        database.run(f"PRAGMA user_version = {FORMAT}")
