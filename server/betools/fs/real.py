@@ -11,6 +11,7 @@ from betools.errors import InvalidError, NotFoundError, OutsideRootError, TooLar
 from betools.fs import durable
 from betools.fs.base import LINK_MODE, FileSystem, Kind
 from betools.fs.locks import lock_files
+from betools.fs.repositories import checkout_of
 from betools.limits import FILE_BYTES, MIB
 from betools.messages import say
 
@@ -26,12 +27,8 @@ class RealFileSystem(FileSystem):
 
     @property
     def workspace(self) -> str:
-        folder = self._folder
-        while not os.path.exists(os.path.join(folder, ".git")):
-            if folder == os.path.dirname(folder):
-                return self._folder
-            folder = os.path.dirname(folder)
-        return folder
+        checkout = checkout_of(self, self._folder)
+        return checkout.top if checkout else self._folder
 
     def resolve(self, name: str) -> str:
         if name.startswith("~/"):
