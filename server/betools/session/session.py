@@ -58,6 +58,8 @@ class Session:
         self.privacy = Privacy()
         self.confirm_wanted: Callable[[], None] = lambda: None
         """Called just before a change is recorded. A server raises from it if the call was cancelled."""
+        self.after_reply: Callable[[Callable[[], None]], None] = lambda job: job()
+        """Takes bookkeeping that the reply does not need. A server runs it once the reply is sent."""
         self.warnings = Warnings()
         self.warn = self.warnings.add
         self.turn = threading.RLock()
