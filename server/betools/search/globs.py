@@ -33,7 +33,7 @@ class Glob:
             fixed += 1
         self.folder = "".join(part + "/" for part in parts[:fixed]) or "."
         lines = []
-        for choice in _alternatives("/".join(parts[fixed:]), text):
+        for choice in alternatives("/".join(parts[fixed:]), text):
             line = "/" + choice if fixed or "/" in choice else "/**/" + choice
             lines.append(line + "**" if line.endswith("/") else line)
             if not is_glob(line.rpartition("/")[2]):
@@ -49,7 +49,8 @@ class Glob:
         return bool(self._wildcards.verdict(path, False))
 
 
-def _alternatives(pattern: str, text: str) -> list[str]:
+def alternatives(pattern: str, text: str) -> list[str]:
+    """Expand the braces in a pattern. `text` is the glob as it was typed, for the message."""
     done, pending = [], [pattern]
     while pending:
         if found := _BRACES.search(each := pending.pop()):

@@ -49,7 +49,7 @@ class Channel:
         self.is_open = True
         self._thread = threading.Thread(target=self._converse, name="betools-channel", daemon=True)
         try:
-            _start_deaf(self._thread)
+            start_deaf(self._thread)
         except RuntimeError:
             self._process.end()
             self._close_pipes()
@@ -153,7 +153,7 @@ class Channel:
             stream.raw.close()
 
 
-def _start_deaf(thread: threading.Thread) -> None:
+def start_deaf(thread: threading.Thread) -> None:
     """Signals stay with the host's own threads, and a write to a dead worker raises no SIGPIPE."""
     if sys.platform == "win32":
         thread.start()
