@@ -58,6 +58,7 @@ class RealFileSystem(FileSystem):
 
     def read(self, path: str) -> bytes:
         status = os.stat(path)
+        self._check_read(path, status)
         if stat.S_ISDIR(status.st_mode):
             raise IsADirectoryError(errno.EISDIR, path)
         if not stat.S_ISREG(status.st_mode):
@@ -74,6 +75,9 @@ class RealFileSystem(FileSystem):
             return data
         finally:
             os.close(descriptor)
+
+    def _check_read(self, path: str, status: os.stat_result) -> None:
+        """Let a subclass refuse a read, without asking the disk about the file again."""
 
     def peek(self, path: str, size: int) -> bytes:
         if not os.path.isfile(path):
@@ -178,7 +182,7 @@ class RootedFileSystem(RealFileSystem):
     """Only the files under the roots, symlinks resolved.
 
     Relative names start at `folder`, by default the working one, if that is under a root, and else at
-    the first root.
+    the first root. Any root but the first may be a single file.
     """
 
     def __init__(
@@ -189,9 +193,10 @@ class RootedFileSystem(RealFileSystem):
     ) -> None:
         self._roots = [os.path.realpath(_with_home(os.fspath(each))) for each in (root, *more_roots)]
         for each in self._roots:
-            if not os.path.isdir(each):
+            if not os.path.isdir(each) and (each == self._roots[0] or not os.path.isfile(each)):
                 raise NotFoundError(say("file.bad_root", root=each))
         super().__init__(self._under_root(os.path.realpath(folder)) or self._roots[0])
+        self._unconfined = RealFileSystem(self._folder)
 
     def resolve(self, name: str) -> str:
         path = self._under_root(super().resolve(name))
@@ -200,11 +205,10 @@ class RootedFileSystem(RealFileSystem):
         return path
 
     def resolve_entry(self, name: str) -> str:
-        try:
-            return super().resolve_entry(name)
-        except OutsideRootError:
-            # It would name the file's folder.
-            raise self._outside(name) from None
+        path = self._under_root(self._unconfined.resolve_entry(name))
+        if path is None:
+            raise self._outside(name)
+        return path
 
     def _outside(self, name: str) -> OutsideRootError:
         return OutsideRootError(say("file.outside_root", file=name, roots=", ".join(self._roots)))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from betools.errors import EditError, InvalidError, os_errors
+from betools.errors import EditError, InvalidError, OutsideRootError, os_errors
 from betools.messages import say
 from betools.requests import Target
 from betools.session.files import FileName
@@ -110,7 +110,11 @@ class Addresses:
     def _beside(self, name: str, text: str) -> str:
         """The path that the text would have if its suffix were part of the file's name."""
         folder = name.removesuffix(os.path.basename(name))
-        return self._file(f"{folder}.").path.rstrip("/") + "/" + text[len(folder) :]
+        try:
+            return self._file(f"{folder}.").path.rstrip("/") + "/" + text[len(folder) :]
+        except OutsideRootError:
+            # A root may be a single file, whose folder is out of reach.
+            return self._file(name).path + text[len(name) :]
 
     def _file(self, name: str) -> FileName:
         if name not in self._files:
