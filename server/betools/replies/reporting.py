@@ -112,7 +112,9 @@ def _report(planned: Planned, diff: str) -> FileEdit:
 def _diff_pieces(planned: Planned, diff: Diff) -> list[str]:
     """Cut between these, a diff is still well formed."""
     change = planned.change
-    if diff == "none" or (not planned.is_text_edit and (diff != "unified" or is_binary(change.before))):
+    if diff == "none":
+        return []
+    if not planned.is_text_edit and (diff != "unified" or is_binary(change.before, planned.file.name)):
         return []
     if diff == "unified":
         return unified_diff(change, planned.file.name)

@@ -8,6 +8,7 @@ from betools.errors import BinaryFileError, NotFoundError, os_errors
 from betools.fs.base import FileSystem
 from betools.limits import MIB
 from betools.messages import say
+from betools.structure.languages import language_of
 from betools.text.codec import codec_for
 from betools.text.document import Document
 
@@ -87,15 +88,23 @@ def in_encoding(document: Document, encoding: str | None) -> Document:
 
 def as_text(document: Document, name: str, encoding: str | None) -> Document:
     document = in_encoding(document, encoding)
-    if is_binary(document):
+    if is_binary(document, name):
         raise BinaryFileError(say("file.binary", file=name))
     return document
 
 
-def is_binary(document: Document) -> bool:
+def is_binary(document: Document, name: str) -> bool:
+    """Tell whether the bytes are no text. A NUL says so, except in a language that we know."""
     data = document.data
-    has_wide_bom = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return not document.codec.is_wide and (has_wide_bom or b"\0" in data)
+    if document.codec.is_wide:
+        return False
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return True
+    if b"\0" not in data:
+        return False
+    # A `.ts` file may be a film, which does not decode, or UTF-16, of which half is NULs.
+    is_source = language_of(name, data) and document.decodes and data.count(b"\0") * 3 < len(data)
+    return not is_source
 
 
 def is_nested(first: str, second: str) -> bool:
