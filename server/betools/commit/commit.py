@@ -11,7 +11,7 @@ from betools.commit.signals import signals_deferred
 from betools.errors import ConflictError, PermissionDeniedError, StorageError, TooLargeError, os_errors
 from betools.limits import MIB, SNAPSHOT_BYTES
 from betools.messages import say
-from betools.session.files import FileName
+from betools.session.files import FileName, is_nested
 from betools.session.session import Session
 from betools.state.history import Event, FileEntry, Reversal
 from betools.text.change import Change
@@ -27,6 +27,7 @@ class FileChange(NamedTuple):
     new_mode: int | None = None
     whole: bool = False
     partner: str | None = None
+    prunes: bool = False
 
 
 class Commit:
@@ -39,12 +40,15 @@ class Commit:
         self._first: dict[str, Document] = {}
         self._last: dict[str, tuple[int, Document]] = {}
         self._transfers: list[Transfer] = []
+        self._pruned: list[str] = []
 
     def add(self, step: FileChange, undoes: int | None = None) -> FileEntry:
         """A second change to a path continues the first."""
         timeline = self._session.store.timeline
         file, (old, new, _, _) = step.file, step.change
         path = file.path
+        if step.prunes:
+            self._pruned.append(path)
         if path in self._last:
             before = self._last[path][0]
         else:
@@ -107,6 +111,10 @@ class Commit:
             # Were this lost in a power cut, recovery would find one file done. Several it might roll back.
             with store.best_effort(), store.database.transaction(durable=len(self._transfers) > 1):
                 store.history.finish(event)
+        base = session.fs.resolve(os.curdir)
+        for path in self._pruned:
+            while (path := os.path.dirname(path)).startswith(base) and is_nested(base, path):
+                session.fs.remove_empty_folder(path)
         for path, (_, document) in self._last.items():
             session.note_present(path, document.digest)
         store.tidy()

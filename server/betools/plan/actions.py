@@ -49,4 +49,8 @@ class Rename(msgspec.Struct, frozen=True, tag=True):
         return FileName(os.fsdecode(self.name), os.fsdecode(self.path), may_be_link=True)
 
 
-Action = Put | Write | FinalNewline | SetMode | Remove | Rename
+class RemoveEmptiedFolders(msgspec.Struct, frozen=True, tag=True):
+    """Goes with a `Remove` or a `Rename`, and takes along the folders that the file leaves empty."""
+
+
+Action = Put | Write | FinalNewline | SetMode | Remove | Rename | RemoveEmptiedFolders

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from betools.commit.commit import FileChange
 from betools.fs.base import LINK_MODE
 from betools.messages import say
-from betools.plan.actions import Put, Remove, Write
+from betools.plan.actions import Put, Remove, RemoveEmptiedFolders, Write
 from betools.plan.draft import Draft
 from betools.plan.plan import Plan
 from betools.session.files import FileName, document_of
@@ -67,6 +67,8 @@ def changes_of(plan: Plan) -> tuple[list[Planned], list[FileChange]]:
         planned.append(
             Planned(to or file, change, is_edited and not is_link, is_overwrite, file if to else None)
         )
+    pruning = {path for path, draft in plan.drafts.items() if draft.has(RemoveEmptiedFolders)}
+    steps = [each._replace(prunes=each.file.path in pruning) for each in steps]
     for each in (*steps, *arrivals):
         if re.search(r"[/\\]\.git[/\\]", each.file.path):
             plan.session.warn(say("hint.git", file=each.file.name))

@@ -75,6 +75,14 @@ def remove(draft: Draft) -> None:
     draft.add(actions.Remove())
 
 
+def remove_emptied_folders(draft: Draft) -> None:
+    """Have the same edit remove the folders that this removed or renamed file leaves empty, as git does.
+
+    The folder where relative names start always stays.
+    """
+    draft.add(actions.RemoveEmptiedFolders())
+
+
 def rename(plan: Plan, file: FileName, to: FileName, *, overwrites: bool = False) -> None:
     origin = plan.entry(file)
     try:
