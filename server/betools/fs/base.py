@@ -1,11 +1,12 @@
 """What the editor needs from a file system."""
 
 import errno
+import io
 import stat
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from contextlib import AbstractContextManager
-from typing import Literal
+from typing import BinaryIO, Literal
 
 Kind = Literal["file", "folder", "link", "other"]
 
@@ -48,6 +49,10 @@ class FileSystem(ABC):
 
     @abstractmethod
     def read(self, path: str) -> bytes: ...
+
+    def stream(self, path: str) -> BinaryIO:
+        """Open a file to read parts of it. This must work even where `read` refuses it for its size."""
+        return io.BytesIO(self.read(path))
 
     def peek(self, path: str, size: int) -> bytes:
         """The start of a file where that is cheaper than all of it, and else nothing."""

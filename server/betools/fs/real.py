@@ -6,6 +6,7 @@ import stat
 import sys
 from collections.abc import Collection
 from contextlib import AbstractContextManager, suppress
+from typing import BinaryIO
 
 from betools.errors import InvalidError, NotFoundError, OutsideRootError, TooLargeError
 from betools.fs import durable
@@ -57,12 +58,7 @@ class RealFileSystem(FileSystem):
         return os.path.lexists(path)
 
     def read(self, path: str) -> bytes:
-        status = os.stat(path)
-        self._check_read(path, status)
-        if stat.S_ISDIR(status.st_mode):
-            raise IsADirectoryError(errno.EISDIR, path)
-        if not stat.S_ISREG(status.st_mode):
-            raise InvalidError(say("file.special", file=path))
+        status = self._readable_status(path)
         if status.st_size > FILE_BYTES:
             raise TooLargeError(say("file.too_large", file=path, limit=FILE_BYTES // MIB))
         # A file object would double the time that a search spends on reading.
@@ -75,6 +71,19 @@ class RealFileSystem(FileSystem):
             return data
         finally:
             os.close(descriptor)
+
+    def stream(self, path: str) -> BinaryIO:
+        self._readable_status(path)
+        return open(path, "rb")
+
+    def _readable_status(self, path: str) -> os.stat_result:
+        status = os.stat(path)
+        self._check_read(path, status)
+        if stat.S_ISDIR(status.st_mode):
+            raise IsADirectoryError(errno.EISDIR, path)
+        if not stat.S_ISREG(status.st_mode):
+            raise InvalidError(say("file.special", file=path))
+        return status
 
     def _check_read(self, path: str, status: os.stat_result) -> None:
         """Let a subclass refuse a read, without asking the disk about the file again."""
