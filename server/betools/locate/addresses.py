@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from betools.errors import EditError, InvalidError, OutsideRootError, os_errors
 from betools.messages import say
 from betools.requests import Target
@@ -15,17 +17,29 @@ from betools.session.session import Session
 _NUMBERS = r"([0-9]{1,18})(?:-([0-9]{1,18}))?"
 _SUFFIX = re.compile(rf"(.+):(?:{_NUMBERS}|(ALL))", re.DOTALL)
 _NEAR_MISS = re.compile(r"(.+?)(?::|#L)(?:[-0-9,:+ L]{0,40}|all)", re.DOTALL)
+_LOOKS_LIKE_A_PLACE = re.compile(r"\.[^/\\]*$|[/*]$")
 _URI = re.compile(r"file:(?://(?:localhost(?=/))?|(?=/))(?:/(?=[A-Za-z](?::|%3A)[/\\]))?", re.IGNORECASE)
 
 Numbers = tuple[int, int]
 """First and last line, as typed."""
 
 
+class Sought(Target, frozen=True):
+    """A target, with what the rest of its call says about the lines that it means."""
+
+    is_address: bool = False
+    """It was typed as `path::name`, where a whole name wins over the end of a longer one."""
+    text: str = ""
+    """An edit's `old`, or else its content. Unless that has a doc comment, the target's own is left alone."""
+    first_line: int | None = None
+    """The first number of a range that was given as well, which says whether the doc comment is meant."""
+
+
 class Address(NamedTuple):
     file: FileName
     numbers: Numbers | None = None
     whole: bool = False
-    target: Target | None = None
+    target: Sought | None = None
     """Never of kind "line", which becomes `numbers`."""
     is_range: bool = False
     """Typed as `:A-B`. A destination `:3-3` replaces line 3, where `:3` inserts after it."""
@@ -50,7 +64,16 @@ class Address(NamedTuple):
             return self.with_numbers((int(found[1]), int(found[2] or found[1])))
         if target.kind == "line" or not value:
             raise InvalidError(say("address.bad_target", kind=target.kind, value=value))
-        return self._replace(target=Target(target.kind, value))
+        if self.target and (self.target.kind, self.target.value) != (target.kind, value):
+            raise InvalidError(say("address.disagree", first=self.target.value, second=value))
+        return self._replace(target=self.target or Sought(target.kind, value))
+
+    def for_edit(self, content: str, old: str | None) -> "Address":
+        """Tell the target what an edit puts in its place, which decides whether its doc comment goes too."""
+        if self.target is None:
+            return self
+        first_line = self.numbers[0] if self.numbers else None
+        return self._replace(target=replace(self.target, text=old or content, first_line=first_line))
 
 
 class Addresses:
@@ -61,14 +84,40 @@ class Addresses:
         self._files: dict[str, FileName] = {}
 
     def parse(self, text: str) -> Address:
-        return self._parse_plain(self.plain_name(text))
+        text = self.plain_name(text)
+        place, name = self.split_name(text)
+        if name is None:
+            return self._parse_plain(text)
+        if not place:
+            raise InvalidError(say("address.name_without_file", name=name))
+        return Address(self._noted(self._file(place)), target=Sought("function", name, is_address=True))
+
+    def split_name(self, text: str) -> tuple[str, str | None]:
+        """Split `place::name`, whose place may be empty. The name is None for any other text.
+
+        A file or folder that really has `::` in its name wins. So does a new name such as `File::Spec.3`,
+        whose first part neither exists nor looks like a file.
+        """
+        place, separator, name = text.partition("::")
+        if not separator:
+            return text, None
+        numbered = _SUFFIX.fullmatch(text)
+        entry = f"{place}::{name.partition('/')[0]}"
+        if any(self._is_there(place, each) for each in (entry, numbered[1] if numbered else entry)):
+            return text, None
+        if place and not _LOOKS_LIKE_A_PLACE.search(place) and not self._is_there(place, place):
+            return text, None
+        if not name.strip():
+            raise InvalidError(say("address.malformed", text=text, file=place or "path"))
+        return place, name.strip()
 
     def entry(self, text: str) -> FileName:
         """A whole file. If that is a symlink, the link itself."""
         file = self.whole(text, follows_link=False)
         found = _SUFFIX.fullmatch(file.name)
-        if found and not self._fs.exists(file.path):
-            raise InvalidError(say("address.whole_only", text=file.name, file=found[1]))
+        place = found[1] if found else self.split_name(file.name)[0]
+        if place != file.name and not self._fs.exists(file.path):
+            raise InvalidError(say("address.whole_only", text=file.name, file=place))
         return file
 
     def whole(self, text: str, *, follows_link: bool = True) -> FileName:
@@ -106,6 +155,12 @@ class Addresses:
             name = file.name.removesuffix(f"{os.sep}.")
             self.session.warn(say("file.relative", file=name, path=file.path))
         return file
+
+    def _is_there(self, name: str, text: str) -> bool:
+        """Tell whether `text`, which is `name` with a suffix, names a file or a folder."""
+        with suppress(EditError, OSError):
+            return self._fs.exists(self._beside(name, text))
+        return False
 
     def _beside(self, name: str, text: str) -> str:
         """The path that the text would have if its suffix were part of the file's name."""

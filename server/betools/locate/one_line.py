@@ -4,6 +4,7 @@ import os
 
 from betools.errors import ArgumentError, OutOfRangeError
 from betools.locate.addresses import Addresses
+from betools.locate.targets import only_match
 from betools.messages import say
 from betools.requests import StrPath
 from betools.session.files import Source
@@ -13,10 +14,13 @@ from betools.session.session import Session
 def open_at_line(
     session: Session, file: StrPath, line: int | None, encoding: str | None
 ) -> tuple[str, Source, int]:
-    """The file's name, its text and the line, which may be given as `path:N`."""
+    """Give the file's name, its text and the line, which may come as `path:N` or as a definition's first."""
     address = Addresses(session).parse(os.fspath(file))
     if line is not None:
         address = address.with_numbers((line, line))
+    if address.target and not address.numbers:
+        source = session.open(address.file, encoding)
+        return address.file.name, source, only_match(session, source, address.file.name, address.target).start
     if address.numbers is None or address.numbers[0] != address.numbers[1]:
         raise ArgumentError(say("argument.missing", name="line"))
     name, line = address.file.name, address.numbers[0]

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from betools.errors import AmbiguousError, NotFoundError, TooLargeError
+from betools.locate.addresses import Sought
 from betools.messages import say
-from betools.requests import Target
 from betools.session.files import Source
 from betools.session.session import Session
 from betools.structure.results import Element, GaveUp, NamedLines, Symbol
+from betools.text.doc_comments import replaces_doc
 from betools.text.document import Document, Span
 from betools.text.listing import numbered
 from betools.text.search import Search
@@ -24,14 +25,16 @@ def syntax_errors(file: str) -> Iterator[None]:
         raise TooLargeError(say(f"syntax.gave_up.{error.reason}", file=file)) from None
 
 
-def find_target(session: Session, source: Source, name: str, target: Target) -> list[NamedLines]:
-    """At least one match, the likeliest first."""
+def find_target(session: Session, source: Source, name: str, target: Sought) -> list[NamedLines]:
+    """Find at least one match, the likeliest first."""
     value = str(target.value)
     with syntax_errors(name):
         if target.kind == "marker":
             matches = _marked_lines(source.document, value)
         elif target.kind == "tag":
             matches = session.parser.syntax(source).find_elements(value)
+        elif target.is_address:
+            matches = session.parser.syntax(source).find_definitions(value)
         else:
             matches = session.parser.syntax(source).find_functions(value)
         if matches:
@@ -42,25 +45,47 @@ def find_target(session: Session, source: Source, name: str, target: Target) -> 
             else []
         )
     raise NotFoundError(
-        say("target.missing", kind=target.kind, value=value, file=name) + suggestion(value, names)
+        say("target.missing", kind=_kind_of(target), value=value, file=name) + suggestion(value, names)
     )
 
 
-def only_target(session: Session, source: Source, name: str, target: Target) -> Span:
-    """The lines for an edit, which must be the target's and nothing else's."""
+def only_match(session: Session, source: Source, name: str, target: Sought) -> NamedLines:
     first, *others = matches = find_target(session, source, name, target)
-    span = Span(first.start - 1, first.end)
     if others:
         listed = candidates(session, source, matches)
         raise AmbiguousError(
-            say("target.ambiguous", kind=target.kind, value=target.value, file=name, candidates=listed)
+            say("target.ambiguous", kind=_kind_of(target), value=target.value, file=name, candidates=listed)
         )
+    return first
+
+
+def only_target(session: Session, source: Source, name: str, target: Sought) -> Span:
+    """Find the lines for an edit, which must be the target's and nothing else's."""
+    first = only_match(session, source, name, target)
+    span = Span(first.start - 1, first.end)
     if first.crowded:
-        session.note_shown(source, ends_of(matches))
+        session.note_shown(source, ends_of([first]))
         raise AmbiguousError(
-            say("target.crowded", kind=target.kind, value=target.value, file=name, lines=span)
+            say("target.crowded", kind=_kind_of(target), value=target.value, file=name, lines=span)
         )
-    return span
+    return lines_with_doc(first) if _means_doc_too(source.document, first, target) else span
+
+
+def lines_with_doc(match: NamedLines) -> Span:
+    return Span(match.start - 1 - match.doc_lines, match.end)
+
+
+def _means_doc_too(document: Document, match: NamedLines, target: Sought) -> bool:
+    if target.first_line is not None:
+        return target.first_line < match.start
+    if not target.text or not match.doc_lines:
+        return True
+    doc = "\n".join(document.lines(Span(lines_with_doc(match).start, match.start - 1)))
+    return replaces_doc(target.text.encode(errors="replace"), doc.encode())
+
+
+def _kind_of(target: Sought) -> str:
+    return say("target.definition") if target.is_address else target.kind
 
 
 def candidates(session: Session, source: Source, matches: list[NamedLines]) -> str:
@@ -74,12 +99,12 @@ def candidates(session: Session, source: Source, matches: list[NamedLines]) -> s
 
 
 def ends_of(ranges: Iterable[NamedLines | Symbol | Element]) -> list[Span]:
-    """The lines whose numbers a reply gives when it names these."""
+    """List the first and last line of each range. A reply that names the range shows these numbers."""
     return [Span(line - 1, line) for each in ranges for line in (each.start, each.end)]
 
 
 def match_of(document: Document, start: int, end: int) -> NamedLines:
-    """The lines that a byte range lies on."""
+    """Find the lines that a byte range lies on."""
     return NamedLines("", document.line_at(start) + 1, document.line_at(end - 1) + 1, False)
 
 

@@ -32,7 +32,7 @@ class Language(NamedTuple):
     """Suffixes and whole file names, in lower case."""
     grammar: str = ""
     """The wheel `tree_sitter_NAME`, as NAME or NAME:function."""
-    family: Literal["code", "markup", "markdown", "yaml", "toml"] = "code"
+    family: Literal["code", "markup", "markdown", "json", "yaml", "toml"] = "code"
     interpreters: str = ""
     definitions: Mapping[str, str] = {}
     """The kind of symbol that each node type defines, if it has a name."""
@@ -40,6 +40,8 @@ class Language(NamedTuple):
     """Node types that give their name to a value."""
     values: Mapping[str, str] = {}
     """The kind of symbol that a bound value of each node type is."""
+    variables: str = ""
+    """Node types that declare a variable, a constant or an alias. Names find these; outlines omit them."""
     wrappers: str = ""
     """Node types whose text belongs to the one definition in them, such as `export`."""
     keywords: Mapping[str, str] = {}
@@ -71,6 +73,7 @@ _JAVASCRIPT = Language(
     ),
     bindings="variable_declarator assignment_expression pair public_field_definition export_statement",
     values=_kinds(function="arrow_function function_expression generator_function", class_="class"),
+    variables="variable_declarator public_field_definition function_signature",
     wrappers="export_statement lexical_declaration variable_declaration"
     " expression_statement ambient_declaration",
     keywords=_kinds(function="function", class_="class"),
@@ -97,6 +100,7 @@ _C = Language(
         union="union_specifier",
         enum="enum_specifier",
     ),
+    variables="declaration type_definition alias_declaration preproc_def preproc_function_def",
     wrappers="template_declaration declaration friend_declaration linkage_specification",
     bodies={
         **dict.fromkeys(["translation_unit", "declaration_list", "preproc_if", "preproc_ifdef"], "%"),
@@ -115,6 +119,7 @@ LANGUAGES = (
         definitions=_kinds(function="function_definition", class_="class_definition"),
         bindings="assignment",
         values=_kinds(function="lambda"),
+        variables="assignment type_alias_statement",
         wrappers="decorated_definition",
         keywords=_kinds(function="def", class_="class"),
         bodies={"module": "%", "block": "if a:%"},
@@ -139,6 +144,8 @@ LANGUAGES = (
         ),
         bindings="var_spec short_var_declaration assignment_statement type_spec",
         values=_kinds(function="func_literal", struct="struct_type", interface="interface_type"),
+        variables="var_spec const_spec",
+        wrappers="var_declaration const_declaration type_declaration",
         keywords=_kinds(function="func"),
         quotes="\" ' `",
         bodies={"source_file": "%", "block": "func f() {%}", "statement_list": "func f() {%}"},
@@ -159,6 +166,7 @@ LANGUAGES = (
         ),
         bindings="let_declaration",
         values=_kinds(function="closure_expression"),
+        variables="const_item static_item type_item",
         keywords=_kinds(function="fn", impl="impl"),
         # A block's last expression needs no semicolon, so one more follows.
         bodies={"source_file": "%", "block": "fn f() {% a }", "declaration_list": "impl A {%}"},
@@ -176,7 +184,8 @@ LANGUAGES = (
         ),
         bindings="variable_declarator",
         values=_kinds(function="lambda_expression"),
-        wrappers="field_declaration local_variable_declaration",
+        variables="variable_declarator",
+        wrappers="field_declaration local_variable_declaration constant_declaration",
         bodies={"program": "%", "block": "void f() {%}", "class_body": "class A {%}"},
         keywords=_kinds(class_="class"),
     ),
@@ -202,6 +211,7 @@ LANGUAGES = (
         ),
         bindings="variable_declarator",
         values=_kinds(function="lambda_expression anonymous_method_expression"),
+        variables="variable_declarator",
         wrappers="field_declaration local_declaration_statement variable_declaration",
         bodies={"block": "void f() {%}", "declaration_list": "class A {%}"},
         keywords=_kinds(class_="class"),
@@ -215,6 +225,7 @@ LANGUAGES = (
         definitions=_kinds(function="method singleton_method", class_="class", module="module"),
         bindings="assignment",
         values=_kinds(function="lambda"),
+        variables="assignment",
         wrappers="call argument_list",
         keywords=_kinds(function="def", class_="class", module="module"),
     ),
@@ -234,7 +245,8 @@ LANGUAGES = (
         ),
         bindings="assignment_expression",
         values=_kinds(function="anonymous_function arrow_function"),
-        wrappers="expression_statement",
+        variables="assignment_expression const_element property_element",
+        wrappers="expression_statement const_declaration property_declaration",
         keywords=_kinds(function="function", class_="class"),
     ),
     Language(
@@ -248,6 +260,7 @@ LANGUAGES = (
         ),
         bindings="property_declaration",
         values=_kinds(function="lambda_literal anonymous_function"),
+        variables="property_declaration type_alias",
         keywords=_kinds(function="fun", class_="class object interface"),
     ),
     Language(
@@ -263,6 +276,7 @@ LANGUAGES = (
         ),
         bindings="property_declaration",
         values=_kinds(function="lambda_literal", property="computed_property"),
+        variables="property_declaration typealias_declaration",
         keywords=_kinds(function="func", class_="class", struct="struct", extension="extension"),
     ),
     Language(
@@ -273,6 +287,7 @@ LANGUAGES = (
         definitions=_kinds(function="function_declaration"),
         bindings="assignment_statement field",
         values=_kinds(function="function_definition"),
+        variables="assignment_statement",
         wrappers="variable_declaration",
         keywords=_kinds(function="function"),
     ),
@@ -282,6 +297,8 @@ LANGUAGES = (
         "bash",
         interpreters="sh bash dash ash ksh zsh",
         definitions=_kinds(function="function_definition"),
+        variables="variable_assignment",
+        wrappers="declaration_command",
         quotes="\" ' `",
         traits={Trait.SHELL},
     ),
@@ -296,6 +313,7 @@ LANGUAGES = (
         "json",
         ".json .jsonc .jsonl .ndjson .geojson .webmanifest .ipynb",
         "json",
+        family="json",
         bindings="pair",
         values=_kinds(object="object", array="array"),
         quotes='"',

@@ -28,6 +28,8 @@ class NamedLines(msgspec.Struct, frozen=True):
     end: int
     crowded: bool
     """Other code shares its first or last line."""
+    doc_lines: int = 0
+    """The number of lines, right above `start`, that hold its doc comment."""
 
 
 class Unbalanced(msgspec.Struct, frozen=True):

@@ -3,11 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from betools.structure.base.clock import time_limit
 from betools.structure.base.lines import indent_of, is_crowded, line_start, trimmed_end
 from betools.structure.brackets.pairing import Pair
 from betools.structure.brackets.tokens import Role
-from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS, Definition
+from betools.structure.definitions.definition import (
+    FUNCTION_KINDS,
+    TYPE_KINDS,
+    Definition,
+    functions_first,
+    whole_names_first,
+)
 from betools.structure.languages import BY_NAME, Language, Trait, is_never_checked, language_of
 from betools.structure.readers.choice import read_as
 from betools.structure.readers.reading import Reading
@@ -122,8 +130,13 @@ class Syntax:
 
     @time_limit(QUESTION_SECONDS)
     def find_functions(self, name: str) -> list[NamedLines]:
-        """Functions by their qualified name, or keys by their path. The likeliest comes first."""
-        return [self._match(each.name, each.start, each.end) for each in self._reading.find(name)]
+        """Find what a `function` target names, the likeliest first."""
+        return self._documented(functions_first(self._reading.find(name), name))
+
+    @time_limit(QUESTION_SECONDS)
+    def find_definitions(self, name: str) -> list[NamedLines]:
+        """Find the functions, classes, variables, keys or sections that `path::name` names."""
+        return self._documented(whole_names_first(self._reading.find(name), name))
 
     @time_limit(QUESTION_SECONDS)
     def find_elements(self, tag: str) -> list[NamedLines]:
@@ -239,7 +252,7 @@ class Syntax:
         elements = self._reading.elements()
         if elements is None:
             elements = read_as(BY_NAME["html"], self._name, self.data).elements() or []
-            if self._language and self._language.family == "code" and self._language.name != "php":
+            if self._language and self._language.family in ("code", "json") and self._language.name != "php":
                 # Here "<T>" is more likely a type argument than a tag.
                 elements = [each for each in elements if each.kind != "unclosed"]
         return sorted(elements, key=lambda each: each.opener.start)
@@ -264,6 +277,14 @@ class Syntax:
 
     def _match(self, name: str, start: int, end: int) -> NamedLines:
         return NamedLines(name, *self._line_range(start, end), is_crowded(self.data, start, end))
+
+    def _documented(self, definitions: list[Definition]) -> list[NamedLines]:
+        matches = []
+        for each in definitions:
+            match = self._match(each.name, each.start, each.end)
+            doc_lines = match.start - self._line_at(self._reading.doc_comment_start(each))
+            matches.append(replace(match, crowded=match.crowded or each.is_shared, doc_lines=doc_lines))
+        return matches
 
     def _problems(self, damage: Damage) -> list[Problem]:
         # After an unclosed quote, other faults are only its echo.

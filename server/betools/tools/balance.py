@@ -43,7 +43,7 @@ def balance(
     """The brackets, quotes and tags of a whole file that lack their partner."""
     address = Addresses(session).parse(os.fspath(file))
     name = address.file.name
-    if address.numbers:
+    if address.numbers or address.target:
         raise InvalidError(say("structure.whole_file", file=name))
     with syntax_errors(name):
         found = session.parser.syntax(session.open(address.file, encoding)).balance(verbose)

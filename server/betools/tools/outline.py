@@ -7,7 +7,7 @@ from itertools import takewhile
 from betools.calls.declaration import tool
 from betools.fs.base import FileSystem
 from betools.locate.addresses import Addresses
-from betools.locate.targets import ends_of, syntax_errors
+from betools.locate.targets import ends_of, find_target, syntax_errors
 from betools.messages import say
 from betools.replies.rendering import Style, view_label
 from betools.requests import StrPath
@@ -36,6 +36,9 @@ def outline(
     with syntax_errors(address.file.name):
         found = session.parser.syntax(source).outline()
     first, last = address.numbers or (1, source.document.total)
+    if address.target:
+        match = find_target(session, source, address.file.name, address.target)[0]
+        first, last = match.start, match.end
     found = [symbol for symbol in found if symbol.start <= last and symbol.end >= first]
     room = session.budget.page()
     shortened = (Symbol(clipped(each.name, _NAME_BYTES), each.kind, each.start, each.end) for each in found)

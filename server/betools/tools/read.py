@@ -11,7 +11,7 @@ from betools.errors import InvalidError, OutOfRangeError
 from betools.fs.base import FileSystem
 from betools.locate.addresses import Address, Addresses, spell
 from betools.locate.chips import find_chip
-from betools.locate.targets import candidates, find_target
+from betools.locate.targets import candidates, find_target, lines_with_doc
 from betools.messages import say
 from betools.replies.rendering import Style, view_label
 from betools.requests import StrPath, Target
@@ -56,7 +56,7 @@ def read(
     address, is_open_ended = _with_range(address, start, last)
     source, view = session.open_with_view(address.file, encoding)
     result = _listed(session, address, is_open_ended, source, brief=brief)
-    if target or not brief:
+    if address.target or not brief:
         session.note_shown(source, [Span(max(result.start - 1, 0), result.end)])
     result.viewed_code_id = view
     session.parser.warm(source)
@@ -124,8 +124,8 @@ def _lines_to_read(session: Session, source: Source, address: Address, is_open_e
                     span = Span(function.start - 1, function.end)
     if target := address.target:
         matches = find_target(session, source, name, target)
-        found = Span(matches[0].start - 1, matches[0].end)
-        if (address.numbers or address.whole) and found != span:
+        found = lines_with_doc(matches[0])
+        if (address.numbers or address.whole) and span not in (found, Span(matches[0].start - 1, found.end)):
             raise InvalidError(say("address.disagree", first=span, second=found))
         if len(matches) > 1:
             session.warn(

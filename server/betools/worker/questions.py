@@ -57,6 +57,9 @@ class RemoteSyntax:
     def find_functions(self, name: str) -> list[NamedLines]:
         return cast("list[NamedLines]", self._ask("find_functions", name))
 
+    def find_definitions(self, name: str) -> list[NamedLines]:
+        return cast("list[NamedLines]", self._ask("find_definitions", name))
+
     def find_elements(self, tag: str) -> list[NamedLines]:
         return cast("list[NamedLines]", self._ask("find_elements", tag))
 
@@ -100,7 +103,7 @@ class RemoteSyntax:
         path, _, data = self._text
         language = language_of(path, data)
         piece = None
-        if len(data) > WHOLE_BYTES and language and language.family == "code":
+        if len(data) > WHOLE_BYTES and language and language.family in ("code", "json"):
             piece = top_level_around(data, LineIndex.of(data).bytes_of(line), _TOP_LEVEL_REACH_BYTES)
         if not piece:
             return cast("Symbol | None", self._ask(method, line))

@@ -7,6 +7,8 @@ FUNCTION_KINDS = frozenset(["function", "method", "property"])
 TYPE_KINDS = frozenset(
     ["class", "struct", "union", "enum", "interface", "trait", "impl", "protocol", "extension", "actor"]
 )
+VARIABLE = "variable"
+_ADDITIONS = ("impl", "extension")
 _SEPARATOR = re.compile(r"::|->|\\|:|(?<=\w)#|\.prototype\.")
 
 
@@ -15,11 +17,39 @@ class Definition(NamedTuple):
     kind: str
     start: int
     end: int
+    is_shared: bool = False
+    """Its text defines other names too, as `a, b = pair` does."""
 
     def moved(self, distance: int) -> "Definition":
-        return Definition(self.name, self.kind, self.start + distance, self.end + distance)
+        return self._replace(start=self.start + distance, end=self.end + distance)
 
 
 def dotted(name: str) -> str:
     """`A::f`, `A:f`, `A#f` and `A.prototype.f` all become `A.f`."""
     return _SEPARATOR.sub(".", name)
+
+
+def whole_spellings(name: str) -> set[str]:
+    """List the qualified names that `name` spells in full. PHP's `$` may be left out."""
+    return {name, dotted(name), dotted(name).removeprefix("."), f"${name}"}
+
+
+def functions_first(found: list[Definition], name: str) -> list[Definition]:
+    """Choose what a `function` target means: functions, or else the rest, and variables last of all."""
+    whole = whole_spellings(name)
+    functions = [each for each in found if each.kind in FUNCTION_KINDS]
+    chosen = functions or [each for each in found if each.kind != VARIABLE] or found
+    return sorted(chosen, key=lambda each: each.name not in whole)
+
+
+def whole_names_first(found: list[Definition], name: str) -> list[Definition]:
+    """Choose what the name in `path::name` means: whatever has just that name, or else a longer one."""
+    whole = whole_spellings(name)
+    found = [each for each in found if each.name in whole] or found
+    # A constructor and an `impl` block are named after their type, and the type is what is meant.
+    types = {each.name for each in found if each.kind in TYPE_KINDS and each.kind not in _ADDITIONS}
+    return [
+        each
+        for each in found
+        if each.name.rpartition(".")[0] not in types and not (each.kind in _ADDITIONS and each.name in types)
+    ]

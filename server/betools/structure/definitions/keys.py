@@ -1,4 +1,4 @@
-"""The keys of YAML and TOML, each named by its path: `jobs.test.steps[0].run`."""
+"""The keys of JSON, YAML and TOML, each named by its path: `jobs.test.steps[0].run`."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from betools.structure.definitions.definition import Definition
 
 YAML_MAPPINGS = ("block_mapping", "flow_mapping")
 _KINDS = {
-    **dict.fromkeys([*YAML_MAPPINGS, "inline_table"], "object"),
+    **dict.fromkeys([*YAML_MAPPINGS, "inline_table", "object"], "object"),
     **dict.fromkeys(["block_sequence", "flow_sequence", "array"], "array"),
 }
 _YAML_HOLDERS = ("block_node", "flow_node", "block_sequence_item", "document")
@@ -28,8 +28,14 @@ class Key(NamedTuple):
     """An outline has the top level and what holds other keys, but does not look into arrays."""
 
 
+def json_keys(root: Node, data: bytes) -> Iterator[Key]:
+    """List the keys in order, outer before inner."""
+    for value in root.named_children:
+        yield from _keys_in(value, "", data)
+
+
 def yaml_keys(root: Node, data: bytes) -> Iterator[Key]:
-    """In order, outer before inner."""
+    """List the keys in order, outer before inner."""
     for document in root.named_children:
         yield from _keys_in(_unwrapped(document), "", data)
 
@@ -95,12 +101,12 @@ def _members(container: Node, path: str, data: bytes) -> list[tuple[str, Node, N
         return [(f"{path}[{index}]", item, _unwrapped(item)) for index, item in enumerate(children)]
     members = []
     for pair in children:
-        if pair.type == "pair":
-            name = ".".join(_toml_parts(pair.named_children[0], data))
-            members.append((_joined(path, name), pair, code_children(pair)[-1]))
-        elif key := pair.child_by_field_name("key"):
+        if key := pair.child_by_field_name("key"):
             value = pair.child_by_field_name("value")
             members.append((_joined(path, key_text(key, data)), pair, _unwrapped(value) if value else pair))
+        elif pair.type == "pair":
+            name = ".".join(_toml_parts(pair.named_children[0], data))
+            members.append((_joined(path, name), pair, code_children(pair)[-1]))
     return members
 
 

@@ -87,6 +87,39 @@ def bound_name(binding: Node, data: bytes) -> str:
     return _OWN_OBJECT.sub("", dotted(_text(target, data).strip("\"'").lstrip("*&")))
 
 
+def variable_names(declaration: Node, data: bytes) -> list[str]:
+    """List the names that a declaration gives values to. `a, b = pair` has two, and `a[0] = 1` has none."""
+    if declarators := declaration.children_by_field_name("declarator"):
+        return [_declared_name(each, data) for each in declarators if not _is_prototype(each)]
+    if declaration.type in ("var_spec", "const_spec"):
+        waiting = declaration.children_by_field_name("name")
+    elif target := _first_field(declaration, _TARGET_FIELDS):
+        waiting = [target]
+    else:
+        waiting = [child for child in declaration.named_children if child.type != "modifiers"][:1]
+    names = []
+    while waiting:
+        node = waiting.pop()
+        if name := plain_name(node, data):
+            names.append(_OWN_OBJECT.sub("", name))
+        elif node.type.endswith(
+            ("pattern", "pattern_list", "variable_list", "variable_declaration", "assignment_list")
+        ):
+            # The rest is a key that is read, a default value or a type.
+            only = _first_field(node, ("value", "left"))
+            waiting += [only] if only else [each for each in node.named_children if "type" not in each.type]
+    return names[::-1]
+
+
+def _is_prototype(declarator: Node) -> bool:
+    """Tell whether a C declarator declares a function, rather than a pointer to one."""
+    while inner := declarator.child_by_field_name("declarator"):
+        if declarator.type == "function_declarator":
+            return inner.type != "parenthesized_declarator"
+        declarator = inner
+    return False
+
+
 def plain_name(node: Node, data: bytes) -> str:
     """The node's text, if that looks like a name."""
     text = _text(node, data)

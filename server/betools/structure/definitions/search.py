@@ -8,8 +8,8 @@ from tree_sitter import Node
 from betools.structure.base.clock import check_time
 from betools.structure.base.lines import indent_of, indented_block_end, line_start, trimmed_end
 from betools.structure.base.trees import end_of_code
-from betools.structure.definitions.definition import TYPE_KINDS, Definition
-from betools.structure.definitions.names import bound_name, bound_value, own_name, plain_name
+from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS, VARIABLE, Definition
+from betools.structure.definitions.names import bound_name, bound_value, own_name, plain_name, variable_names
 from betools.structure.languages import Language, Trait
 
 _DECORATORS = frozenset(["decorator", "attribute_item"])
@@ -24,12 +24,28 @@ _NEED_A_BODY = frozenset(
         "namespace_definition",
     ]
 )
+_LOCAL_SCOPES = frozenset(
+    [
+        "do_block",
+        "static_initializer",
+        "class_static_block",
+        "anonymous_initializer",
+        "command",
+        "for_statement",
+    ]
+)
+"""Node types, besides functions, whose variables cannot be named from outside."""
 _NAME_PARTS = 16
 
 
 def definitions_in(root: Node, data: bytes, language: Language, within: range) -> list[Definition]:
-    """With plain names, in no order."""
+    """List the definitions that overlap `within`, with plain names and in no order."""
     return list(_Search(data, language, within).under(root))
+
+
+def variables_in(root: Node, data: bytes, language: Language) -> list[Definition]:
+    """List the variables outside functions, with plain names and in no order."""
+    return list(_Search(data, language, range(len(data))).variables_under(root))
 
 
 def qualified(definitions: list[Definition], language: Language) -> list[Definition]:
@@ -44,8 +60,9 @@ def qualified(definitions: list[Definition], language: Language) -> list[Definit
         )
         owners = [] if Trait.FLAT_NAMES in language.traits else [owner.name for owner in outer[-_NAME_PARTS:]]
         kind = "method" if in_type and each.kind == "function" else each.kind
-        result.append(Definition(".".join([*owners, each.name]), kind, each.start, each.end))
-        outer.append(each)
+        result.append(each._replace(name=".".join([*owners, each.name]), kind=kind))
+        if each.kind != VARIABLE:
+            outer.append(each)
     return result
 
 
@@ -70,6 +87,25 @@ class _Search:
                 if kind != "array":
                     stack += self._children(body, body.start_byte, body.end_byte)
             else:
+                stack += self._children(node, start, end)
+
+    def variables_under(self, root: Node) -> Iterator[Definition]:
+        language = self._language
+        declarations = frozenset(language.variables.split())
+        kinds = {**language.values, **language.definitions}
+        local = _LOCAL_SCOPES | {node_type for node_type, kind in kinds.items() if kind in FUNCTION_KINDS}
+        stack = [(root, root.start_byte, root.end_byte)]
+        while stack:
+            check_time()
+            node, start, end = stack.pop()
+            if node.type in declarations and not self._defined_by(node):
+                names = variable_names(node, self._data)
+                is_chain = any(child.type == node.type for child in node.named_children)
+                for name in names:
+                    yield Definition(
+                        name, VARIABLE, start, trimmed_end(self._data, end), is_chain or len(names) > 1
+                    )
+            if node.type not in local:
                 stack += self._children(node, start, end)
 
     def _defined_by(self, node: Node) -> tuple[str, str, Node] | None:

@@ -29,6 +29,10 @@ def read_as(language: Language | None, path: str, data: bytes) -> Reading:
         from betools.structure.readers.toml import Toml
 
         return Toml(language, data)
+    if language.family == "json":
+        from betools.structure.readers.json import Json
+
+        return Json(language, data)
     from betools.structure.readers.code import Code
 
     return Code(language, data)

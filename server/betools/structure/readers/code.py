@@ -20,8 +20,9 @@ from betools.structure.brackets.pairing import Pair, Pairing, pair
 from betools.structure.brackets.quotes import runaway_quote
 from betools.structure.brackets.repair import Repair
 from betools.structure.brackets.tokens import Token
+from betools.structure.definitions.comments import doc_comment_start
 from betools.structure.definitions.definition import Definition
-from betools.structure.definitions.search import definitions_in, qualified
+from betools.structure.definitions.search import definitions_in, qualified, variables_in
 from betools.structure.languages import Language, Trait
 from betools.structure.readers.reading import Reading
 from betools.structure.recheck.damage import Damage
@@ -55,10 +56,18 @@ class Code(Reading):
         self._root()
 
     def definitions(self, within: range) -> list[Definition]:
-        found = self._mended_definitions if self._root().has_error else None
-        if found is None:
-            found = definitions_in(self._root(), self.data, self._language, within)
-        return qualified(found, self._language)
+        return qualified(self._unqualified(within), self._language)
+
+    def nameable(self) -> list[Definition]:
+        variables = variables_in(self._root(), self.data, self._language) if self._language.variables else []
+        return qualified([*self._unqualified(range(len(self.data))), *variables], self._language)
+
+    def doc_comment_start(self, definition: Definition) -> int:
+        return doc_comment_start(self._root(), self.data, definition)
+
+    def _unqualified(self, within: range) -> list[Definition]:
+        mended = self._mended_definitions if self._root().has_error else None
+        return definitions_in(self._root(), self.data, self._language, within) if mended is None else mended
 
     @cached_property
     def _mended_definitions(self) -> list[Definition] | None:
@@ -142,7 +151,7 @@ class Code(Reading):
     def edited(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple[Reading, Damage]:
         regions = regions_of(self.data, data, edits)
         tree = self._tree or self._edited_tree
-        after = Code(self._language, data, tree and with_edits(tree, self.data, data, edits))
+        after = type(self)(self._language, data, tree and with_edits(tree, self.data, data, edits))
         if tree and stays_sound(tree.root_node, self.data, data, regions, self._language):
             return after, Damage()
         versions = Parsed(self.data, self._root), Parsed(data, after._root)

@@ -66,6 +66,15 @@ class Markup(Reading):
             for definition in block.definitions(range(within.start - span.start, within.stop - span.start))
         ]
 
+    def nameable(self) -> list[Definition]:
+        return [each.moved(span.start) for (_, span), block in self._blocks() for each in block.nameable()]
+
+    def doc_comment_start(self, definition: Definition) -> int:
+        for (_, span), block in self._blocks():
+            if definition.start in span:
+                return span.start + block.doc_comment_start(definition.moved(-span.start))
+        return definition.start
+
     def has_multiline_string(self, within: range) -> bool:
         return any(
             block.has_multiline_string(range(within.start - span.start, within.stop - span.start))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from betools.structure.brackets.pairing import Pair, Pairing
 from betools.structure.brackets.tokens import Token
-from betools.structure.definitions.definition import FUNCTION_KINDS, Definition, dotted
+from betools.structure.definitions.definition import Definition, dotted, whole_spellings
 from betools.structure.recheck.damage import Damage
 from betools.structure.results import ByteEdit
 
@@ -23,14 +23,19 @@ class Reading(ABC):
         """In order, outer before inner: at least those that overlap `within`."""
         return []
 
+    def nameable(self) -> list[Definition]:
+        """List all that a name can mean: the definitions and, in code, the variables outside functions."""
+        return self.definitions(range(len(self.data)))
+
     def find(self, name: str) -> list[Definition]:
-        """By the end of a qualified name; with a leading dot, by a whole one. Whole matches come first."""
-        definitions = self.definitions(range(len(self.data)))
-        names = {name, dotted(name), dotted(name).removeprefix(".")}
+        """Find all whose qualified name ends in `name`. With a leading dot, the whole name must match."""
         endings = tuple(f".{prefix}{each}" for each in {name, dotted(name)} for prefix in ("", "$"))
-        found = [each for each in definitions if each.name in names or each.name == f"${name}"]
-        found += [each for each in definitions if each.name.endswith(endings) and each.name not in names]
-        return [each for each in found if each.kind in FUNCTION_KINDS] or found
+        whole = whole_spellings(name)
+        return [each for each in self.nameable() if each.name in whole or each.name.endswith(endings)]
+
+    def doc_comment_start(self, definition: Definition) -> int:
+        """Find where the doc comment starts. For a definition without one, that is its own start."""
+        return definition.start
 
     def is_understood(self) -> bool:
         """False where brackets in strings and comments cannot be told from the others."""
