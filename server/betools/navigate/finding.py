@@ -8,6 +8,7 @@ from betools.errors import OutOfRangeError, TooLargeError
 from betools.limits import FIND_LINES, LINE_CHARACTERS
 from betools.locate.addresses import spell
 from betools.locate.scope import Scope, text_of
+from betools.locate.targets import only_match
 from betools.messages import say
 from betools.results.search import FindResult, FoundFile, FoundLine
 from betools.search.pattern import Pattern
@@ -72,6 +73,11 @@ class Finding:
         address = self._scope.address
         if self._pattern is None:
             return [], 1
+        if address and address.target:
+            match = only_match(
+                self._session, Source(address.file.path, document), address.file.name, address.target
+            )
+            address = address.with_numbers((match.start - match.doc_lines, match.end))
         if not address or not address.numbers:
             return self._pattern.lines(text_of(document), most)
         first, last = address.numbers

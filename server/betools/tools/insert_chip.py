@@ -73,6 +73,8 @@ def insert_chip(
     else:
         part = find_chip(session, source).part()
     name, (first, last) = place.file.name, place.numbers or (None, None)
+    if place.target:
+        name = os.fspath(to)
     text = part.text
     if part.original:
         text = part.text_for(in_encoding(session.files.read(place.file), encoding).codec)
@@ -98,7 +100,9 @@ def insert_chip(
 
 def _cut_from_file(session: Session, address: Address, encoding: str | None) -> Part:
     source = session.open(address.file, encoding)
-    span = Locator(session, address.file, source).lines(address._replace(whole=not address.numbers), None)
+    span = Locator(session, address.file, source).lines(
+        address._replace(whole=not (address.numbers or address.target)), None
+    )
     codec, data = source.document.codec, source.document.slice(span)
     if not codec.decodes(data):
         raise EncodingError(say("chip.source_undecodable", file=address.file.name, encoding=codec.name))

@@ -43,7 +43,7 @@ class OnLines(Operation):
         old = self.edit.old
         if not self.address.names_lines:
             return fit_within(draft.document, *draft.locator.text(old or "", view), content)
-        span = draft.locator.lines(self.address, view)
+        span = draft.locator.lines(self.address.for_edit(content, old), view)
         if old is not None:
             check_old(plan.session, draft.source, draft.file.name, span, old)
         return fit_lines(draft.document, span, content)

@@ -26,7 +26,7 @@ class WriteFile(Operation):
 
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
         address = addresses.parse(edit.file)
-        if address.numbers:
+        if address.numbers or address.target:
             raise InvalidError(say("address.write_range", file=edit.file))
         self._edit, self.files = edit, [address.file]
 
