@@ -40,7 +40,7 @@ class Ours(Peer):
 
     def read(self, first: int, last: int) -> None:
         text = self.client.call("be-read", file=f"{FILE}:{first}-{last}")
-        self._view = dict(re.findall(r"(viewed_code_id)=(\S+)", text.partition("\n")[0]))
+        self._view = dict(re.findall(r"\b(view|viewed_code_id)=(\S+)", text.partition("\n")[0]))
 
     def replace(self, edit: LineEdit) -> None:
         self.client.call("be-replace", file=f"{FILE}:{edit.number}", content=edit.new, **self._view)

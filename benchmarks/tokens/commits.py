@@ -36,14 +36,20 @@ class Edit(NamedTuple):
 
 
 def edits_in(repository: Path, commits: int, files: Counter[str]) -> Iterator[Edit]:
-    """From the newest commits other than merges. `files` counts what became of each changed file."""
+    """Sample hunks from the newest commits other than merges. `files` counts what became of each file."""
     chance = Random(1)
-    for commit in _git(repository, "rev-list", "--no-merges", f"-{commits}", "HEAD").decode().split():
-        edits = list(_edits_of(repository, commit, files))
+    for changed_files in commits_in(repository, commits, files):
+        edits = [hunk for hunks in changed_files for hunk in hunks]
         yield from chance.sample(edits, min(_EDITS_A_COMMIT, len(edits)))
 
 
-def _edits_of(repository: Path, commit: str, files: Counter[str]) -> Iterator[Edit]:
+def commits_in(repository: Path, commits: int, files: Counter[str]) -> Iterator[list[list[Edit]]]:
+    """Give all the hunks of each commit, file by file."""
+    for commit in _git(repository, "rev-list", "--no-merges", f"-{commits}", "HEAD").decode().split():
+        yield list(_files_of(repository, commit, files))
+
+
+def _files_of(repository: Path, commit: str, files: Counter[str]) -> Iterator[list[Edit]]:
     fields = _git(repository, "diff-tree", "-r", "-z", "--no-commit-id", commit).split(b"\0")[:-1]
     for entry, name in zip(fields[::2], fields[1::2], strict=True):
         mode, _, *blobs, status = entry.decode().split()
@@ -55,9 +61,11 @@ def _edits_of(repository: Path, commit: str, files: Counter[str]) -> Iterator[Ed
             files["absent, over 500 kB, or not UTF-8 with an LF after each line"] += 1
             continue
         files["used"] += 1
+        hunks = []
         for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT):
             changes = [Change(i, end, new[j:stop]) for kind, i, end, j, stop in hunk if kind != "equal"]
-            yield Edit(name.decode(), old, changes)
+            hunks.append(Edit(name.decode(), old, changes))
+        yield hunks
 
 
 def _lines(repository: Path, blob: str) -> list[str] | None:

@@ -1,5 +1,6 @@
 """The one path of every edit: lock, plan, describe, record, write, check."""
 
+import os
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -58,10 +59,9 @@ def apply_edits(
     brief: bool,
     format: Format = "plain",
     view: str | None = None,
-    is_typed: bool = True,
 ) -> Outcome:
-    """For the tools whose arguments are those of an `Edit`."""
-    planning = Planning(view, trims=format == "trim", is_typed=is_typed)
+    """Make the edits of a tool whose arguments are those of an `Edit`."""
+    planning = Planning(view, trims=format == "trim")
     steps = steps_of(session, edits)
     return apply_steps(session, tool, steps, preview=preview, diff=diff_for(format, brief), planning=planning)
 
@@ -121,7 +121,18 @@ def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], 
         event = commit.record(tool, _summary(outcome.reports))
     deleted = [part for _, part in plan.deleted]
     chip = (
-        store.save_chip(Chip(tool, "deleted", time.time(), deleted, owner=session.owner)) if deleted else None
+        store.save_chip(
+            Chip(
+                tool,
+                "deleted",
+                time.time(),
+                deleted,
+                owner=session.owner,
+                paths=[os.fsencode(each.old_path) for each in outcome.files],
+            )
+        )
+        if deleted
+        else None
     )
     commit.publish(event)
 
@@ -131,6 +142,7 @@ def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], 
     for file, change, is_text_edit, *_ in outcome.files:
         if is_text_edit:
             session.files.remember(Source(file.path, change.after))
+            session.seen.note_shown(file.path, change.after.digest)
     return outcome._replace(event_id=event.id, chip=chip)
 
 
@@ -153,6 +165,7 @@ def _refusal(plan: Plan, numbers: Sequence[int] | None) -> EditError:
     room = max(200, plan.session.budget.page_bytes // (2 * len(failed)))
     failures = [Failure(number, error.code, clipped(error.message, room)) for number, error in failed]
     first = failed[0][1]
+    first.paths = list(plan.drafts)
     if count > 1:
         rows = [
             say("edit.numbered", number=each.edit, count=count, message=each.message) for each in failures

@@ -1,7 +1,7 @@
 """Why a call was refused: one class for each error code."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import ClassVar, NamedTuple
 
@@ -33,7 +33,9 @@ class EditError(Exception):
         self.failures: list[Failure] = []
         """Every failing edit of a batch or patch."""
         self.kept = b""
-        """Its good edits, packed for the chip."""
+        """The call's good edits, packed for the chip."""
+        self.paths: Collection[str] = ()
+        """The files that the call would have changed."""
 
     def __str__(self) -> str:
         return self.message

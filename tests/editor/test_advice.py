@@ -37,8 +37,7 @@ def test_a_part_of_a_line_is_changed_by_leaving_the_range_out(fs):
 def test_the_chip_of_a_fragment_goes_in_with_old_and_keeps_the_rest_of_the_line(fs):
     fs["f"] = "x = old  # kept\n"
     error = refusal(betools.replace, "f", LONG, old="odl", fs=fs)
-    assert "corrected old" in error.message
-    betools.insert_chip(f"chip://{error.chip}", "f", old="old", fs=fs)
+    betools.replace("f", re.search(r"send (chip://\w+) in its place", error.message)[1], old="old", fs=fs)
     assert fs["f"] == f"x = {LONG}  # kept\n".encode()
 
 

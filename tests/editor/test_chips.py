@@ -39,7 +39,7 @@ def test_a_small_failed_call_leaves_no_chip(fs):
 
 
 def test_a_failed_call_without_content_inserts_nothing(fs):
-    chip = failed_chip(betools.read, "a/long/path/" * 5 + "f", fs=fs)
+    chip = failed_chip(betools.delete, "a/long/path/" * 5 + "f:1", fs=fs)
     with pytest.raises(betools.InvalidError):
         betools.insert_chip(chip, "f:ALL", fs=fs)
     assert "f" not in fs

@@ -67,7 +67,7 @@ class Editing(RuleBasedStateMachine):
 
     def line(self, text):
         identity = next(self.identities)
-        return identity, text.format(f"line {identity}")
+        return identity, text.format(f"line{identity}")
 
     def text(self):
         return "".join(f"{text}\n" for _, text in self.lines)

@@ -54,13 +54,6 @@ def test_the_newest_id_with_an_older_number_is_stale_where_the_line_moved(fs):
     assert fs["f"].startswith(b"line 1\nunmoved\nline 3\njust shown\nline 4\n")
 
 
-def test_the_released_tools_warn_of_the_same_slip(fs):
-    fs["f"] = TEN
-    view_of(fs)
-    newest = betools.insert("f:3", "new", fs=fs).viewed_code_id
-    assert "wrong line" in betools.replace("f:8", "X", viewed_code_id=newest, fs=fs).warnings[0]
-
-
 def test_an_edit_lands_on_lines_that_a_formatter_laid_out_anew(fs):
     fs["m.py"] = "x = call('a',\n         'b')\ny = 2\n"
     view = view_of(fs, "m.py")

@@ -40,7 +40,9 @@ def filler(parameters):
 )
 def test_filler_means_absent(fs, tool, meant, after):
     fs["f"] = "a\nb\n"
-    Agent(fs)(tool, **filler(tool_named(tool).parameters) | meant, wait_for_previous=True)
+    agent = Agent(fs)
+    agent("read", file="f")
+    agent(tool, **filler(tool_named(tool).parameters) | meant, wait_for_previous=True)
     assert fs["f"] == after
 
 

@@ -47,8 +47,8 @@ def test_what_a_target_reads_is_what_it_replaces(fs, name, target, lines):
     before, read = fs[name].splitlines(), betools.read(name, target=target, fs=fs)
     assert (read.start, read.end) == lines
     assert betools.insert(name, "X", target=target, preview=True, fs=fs).after == read.end
-    betools.replace(name, "X", target=target, fs=fs)
-    assert fs[name].splitlines() == [*before[: read.start - 1], b"X", *before[read.end :]]
+    betools.replace(name, "@cached", target=target, fs=fs)
+    assert fs[name].splitlines() == [*before[: read.start - 1], b"@cached", *before[read.end :]]
 
 
 def test_a_target_that_matches_twice_is_read_with_a_warning_but_not_edited(fs):

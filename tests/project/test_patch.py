@@ -54,7 +54,6 @@ DELETE_A = "--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-1\n"
         (envelope("*** Add File: c:1\n"), {**START, "c:1": ""}, ""),
         (envelope(update("a", "1 ", 3)), {**START, "a": "3\n"}, "trailing white space"),
         (block("c", "", "x\n") + block("c", "x\n", "y\n"), {**START, "c": "y\n"}, ""),
-        (block("a", "1\n", "# ... rest unchanged\n"), {**START, "a": "# ... rest unchanged\n"}, "omitted"),
         (git_rename("a", "b") + git_rename("b", "a"), {"a": "2\r\n", "b": "1\n"}, ""),
         (git_rename("a", "b") + git_rename("b", "c"), {"b": "1\n", "c": "2\r\n"}, ""),
         (git_rename("a", "c") + git_rename("c", "d"), {"b": "2\r\n", "d": "1\n"}, ""),

@@ -1,12 +1,12 @@
 """Checks what a caller sent against a tool's parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
 
 from betools.calls.parameters import Parameter, Shape
-from betools.calls.spelling import IGNORED, is_filler, own_name
+from betools.calls.spelling import IGNORED, NEW_TEXT, is_filler, own_name
 from betools.errors import ArgumentError
 from betools.limits import ARGUMENT_DEPTH
 from betools.locate.targets import suggestion
@@ -15,13 +15,14 @@ from betools.requests import Edit, Role, Target, UnreadableEdit
 
 
 class Arguments:
-    """Of one tool, whose name chooses the words in which a wrong argument is explained."""
+    """Checks the arguments of one tool, whose name chooses the words in which a wrong one is explained."""
 
-    def __init__(self, tool: str) -> None:
-        self._tool = tool
+    def __init__(self, tool: str, meant_by: Callable[[str], str] = str) -> None:
+        """`meant_by` is asked about each new text, which may be the name of a chip."""
+        self._tool, self._meant_by = tool, meant_by
 
     def checked(self, parameters: Mapping[str, Parameter], sent: Mapping[str, Any]) -> dict[str, Any]:
-        """Keyword arguments for a function or a struct."""
+        """Give the keyword arguments for a function or a struct."""
         given = self.given(parameters, sent)
         checked = {}
         for name, (keyword, shape, required, _) in parameters.items():
@@ -32,7 +33,7 @@ class Arguments:
         return checked
 
     def given(self, parameters: Mapping[str, Parameter], sent: Mapping[str, Any]) -> dict[str, Any]:
-        """The arguments that are meant, under our own names."""
+        """Give the arguments that are meant, under our own names."""
         given: dict[str, Any] = {}
         filled: dict[str, Any] = {}
         for sent_name, value in sent.items():
@@ -81,6 +82,8 @@ class Arguments:
     def _converted(self, name: str, shape: Shape, value: Any) -> Any:
         if shape.role is Role.ID and type(value) is int:
             return str(value)
+        if shape.role in NEW_TEXT:
+            return self._meant_by(self.simple(name, str, value))
         if shape.json_type == "object":
             return shape.annotation(**self.checked(shape.fields, self.simple(name, dict, value)))
         if shape.annotation is list:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 from types import MethodType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -17,6 +17,7 @@ from betools.commit.recovery import recover
 from betools.errors import ArgumentError, EditError, TooLargeError, os_errors
 from betools.fs.base import FileSystem
 from betools.limits import ARGUMENT_DEPTH
+from betools.locate.chips import meant_by
 from betools.messages import say
 from betools.replies.rendering import Style, with_warnings
 from betools.results.edits import AnyResult
@@ -44,13 +45,13 @@ class Tool:
         self.name = _name_of(function)
         self.parameters = parameters_of(function, unlisted)
         self.example, self.read_only, self.when_empty = example, read_only, when_empty
-        self._function, self._render, self._arguments = function, render, Arguments(self.name)
+        self._function, self._render = function, render
 
     def serving(self, arguments: Mapping[str, Any]) -> "Tool":
         """The tool that answers a call: this one, or its stand-in if nothing required is given."""
         with suppress(ArgumentError):
             if self.when_empty:
-                given = self._arguments.given(self.parameters, arguments)
+                given = Arguments(self.name).given(self.parameters, arguments)
                 if not any(given.get(name) for name, each in self.parameters.items() if each.required):
                     return self.when_empty
         return self
@@ -63,7 +64,8 @@ class Tool:
                 result.warnings = session.warnings.take()
             except EditError as error:
                 error.message = clipped(error.message, session.budget.page_bytes)
-                save_failed_call(session, self.name, self.parameters, arguments, error)
+                if not self.read_only:
+                    save_failed_call(session, self.name, self.parameters, arguments, error)
                 error.warnings = session.warnings.take()
                 raise
             finally:
@@ -75,7 +77,8 @@ class Tool:
 
     def _run(self, session: Session, arguments: Mapping[str, Any]) -> AnyResult:
         check_depth(arguments)
-        checked = self._arguments.checked(self.parameters, arguments) if self.parameters else {}
+        checker = Arguments(self.name, partial(meant_by, session))
+        checked = checker.checked(self.parameters, arguments) if self.parameters else {}
         try:
             with os_errors(checked.get("file", ".")):
                 recover(session)

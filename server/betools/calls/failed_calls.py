@@ -1,16 +1,21 @@
 """Saves the text of a call that failed, so that its author need not type it again."""
 
+import os
 import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace as with_fields
+
 from betools.calls.arguments import Arguments, is_too_deep
 from betools.calls.parameters import Parameter, Shape, shape_of
-from betools.calls.spelling import own_name
-from betools.errors import ArgumentError, EditError
+from betools.calls.spelling import NEW_TEXT, own_name
+from betools.errors import ArgumentError, EditError, SuspectError
 from betools.limits import CHIP_THRESHOLD_BYTES
+from betools.locate.addresses import Addresses
+from betools.locate.chips import SavedText, meant_by
 from betools.messages import say
 from betools.replies.rendering import json_bytes
 from betools.requests import Edit, Role
@@ -24,15 +29,13 @@ ANY_TOOL: Mapping[str, Parameter] = {
 """For reading the arguments of a call to a tool that we do not have."""
 
 _LINES = (Role.CONTENT, Role.WHOLE)
-_SAVED = (*_LINES, Role.REPLACEMENT, Role.PATCH)
 _SOUNDS_OLD = re.compile("old|search|find|match|pattern|before|orig|command|path|descr|explan|instr", re.I)
 
 
 class _Text(NamedTuple):
-    part: Part
+    file: str
+    text: str
     role: Role
-    replaces_old: bool = False
-    """It may then be a fragment of a line."""
 
 
 def save_failed_call(
@@ -42,53 +45,74 @@ def save_failed_call(
     arguments: Mapping[str, Any],
     error: EditError,
 ) -> None:
-    """Adds the chip to the error, if the call was large enough to be worth one."""
+    """Add a chip to the error, if the call was large enough to be worth one or its author may insist."""
     arguments = {name: value for name, value in arguments.items() if not is_too_deep(value)}
+    is_suspect = SuspectError.code in (error.code, *(each.code for each in error.failures))
     # Measured with a space after each comma and colon, so that no way of spelling it comes out larger.
-    if len(json_bytes(arguments)) + 2 * len(arguments) - 1 <= CHIP_THRESHOLD_BYTES and not error.kept:
+    is_small = len(json_bytes(arguments)) + 2 * len(arguments) - 1 <= CHIP_THRESHOLD_BYTES
+    if is_small and not error.kept and not is_suspect:
         return
     texts: list[_Text] = []
-    rest = _without_texts(parameters, arguments, texts)
-    parts = [text.part for text in texts]
-    chip = Chip(
-        tool, error.code, time.time(), parts, json_bytes(rest).decode(), kept=error.kept, owner=session.owner
-    )
+    rest = json_bytes(_without_texts(parameters, arguments, texts)).decode()
+    parts = [_part_of(session, text) for text in texts]
+    paths = list(map(os.fsencode, sorted({*error.paths, *_paths_of(session, texts)})))
+    reason = SuspectError.code if is_suspect else error.code
+    chip = Chip(tool, reason, time.time(), parts, rest, kept=error.kept, owner=session.owner, paths=paths)
     error.chip = session.store.save_chip(chip)
     if error.chip:
-        error.message += "\n" + " ".join(_advice(session, error.chip, chip, texts))
+        is_patch = any(text.role is Role.PATCH for text in texts)
+        error.message += "\n" + " ".join(
+            _advice(session, error.chip, chip, is_suspect=is_suspect, is_patch=is_patch)
+        )
 
 
 def saved_as(session: Session, chip_id: str, chip: Chip) -> str:
-    """The sentences that name a chip of whole lines and say how to use it."""
-    return " ".join(_advice(session, chip_id, chip, [_Text(part, Role.CONTENT) for part in chip.parts]))
+    """Give the sentences that name a chip and say how to use it."""
+    return " ".join(_advice(session, chip_id, chip, is_suspect=False, is_patch=False))
 
 
-def _advice(session: Session, chip_id: str, chip: Chip, texts: list[_Text]) -> Iterator[str]:
-    is_mendable = bool(chip.kept) and session.serves("batch")
-    is_insertable = any(text.role in _LINES and text.part.data for text in texts) and session.serves(
-        "insert-chip"
-    )
-    if is_mendable:
-        yield say("chip.saved_good_edits", chip=chip_id)
-    if not is_insertable and not is_mendable:
+def _advice(session: Session, chip_id: str, chip: Chip, *, is_suspect: bool, is_patch: bool) -> Iterator[str]:
+    count = len(chip.parts)
+    has_text = any(part.data for part in chip.parts)
+    mending_tool = "patch" if is_patch else "batch"
+    is_mendable = bool(chip.kept) and session.serves(mending_tool)
+    if is_suspect and is_patch:
+        yield say("chip.insist_patch", chip=chip_id)
+    elif is_suspect:
+        yield say("chip.insist" if count == 1 else "chip.insist_parts", chip=chip_id, count=count)
+    elif has_text and not (is_patch and is_mendable):
+        yield say("chip.saved" if count == 1 else "chip.saved_parts", chip=chip_id, count=count)
+    elif not is_mendable:
         yield say("chip.saved_call", chip=chip_id)
-    if is_insertable:
-        yield say("chip.saved" if len(texts) == 1 else "chip.saved_parts", chip=chip_id, count=len(texts))
-        if any(text.replaces_old for text in texts):
-            yield say("chip.use_with_old")
-        else:
-            yield say("chip.use")
+    if is_mendable and (count > 1 or is_patch or not is_suspect):
+        yield say("chip.saved_good_edits", chip=chip_id, tool=mending_tool)
     if not chip.complete:
         yield say("chip.incomplete", chip=chip_id)
+
+
+def _part_of(session: Session, text: _Text) -> Part:
+    """Where the text names a chip, save what it means, so that a chip never stands for another."""
+    with suppress(EditError):
+        if isinstance(meant := meant_by(session, text.text), SavedText):
+            return with_fields(meant.part, file=Part.of(text.file, "").file)
+    return Part.of(text.file, text.text)
+
+
+def _paths_of(session: Session, texts: list[_Text]) -> Iterator[str]:
+    """Give the files that the texts were meant for. One that is out of reach must not hide the chip."""
+    addresses = Addresses(session)
+    for file in {text.file for text in texts if text.file}:
+        with suppress(EditError, OSError):
+            yield addresses.parse(file).file.path
 
 
 def _without_texts(
     parameters: Mapping[str, Parameter], arguments: Mapping[str, Any], texts: list[_Text]
 ) -> dict[str, Any]:
-    """Moves the arguments' new text to `texts`, and returns the rest."""
+    """Move the arguments' new text to `texts`, and return the rest."""
     rest = {own_name(name, parameters): value for name, value in arguments.items()}
     file = next((value for name in ("file", "path") if isinstance(value := rest.get(name), str)), "")
-    roles = {name: each.shape.role for name, each in parameters.items() if each.shape.role in _SAVED}
+    roles = {name: each.shape.role for name, each in parameters.items() if each.shape.role in NEW_TEXT}
     count = len(texts)
     for name, parameter in parameters.items():
         if parameter.shape.items and name in rest:
@@ -97,7 +121,7 @@ def _without_texts(
         sent = [name for name in roles if isinstance(rest.get(name), str)] or _misspelt(parameters, rest)
         for name in sent:
             role = roles.get(name) or next(iter(roles.values())) or Role.CONTENT
-            texts.append(_Text(Part.of(file, rest.pop(name)), role, replaces_old=bool(rest.get("old"))))
+            texts.append(_Text(file, rest.pop(name), role))
     return rest
 
 
@@ -113,7 +137,13 @@ def _list_without_texts(shape: Shape, value: Any, file: str, texts: list[_Text])
         elif item.items and isinstance(entry, list | tuple) and len(entry) == len(item.items):
             *place, text = entry
             if item.items[-1].role in _LINES and isinstance(text, str):
-                texts.append(_Text(Part.of(":".join(map(str, [file, *place])), text), Role.CONTENT))
+                texts.append(
+                    _Text(
+                        ":".join([file, *(str(each).rstrip("$+") or "ALL" for each in place)]),
+                        text,
+                        Role.CONTENT,
+                    )
+                )
                 entry = place
         rest.append(entry)
     return rest

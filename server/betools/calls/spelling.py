@@ -15,6 +15,7 @@ _SYNONYMS = (
     ("content", "new_string", "new_str", "newText"),
     ("view", "viewed_code_id"),
 )
+NEW_TEXT = (Role.CONTENT, Role.WHOLE, Role.REPLACEMENT, Role.PATCH)
 _MAY_BE_EMPTY = (Role.CONTENT, Role.WHOLE, Role.REPLACEMENT, Role.OLD)
 
 

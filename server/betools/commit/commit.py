@@ -116,7 +116,7 @@ class Commit:
             while (path := os.path.dirname(path)).startswith(base) and is_nested(base, path):
                 session.fs.remove_empty_folder(path)
         for path, (_, document) in self._last.items():
-            session.note_present(path, document.digest)
+            session.seen.note_present(path, document.digest)
         store.tidy()
 
     def _write_files(self) -> None:

@@ -1,12 +1,13 @@
 """What a call is going to do to one file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from betools.errors import ConflictError, EncodingError, InvalidError, TooLargeError
 from betools.fs.base import LINK_MODE
 from betools.limits import FILE_BYTES, MIB
+from betools.locate.addresses import Numbers
 from betools.locate.locator import Locator
 from betools.messages import say
 from betools.plan.actions import Action, FinalNewline, Put, Remove, Rename, SetMode, Write
@@ -23,8 +24,11 @@ _A = TypeVar("_A", bound=Action)
 class Draft:
     """Collects actions, each under the number of its step, and makes one change of them."""
 
-    def __init__(self, session: Session, file: FileName, document: Document) -> None:
-        self._session = session
+    def __init__(
+        self, session: Session, file: FileName, document: Document, numbers: Sequence[Numbers] = ()
+    ) -> None:
+        """`numbers` holds the line numbers that the call's steps name in this file."""
+        self._session, self._numbers = session, numbers
         self.file, self.document = file, document
         self.encoding: str | None = None
         self.actions: list[tuple[int, Action]] = []
@@ -41,7 +45,7 @@ class Draft:
     @property
     def locator(self) -> Locator:
         if self._locator is None:
-            self._locator = Locator(self._session, self.file, self.source)
+            self._locator = Locator(self._session, self.file, self.source, self._numbers)
         return self._locator
 
     def read_as(self, encoding: str | None, *, any_bytes: bool = False) -> None:
@@ -125,8 +129,6 @@ class Draft:
             if document.is_misread_utf8:
                 raise EncodingError(say("edit.is_utf8", file=name, encoding=document.codec.name))
             raise EncodingError(say("edit.mixing", file=name, encoding=document.codec.name))
-        if not replaces_all and document.is_misread_utf8:
-            self._session.warn(say("hint.mixing", file=name, encoding=document.codec.name))
 
     def overlaps(self) -> dict[int, ConflictError]:
         """By the later of each two steps."""

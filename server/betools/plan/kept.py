@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import msgspec
 
-from betools.errors import EditError, InvalidError, StaleError
+from betools.errors import EditError, InvalidError, StaleError, SuspectError
 from betools.locate.addresses import Address
 from betools.locate.chips import find_chip
 from betools.messages import say
@@ -36,6 +36,8 @@ class _Kept(msgspec.Struct, frozen=True):
     index: int
     files: list[_File]
     deleted: list[Part]
+    is_suspect: bool = False
+    """Such a step is made only if the caller insists, by sending the chip and nothing else."""
 
 
 class _Call(msgspec.Struct, frozen=True):
@@ -49,7 +51,7 @@ def pack(plan: Plan) -> bytes:
     for draft in plan.drafts.values():
         actions: dict[int, list[Action]] = defaultdict(list)
         for step, action in draft.actions:
-            if step not in plan.errors:
+            if step not in plan.errors or isinstance(plan.errors[step], SuspectError):
                 actions[step].append(action)
         has_lines = bool(actions) and draft.has(Put) and draft.document.exists
         view = plan.session.view_of(draft.source, []) if has_lines else None
@@ -60,7 +62,7 @@ def pack(plan: Plan) -> bytes:
     deleted: dict[int, list[Part]] = defaultdict(list)
     for step, part in plan.deleted:
         deleted[step].append(part)
-    steps = [_Kept(step, files[step], deleted[step]) for step in sorted(files)]
+    steps = [_Kept(step, files[step], deleted[step], step in plan.errors) for step in sorted(files)]
     return msgspec.msgpack.encode(_Call(len(plan.steps), steps)) if steps else b""
 
 
@@ -81,11 +83,12 @@ def _merge(session: Session, packed: bytes, given: list[Step]) -> tuple[list[Ste
     If as many are given as had failed, they take those places, since order matters to insertions.
     """
     call = msgspec.msgpack.decode(packed, type=_Call)
-    places = sorted(set(range(call.count)) - {each.index for each in call.steps})
+    kept = [each for each in call.steps if not (given and each.is_suspect)]
+    places = sorted(set(range(call.count)) - {each.index for each in kept})
     if len(places) != len(given):
         places = list(range(call.count, call.count + len(given)))
-    places += [each.index for each in call.steps]
-    steps = [*given, *(_replayed(session, each) for each in call.steps)]
+    places += [each.index for each in kept]
+    steps = [*given, *(_replayed(session, each) for each in kept)]
     order = sorted(range(len(steps)), key=places.__getitem__)
     return [steps[index] for index in order], [index + 1 for index in order]
 
@@ -134,8 +137,7 @@ def _followed(draft: Draft, piece: Piece, view: str) -> Piece:
     else:
         span = draft.locator.lines(Address(draft.file, (start + 1, end)), view)
     # The piece is in bytes, so the lines must still end as they did.
-    opened = draft.locator.open_view(view)
-    viewed = opened.tracker.document(opened.version.id)
+    viewed = draft.locator.open_view(view).document
     above = 1 if start == end and start else 0
     then, now = Span(start - above, end), Span(span.start - above, span.end)
     if viewed and viewed.whole_lines(then) != draft.document.whole_lines(now):

@@ -1,22 +1,27 @@
 """Runs the steps of a call, and gathers either their drafts or all their failures."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from betools.errors import ConflictError, EditError, InvalidError, os_errors
+from betools.errors import ConflictError, EditError, InvalidError, SuspectError, os_errors
 from betools.fs.base import LINK_MODE
+from betools.locate.addresses import Numbers
+from betools.locate.chips import SavedText, is_insisted
 from betools.locate.locator import version_of
 from betools.messages import say
 from betools.plan.actions import Put, Remove, Rename, Write
 from betools.plan.draft import Draft
+from betools.plan.hints import hints
+from betools.plan.slips import slips_in
 from betools.plan.step import Step
 from betools.session.file_names import LookAlikes, insisting, slip_in
 from betools.session.files import FileName, document_of, is_nested
 from betools.session.session import Session
 from betools.state.chips import Part
-from betools.text.content import trim_lines
+from betools.text.content import Piece, trim_lines
 from betools.text.document import Document
 
 
@@ -27,8 +32,8 @@ class Planning(NamedTuple):
     """Serves the steps on its file that have none of their own."""
     trims: bool = False
     """Strips trailing white space from new lines."""
-    is_typed: bool = True
-    """False for content from a chip or a file."""
+    insists: bool = False
+    """Whether the whole call comes from a chip, so that nothing in it is doubted again."""
 
 
 class Plan:
@@ -42,6 +47,11 @@ class Plan:
         self.deleted: list[tuple[int, Part]] = []
         self.step = 0
         self._paths = dict.fromkeys(file.path for step in steps for file in step.files)
+        self._numbers: dict[str, list[Numbers]] = defaultdict(list)
+        for address in (address for step in steps for address in step.addresses):
+            if address.numbers:
+                self._numbers[address.file.path].append(address.numbers)
+        self._doubts: dict[int, SuspectError] = {}
         self._touched: dict[str, Draft] = {}
         self._arrivals: dict[str, Draft] = {}
         self._look_alikes = LookAlikes(session.fs)
@@ -65,6 +75,8 @@ class Plan:
                 self._check_whole(draft)
             except EditError as error:
                 self.errors.setdefault(draft.actions[-1][0], error)
+        # A doubted step has kept its actions, so that the caller can insist on it.
+        self.errors = self._doubts | self.errors
 
     def text(
         self, file: FileName, encoding: str | None, *, may_be_new: bool = False, any_bytes: bool = False
@@ -78,7 +90,7 @@ class Plan:
         """The draft for a file as a whole, whatever it holds, or for a link that `Addresses.entry` named."""
         draft = self.drafts.get(file.path)
         if draft is None:
-            draft = Draft(self.session, file, self._read(file))
+            draft = Draft(self.session, file, self._read(file), self._numbers[file.path])
             self.drafts[file.path] = draft
         if not draft.document.exists and not may_be_new:
             if self._is_made_here(draft):
@@ -92,9 +104,42 @@ class Plan:
         return own or (self.planning.view if file.path == self._view_path else None)
 
     def content_for(self, draft: Draft, content: str, *, replaces_all: bool = False) -> str:
-        """The caller's new text, checked against the file."""
-        draft.check_content(content, is_typed=self.planning.is_typed, replaces_all=replaces_all)
-        return trim_lines(content) if self.planning.trims else content
+        """Check the caller's new text against the file's encoding, and give it as it is to be written."""
+        is_saved = isinstance(content, SavedText)
+        draft.check_content(content, is_typed=not is_saved, replaces_all=replaces_all)
+        if not (is_insisted(content) or replaces_all or content.isascii()) and draft.document.is_misread_utf8:
+            self.doubt(say("suspect.mixing", file=draft.file.name, encoding=draft.document.codec.name))
+        trim = trim_lines if self.planning.trims else str
+        if isinstance(content, SavedText):
+            return SavedText(
+                trim(content.part.text_for(draft.document.codec)), content.part, content.is_beyond_doubt
+            )
+        return trim(content)
+
+    def refuse_slips(self, draft: Draft, piece: Piece, content: str, *, is_function: bool = False) -> None:
+        """Doubt new text that is probably not what its author meant, and warn of lesser oddities.
+
+        `is_function` says that the text replaces a function that was named as the target.
+        """
+        if not content or is_insisted(content):
+            return
+        name, document = draft.file.name, draft.document
+        if slip := next(slips_in(name, document, piece.span, content, is_function=is_function), None):
+            self.doubt(slip)
+        else:
+            for hint in hints(name, document, piece, content):
+                self.session.warn(hint)
+
+    def doubt(self, reason: str) -> None:
+        """Refuse the present step as `suspect`, unless the caller insists."""
+        if not self.planning.insists:
+            self._doubts.setdefault(self.step, SuspectError(reason))
+
+    def check_overwrite(self, draft: Draft) -> None:
+        """Refuse to replace the whole content of a file, if the caller is a server that has not shown it."""
+        document = draft.document
+        if document.total and not self.session.seen.may_overwrite(draft.file.path, document.digest):
+            raise draft.locator.stale.unseen_content()
 
     def save_deleted(self, part: Part) -> None:
         self.deleted.append((self.step, part))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from betools.errors import EditError
-from betools.locate.addresses import Addresses
+from betools.locate.addresses import Address, Addresses
 from betools.requests import Edit
 from betools.session.files import FileName
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 class Step(ABC):
     files: Sequence[FileName] = ()
-    """Those to lock. `plan` may touch no others."""
+    """The files to lock. `plan` may touch no others."""
+    addresses: Sequence[Address] = ()
+    """The places that it will look up. Knowing them all lets one parse follow them through a formatter."""
 
     @abstractmethod
     def plan(self, plan: "Plan") -> None:

@@ -13,6 +13,7 @@ from betools.limits import LINE_CHARACTERS, REPLY_WARNINGS
 from betools.messages import say
 from betools.session.files import FileName, Files, Source
 from betools.session.privacy import Privacy
+from betools.session.seen import SeenContents
 from betools.session.worker_link import WorkerLink
 from betools.state.database import database_path
 from betools.state.store import Store
@@ -69,8 +70,7 @@ class Session:
         self.has_edited = False
         self.doubts_base = False
         """Whether relative names start at a folder that the caller may not expect."""
-        self.last_shown: dict[str, bytes] = {}
-        """For a server, the digest of each file as it last showed or wrote it."""
+        self.seen = SeenContents(keeps_track=host == "server")
 
     @cached_property
     def store(self) -> Store:
@@ -95,16 +95,16 @@ class Session:
         """The lock is free again when this returns, so that a slow parser holds up nobody."""
         with self.fs.lock([file.path]):
             source = self.open(file, encoding)
+            self.seen.note_present(source.path, source.document.digest)
             return source, self.view_of(source, [])
 
     def view_of(self, source: Source, shown: Iterable[Span]) -> str:
         """A new id for the file as it was just read. The caller holds the file's lock."""
         store = self.store
-        self.note_present(source.path, source.document.digest)
         try:
             with store.database.transaction():
                 view = store.views.issue(store.timeline.observe(source.path, source.document))
-                store.views.add_shown(source.path, source.document.digest, shown)
+                self.note_shown(source, shown)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
                 raise
@@ -115,10 +115,9 @@ class Session:
         return view
 
     def note_shown(self, source: Source, shown: Iterable[Span]) -> None:
-        """Records that a reply gives these lines with their numbers."""
-        with self.store.best_effort():
-            self.store.views.add_shown(source.path, source.document.digest, shown)
-
-    def note_present(self, path: str, digest: bytes) -> None:
-        if self.host == "server":
-            self.last_shown[path] = digest
+        """Record that a reply gives these lines with their numbers."""
+        path, digest, lines = source.path, source.document.digest, list(shown)
+        if lines:
+            self.seen.note_shown(path, digest)
+            with self.store.best_effort():
+                self.store.views.add_shown(path, digest, lines)

@@ -17,7 +17,7 @@ class Part(msgspec.Struct, frozen=True):
     file: str
     data: bytes
     original: tuple[str, bytes] | None = None
-    """An encoding and the bytes that the text had in it, where encoding it again would give others."""
+    """For text cut from a file that is not in Unicode: its encoding, and the bytes that it had."""
 
     @classmethod
     def of(cls, file: str, text: str, original: tuple[str, bytes] | None = None) -> "Part":
@@ -26,13 +26,12 @@ class Part(msgspec.Struct, frozen=True):
 
     @classmethod
     def cut_from(cls, file: str, codec: Codec, data: bytes) -> "Part":
-        text = codec.decode(data)
-        return cls.of(file, text, None if codec.decode_exactly(data) == text else (codec.name, data))
+        return cls.of(file, codec.decode(data), None if codec.is_unicode else (codec.name, data))
 
     def text_for(self, codec: Codec) -> str:
         """The text that gives a file in that encoding the bytes that were cut."""
         if self.original and self.original[0] == codec.name:
-            return codec.decode_exactly(self.original[1])
+            return codec.carried(self.original[1])
         return self.text
 
     @property

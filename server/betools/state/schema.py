@@ -39,6 +39,7 @@ _FORMAT_3: tuple[Step, ...] = (
     "ALTER TABLE chips ADD COLUMN created REAL NOT NULL DEFAULT 0",
     "CREATE INDEX chips_by_age ON chips (created)",
     chips.upgrade_records,
+    "ALTER TABLE views ADD COLUMN confirms_numbers INTEGER NOT NULL DEFAULT 0",
 )
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

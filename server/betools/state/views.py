@@ -18,11 +18,17 @@ _read_spans = msgspec.msgpack.Decoder(list[Span]).decode
 
 
 class Shown(NamedTuple):
-    """About one content of one file, whichever view or version names it."""
+    """The lines that replies have shown of one content of one file, whichever view names it."""
 
     lines: list[Span]
     edit_view: str | None
     """The id that the edit which made this content returned."""
+
+
+class ShownVersion(NamedTuple):
+    version: int
+    digest: bytes
+    lines: list[Span]
 
 
 class Views:
@@ -33,11 +39,13 @@ class Views:
         with self._database.transaction():
             while self._starting_with(short_form(view := new_view_id())):
                 pass
-            self._database.run("INSERT INTO views VALUES (?, ?, ?)", view, version, time.time())
+            self._database.run(
+                "INSERT INTO views (id, version, created) VALUES (?, ?, ?)", view, version, time.time()
+            )
         return view
 
     def version_of(self, view: str) -> int | None:
-        """Takes the whole id or its short form."""
+        """Look up a view by its whole id or by its short form."""
         view = view.strip().lower()
         if not view.isascii() or len(view) not in (_SHORT_LENGTH, 36):
             return None
@@ -48,6 +56,23 @@ class Views:
         query = "SELECT lines, edit_view FROM shown WHERE path = ? AND digest = ?"
         row = self._database.run(query, os.fsencode(path), digest).fetchone()
         return Shown(_read_spans(row[0]), row[1]) if row else Shown([], None)
+
+    def recently_shown(self, path: str, count: int) -> list[ShownVersion]:
+        """Give the newest versions of a file of which replies have shown lines, the newest first."""
+        query = """SELECT id, digest, lines FROM versions JOIN shown USING (path, digest)
+            WHERE path = ? ORDER BY id DESC LIMIT ?"""
+        rows = self._database.run(query, os.fsencode(path), count)
+        return [ShownVersion(version, digest, _read_spans(lines)) for version, digest, lines in rows]
+
+    def confirm_numbers(self, view: str) -> None:
+        """Mark a view that came with a doubt about the caller's numbers. Using it answers the doubt."""
+        with self._database.transaction():
+            self._database.run("UPDATE views SET confirms_numbers = 1 WHERE id = ?", view)
+
+    def confirms_numbers(self, view: str) -> bool:
+        start = view.strip().lower()
+        query = "SELECT max(confirms_numbers) FROM views WHERE id BETWEEN ? AND ?"
+        return bool(self._database.value(query, start, f"{start}~"))
 
     def add_shown(
         self, path: str, digest: bytes, lines: Iterable[Span], edit_view: str | None = None

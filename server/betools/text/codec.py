@@ -21,6 +21,10 @@ class Codec(NamedTuple):
         return len(self.lf) > 1
 
     @property
+    def is_unicode(self) -> bool:
+        return self.name.startswith("utf-")
+
+    @property
     def lossless(self) -> str:
         """The error handler under which undecodable bytes survive decoding and encoding again."""
         return "surrogatepass" if self.is_wide else "surrogateescape"
@@ -37,12 +41,12 @@ class Codec(NamedTuple):
         except UnicodeDecodeError:
             raise EncodingError(say("text.undecodable", encoding=self.name)) from None
 
-    def decode_exactly(self, data: bytes) -> str:
-        """Text that encodes to the same bytes. cp932, for one, has two spellings of some characters."""
-        text = self.decode(data)
-        if self.name.startswith("utf-") or text.encode(self.name, "surrogateescape") == data:
-            return text
-        return data.decode("ascii", "surrogateescape")
+    def carried(self, data: bytes) -> str:
+        """Give text that encodes to these very bytes, for moving them.
+
+        Only Unicode's encodings promise that of the decoded text, so in others the bytes stay undecoded.
+        """
+        return self.decode(data) if self.is_unicode else data.decode("ascii", "surrogateescape")
 
     def show(self, data: bytes) -> str:
         return data.decode(self.name, "replace")

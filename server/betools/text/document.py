@@ -67,7 +67,7 @@ class Document:
     @cached_property
     def is_misread_utf8(self) -> bool:
         """Valid UTF-8 beyond ASCII, which text in another encoding hardly ever is by chance."""
-        if self.codec.name.startswith("utf-") or self.data.isascii():
+        if self.codec.is_unicode or self.data.isascii():
             return False
         return codec_for(None, b"").decodes(self.data)
 

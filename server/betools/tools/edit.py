@@ -32,9 +32,9 @@ def edit(
     encoding: str | None = None,
     fs: FileSystem | None = None,
 ) -> EditResult:
-    """Each edit is lines and their new text: "12", "12-14", or "12+" to insert. Empty text deletes.
+    """Each edit is lines and their new text: "12", "12-14", "12+" to insert, or "$+" to append.
 
-    The numbers mean the file as `view` showed it, and must have been shown.
+    Empty text deletes. The numbers mean the file as `view` showed it, and must have been shown.
     """
     for name, value in (("view", view), ("edits", edits)):
         if not value:

@@ -8,16 +8,16 @@ from betools.editing import apply_edits
 from betools.errors import EncodingError, InvalidError
 from betools.fs.base import FileSystem
 from betools.locate.addresses import Address, Addresses
-from betools.locate.chips import find_chip, preview_of
+from betools.locate.chips import SavedText, find_chip, is_visible, preview_of
 from betools.locate.locator import Locator
 from betools.messages import say
 from betools.replies.edit_replies import edit_rows
 from betools.replies.rendering import Style
 from betools.requests import Edit, Format, Id, OldText, StrPath
 from betools.results.edits import ChipInfo, ChipsResult, InsertResult
-from betools.session.files import in_encoding
 from betools.session.session import Session
 from betools.state.chips import Chip, Part
+from betools.text.document import Span
 
 
 def _chip_rows(result: ChipsResult, style: Style) -> Iterator[str]:
@@ -36,8 +36,10 @@ def _chip_rows(result: ChipsResult, style: Style) -> Iterator[str]:
 @tool(_chip_rows, example="", read_only=True)
 def list_chips(session: Session, *, fs: FileSystem | None = None) -> ChipsResult:
     """The workspace's chips, newest first."""
-    stores = session.store.chip_stores()
-    return ChipsResult(chips=[_describe(*each) for store in stores for each in store.newest_first()])
+    chips = (each for store in session.store.chip_stores() for each in store.newest_first())
+    return ChipsResult(
+        chips=[_describe(chip_id, chip) for chip_id, chip in chips if is_visible(session, chip)]
+    )
 
 
 @tool(
@@ -70,14 +72,12 @@ def insert_chip(
         raise InvalidError(say("address.no_destination", file=to))
     if source.startswith("file://"):
         part = _cut_from_file(session, addresses.parse(source), encoding)
+        text = SavedText(part.text, part)
     else:
-        part = find_chip(session, source).part()
+        text = find_chip(session, source).text()
     name, (first, last) = place.file.name, place.numbers or (None, None)
     if place.target:
         name = os.fspath(to)
-    text = part.text
-    if part.original:
-        text = part.text_for(in_encoding(session.files.read(place.file), encoding).codec)
 
     if old or place.is_range:
         edit = Edit("replace", name, text, old or None, encoding=encoding, start=first, end=last)
@@ -93,16 +93,15 @@ def insert_chip(
         brief=brief,
         format=format,
         view=view,
-        is_typed=False,
     )
     return InsertResult(**outcome.edit_fields(), after=outcome.lines_above)
 
 
 def _cut_from_file(session: Session, address: Address, encoding: str | None) -> Part:
     source = session.open(address.file, encoding)
-    span = Locator(session, address.file, source).lines(
-        address._replace(whole=not (address.numbers or address.target)), None
-    )
+    span = Span(0, source.document.total)
+    if address.numbers or address.target:
+        span = Locator(session, address.file, source).lines(address, None)
     codec, data = source.document.codec, source.document.slice(span)
     if not codec.decodes(data):
         raise EncodingError(say("chip.source_undecodable", file=address.file.name, encoding=codec.name))

@@ -1,11 +1,11 @@
 """The short edit: pairs of line numbers and new text, such as `["12-14", TEXT]`."""
 
 import re
-from typing import NamedTuple
 
-from betools.errors import ArgumentError, InvalidError
+from betools.errors import ArgumentError
 from betools.locate.addresses import Address, Addresses, Numbers
 from betools.messages import say
+from betools.plan.draft import Draft
 from betools.plan.plan import Plan
 from betools.plan.step import Operation
 from betools.plan.steps.lines import put_content, refuse_cr_only
@@ -17,12 +17,6 @@ _LINES = re.compile(r"\s*([0-9]{1,18})\s*(?:-\s*([0-9]{1,18})|(\+))?\s*")
 _AT_THE_END = "$+"
 
 
-class _Place(NamedTuple):
-    numbers: Numbers | None
-    """None for the end of the file."""
-    is_insertion: bool
-
-
 class EditByNumber(Operation):
     takes = needs = ("edits",)
 
@@ -31,38 +25,34 @@ class EditByNumber(Operation):
         address = addresses.parse(edit.file)
         if address.names_lines:
             raise ArgumentError(say("edit.lines_in_file", file=address.file.name))
-        self._edit, self._address, self._needs_shown = edit, address, needs_shown
+        self._edit, self._needs_shown = edit, needs_shown
         self.files = [address.file]
+        typed = (_LINES.fullmatch(str(lines)) for lines, _ in edit.edits or ())
+        self.addresses = [Address(address.file, _numbers_in(found)) for found in typed if found]
 
     def plan(self, plan: Plan) -> None:
-        pairs = [(_place_of(lines), text) for lines, text in self._edit.edits or ()]
-        for (numbers, is_insertion), text in pairs:
-            address = Address(self._address.file, numbers)
-            draft = plan.text(address.file, self._edit.encoding)
-            refuse_cr_only(draft)
-            view = plan.view_for(draft.file, self._edit.view)
+        draft = plan.text(self.files[0], self._edit.encoding)
+        refuse_cr_only(draft)
+        view = plan.view_for(draft.file, self._edit.view)
+        for lines, text in self._edit.edits or ():
             content = plan.content_for(draft, text)
-            if numbers is None:
-                span = Span(draft.document.total, draft.document.total)
-            elif is_insertion and numbers[0] == 0:
-                span = Span(0, 0)
-            else:
-                span = draft.locator.seen_lines(numbers, view or "")
-            put_content(
-                plan,
-                draft,
-                fit_lines(draft.document, Span(span.end, span.end) if is_insertion else span, content),
-                content,
-            )
+            span = self._place(draft, str(lines), view, content)
+            put_content(plan, draft, fit_lines(draft.document, span, content), content)
+
+    def _place(self, draft: Draft, lines: str, view: str | None, content: str) -> Span:
+        if lines.strip() == _AT_THE_END:
+            return draft.locator.end(view, content)
+        found = _LINES.fullmatch(lines)
+        if not found:
+            raise ArgumentError(say("edit.bad_lines", value=lines))
+        numbers, is_insertion = _numbers_in(found), bool(found[3])
+        address = Address(draft.file).with_numbers(numbers)
+        if self._needs_shown and view and not (is_insertion and numbers == (0, 0)):
+            draft.locator.require_shown(numbers, view)
+        if is_insertion:
+            return draft.locator.gap_after(address, view, content)
+        return draft.locator.lines(address, view, new_text=content)
 
 
-def _place_of(lines: str | int) -> _Place:
-    if str(lines).strip() == _AT_THE_END:
-        return _Place(None, is_insertion=True)
-    found = _LINES.fullmatch(str(lines))
-    if not found:
-        raise ArgumentError(say("edit.bad_lines", value=str(lines)))
-    first, last = int(found[1]), int(found[2] or found[1])
-    if last < first:
-        raise InvalidError(say("address.backwards", start=first, end=last))
-    return _Place((first, last), is_insertion=bool(found[3]))
+def _numbers_in(found: re.Match[str]) -> Numbers:
+    return int(found[1]), int(found[2] or found[1])

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 from betools.errors import InvalidError
 from betools.locate.addresses import Address, Addresses
-from betools.locate.old_text import check_old, lines_of
+from betools.locate.old_text import lines_of
 from betools.messages import say
 from betools.plan.draft import Draft
-from betools.plan.hints import hints, overwrite_hints
+from betools.plan.hints import overwrite_hints
 from betools.plan.plan import Plan
 from betools.plan.step import Operation
 from betools.requests import Edit
@@ -26,26 +26,21 @@ class OnLines(Operation):
 
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
         self.edit, self.address = edit, _address_of(edit, addresses)
-        self.files = [self.address.file]
+        self.files, self.addresses = [self.address.file], [self.address]
         if not self.address.names_lines and edit.old is None:
             key = "address.no_range" if "old" in self.takes else "address.no_place"
             raise InvalidError(say(key, file=edit.file))
 
     def open(self, plan: Plan) -> tuple[Draft, str | None]:
         draft = open_at(plan, self.address, self.edit.encoding)
-        view = plan.view_for(draft.file, self.edit.view)
-        if not view and self.edit.old is None:
-            warn_if_changed_unseen(plan, draft)
-        return draft, view
+        return draft, plan.view_for(draft.file, self.edit.view)
 
     def piece(self, plan: Plan, draft: Draft, view: str | None, content: str) -> Piece:
         """The content in place of what the address and `old` name."""
         old = self.edit.old
         if not self.address.names_lines:
             return fit_within(draft.document, *draft.locator.text(old or "", view), content)
-        span = draft.locator.lines(self.address.for_edit(content, old), view)
-        if old is not None:
-            check_old(plan.session, draft.source, draft.file.name, span, old)
+        span = draft.locator.lines(self.address.for_edit(content, old), view, old=old, new_text=content)
         return fit_lines(draft.document, span, content)
 
 
@@ -73,7 +68,7 @@ class Insert(OnLines):
     def plan(self, plan: Plan) -> None:
         draft, view = self.open(plan)
         content = plan.content_for(draft, self.edit.content or "")
-        gap = draft.locator.gap_after(self.address, view)
+        gap = draft.locator.gap_after(self.address, view, content)
         put_content(plan, draft, fit_lines(draft.document, gap, content), content)
 
 
@@ -88,7 +83,7 @@ class Indent(OnLines):
         else:
             refuse_cr_only(draft)
             span = lines_of(draft.document, draft.locator.text(self.edit.old or "", view))
-        text = draft.document.codec.decode_exactly(draft.document.slice(span))
+        text = draft.document.codec.carried(draft.document.slice(span))
         draft.put_lines(span, _indented(plan, draft, span, text, self.edit.indent or 0))
 
 
@@ -99,7 +94,7 @@ class Move(OnLines):
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
         super().__init__(edit, addresses)
         self._to = addresses.parse(edit.to or "")
-        self.files = [self.address.file, self._to.file]
+        self.files, self.addresses = [self.address.file, self._to.file], [self.address, self._to]
         if not self._to.names_lines:
             raise InvalidError(say("address.no_destination", file=edit.to))
 
@@ -118,10 +113,8 @@ class Move(OnLines):
             text = _indented(plan, origin, gone.span, text, edit.indent)
         if to.whole:
             write_whole(plan, draft, view, text)
-            for hint in overwrite_hints(to.file.name, draft.document, text):
-                plan.session.warn(hint)
             return
-        place = draft.locator.lines(to, view) if to.is_range else draft.locator.gap_after(to, view)
+        place = draft.locator.lines(to, view) if to.is_range else draft.locator.gap_after(to, view, text)
         is_same_lines = draft is origin and gone.is_whole_lines and not edit.indent
         draft.put_lines(place, text, gone.span.start if is_same_lines else None)
 
@@ -140,24 +133,22 @@ def refuse_cr_only(draft: Draft) -> None:
 
 
 def put_content(plan: Plan, draft: Draft, piece: Piece, content: str, *, is_function: bool = False) -> None:
-    """Puts what the caller typed, with any warnings about it. Text that nothing replaces is saved."""
+    """Put the caller's text into the draft. Text that goes, with nothing in its place, is saved."""
     draft.put(piece)
-    if content:
-        for hint in hints(draft.file.name, draft.document, piece, content, is_function=is_function):
-            plan.session.warn(hint)
-    elif (part := _cut(draft, piece)).data:
+    plan.refuse_slips(draft, piece, content, is_function=is_function)
+    if not content and (part := _cut(draft, piece)).data:
         plan.save_deleted(part)
 
 
 def write_whole(plan: Plan, draft: Draft, view: str | None, text: str, *, exact: bool = False) -> None:
-    draft.locator.lines(Address(draft.file, whole=True), view)
+    """Give the file new content. A view proves that the caller has seen the old one."""
+    if view:
+        draft.locator.lines(Address(draft.file, whole=True), view)
+    else:
+        plan.check_overwrite(draft)
     draft.write(text, exact=exact)
-
-
-def warn_if_changed_unseen(plan: Plan, draft: Draft) -> None:
-    digest = plan.session.last_shown.get(draft.file.path)
-    if digest is not None and draft.document.exists and digest != draft.document.digest:
-        plan.session.warn(say("view.none", file=draft.file.name))
+    for hint in overwrite_hints(draft.file.name, draft.document, text):
+        plan.session.warn(hint)
 
 
 def _cut(draft: Draft, piece: Piece) -> Part:

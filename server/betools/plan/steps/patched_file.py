@@ -6,7 +6,6 @@ from betools.messages import say
 from betools.patches.draft import Draft as Text
 from betools.plan import actions
 from betools.plan.draft import Draft
-from betools.plan.hints import hints
 from betools.plan.plan import Plan
 from betools.plan.steps.whole_files import remove, rename
 from betools.session.files import FileName
@@ -104,8 +103,7 @@ class PatchedFile:
         for span, data in text.changes():
             draft.put_exact_lines(span, data)
             if self.is_typed and data:
-                for hint in hints(self.label, document, Piece(span, data), document.codec.show(data)):
-                    plan.session.warn(hint)
+                plan.refuse_slips(draft, Piece(span, data), document.codec.show(data))
 
     def _new_mode(self) -> int | None:
         if self.git_mode is None:

@@ -6,7 +6,7 @@ from betools.messages import say
 from betools.plan.draft import Draft
 from betools.plan.plan import Plan
 from betools.plan.step import Operation
-from betools.plan.steps.lines import open_at, warn_if_changed_unseen
+from betools.plan.steps.lines import open_at
 from betools.plan.steps.whole_files import RemoveEntry
 from betools.requests import Edit
 from betools.text.document import Span
@@ -50,7 +50,7 @@ class ReplaceAll(Operation):
             if found:
                 counts[draft.file.name] = len(found)
             if found and draft.file.path not in removed:
-                draft.check_content(edit.content or "")
+                plan.content_for(draft, edit.content or "")
                 draft.put_bytes(joined(draft.document, found))
                 if plan.session.fs.is_read_only(draft.file.path):
                     read_only.append(draft.file.name)
@@ -77,6 +77,4 @@ class ReplaceAll(Operation):
             return [(draft, Span(0, draft.document.total)) for draft in drafts]
         draft = open_at(plan, address, edit.encoding)
         view = plan.view_for(draft.file, edit.view)
-        if not view:
-            warn_if_changed_unseen(plan, draft)
         return [(draft, draft.locator.lines(address, view))]

@@ -10,10 +10,9 @@ from betools.locate.addresses import Address, Addresses
 from betools.messages import say
 from betools.plan import actions
 from betools.plan.draft import Draft
-from betools.plan.hints import hints, overwrite_hints
 from betools.plan.plan import Plan
 from betools.plan.step import Operation
-from betools.plan.steps.lines import warn_if_changed_unseen, write_whole
+from betools.plan.steps.lines import write_whole
 from betools.requests import Edit
 from betools.session.files import FileName
 from betools.text.content import Piece
@@ -34,18 +33,11 @@ class WriteFile(Operation):
         edit, (file,) = self._edit, self.files
         draft = plan.text(file, edit.encoding, may_be_new=True, any_bytes=edit.exact)
         view = plan.view_for(file, edit.view)
-        if not view:
-            warn_if_changed_unseen(plan, draft)
         document = draft.document
         replaces_all = edit.exact or document.is_misread_utf8
         content = plan.content_for(draft, edit.content or "", replaces_all=replaces_all)
         write_whole(plan, draft, view, content, exact=edit.exact)
-        everything = Piece(Span(0, document.total), b"")
-        for hint in (
-            *hints(file.name, document, everything, content),
-            *overwrite_hints(file.name, document, content),
-        ):
-            plan.session.warn(hint)
+        plan.refuse_slips(draft, Piece(Span(0, document.total), b""), content)
 
 
 class RemoveEntry(Operation):

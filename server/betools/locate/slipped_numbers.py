@@ -1,0 +1,91 @@
+"""Notices line numbers that were counted in another reply than the one whose view came with them.
+
+Such a call looks like a correct one, but its new text gives it away: a replacement usually resembles
+the lines that it is meant to replace.
+"""
+
+import re
+from functools import cached_property
+
+from betools.session.files import Source
+from betools.session.session import Session
+from betools.state.timeline import Transition
+from betools.state.tracking import Tracker
+from betools.state.views import ShownVersion
+from betools.text.document import Document, Span
+from betools.text.line_sets import contains
+
+RECENT_VERSIONS = 16
+_MARGIN = 0.2
+"""How much more alike the other place must be, from 0 to 1. `benchmarks.slips` measures the effect."""
+_LEAST_LIKENESS = 0.3
+_CHARACTERS_COMPARED = 20_000
+_TOKEN = re.compile(r"\w+|[^\w\s]+")
+
+
+class SlippedNumbers:
+    """Serves one call on one file."""
+
+    def __init__(self, session: Session, source: Source) -> None:
+        self._store, self._source = session.store, source
+        self._trackers: dict[int, Tracker] = {}
+
+    def likelier_place(self, numbers: Span, place: Span, new_text: str) -> Span | None:
+        """Find what the numbers meant in another recent reply, if the new text is much more like that.
+
+        `place` is what they mean in this call.
+        """
+        if not new_text.strip() or not self._recent_replies:
+            return None
+        tokens, present = _tokens(new_text), self._source.document
+        needed = max(_likeness(tokens, present, place) + _MARGIN, _LEAST_LIKENESS)
+        if needed > 1:
+            return None
+        for version, _, shown in self._recent_replies:
+            if not (contains(shown, numbers.start) and contains(shown, numbers.end - 1)):
+                continue
+            tracker = self._tracker(version)
+            if other := tracker.follow(numbers):
+                if other != place and _likeness(tokens, present, other) >= needed:
+                    return other
+            elif (start := tracker.estimate(numbers.start)) != place.start:
+                # Those lines have changed since, so only the older version has their text.
+                then = tracker.document(version)
+                if then and _likeness(tokens, then, numbers) >= needed:
+                    return Span(start, start + numbers.end - numbers.start)
+        return None
+
+    @cached_property
+    def _recent_replies(self) -> list[ShownVersion]:
+        """The newest comes first. There are none if every number has meant the same line in all of them."""
+        path, document = self._source
+        timeline = self._store.timeline
+        recent = self._store.views.recently_shown(path, RECENT_VERSIONS)
+        if not recent:
+            return []
+        if recent[0].digest == document.digest and all(
+            map(_keeps_numbers, timeline.transitions(path, recent[-1].version))
+        ):
+            return []
+        timeline.observe(path, document)
+        return recent
+
+    def _tracker(self, version: int) -> Tracker:
+        if version not in self._trackers:
+            path, document = self._source
+            self._trackers[version] = Tracker(self._store.timeline, path, version, document)
+        return self._trackers[version]
+
+
+def _keeps_numbers(step: Transition) -> bool:
+    return step.hunks is not None and all(hunk.old == hunk.new for hunk in step.hunks)
+
+
+def _tokens(text: str) -> set[str]:
+    return set(_TOKEN.findall(text[:_CHARACTERS_COMPARED]))
+
+
+def _likeness(tokens: set[str], document: Document, span: Span) -> float:
+    """Give the share of tokens that the two sides have in common, which is Dice's coefficient."""
+    others = _tokens(document.codec.show(document.slice(span)[:_CHARACTERS_COMPARED]))
+    return 2 * len(tokens & others) / (len(tokens) + len(others))

@@ -1,0 +1,51 @@
+"""Finds the signs that new text is not what its author meant. Such text is refused, and never repaired.
+
+A refusal of right work is a fault too, so `benchmarks.slips` replays real commits against these rules.
+"""
+
+import re
+from collections.abc import Iterator
+
+from betools.messages import say
+from betools.plan.markers import lost_markers
+from betools.plan.omissions import PROSE_FILES, stand_in_comment
+from betools.text.document import Document, Span
+
+_LINES_EXAMINED = 50
+_NUMBERED = re.compile(r"[ +]{0,6}([0-9]{1,9})-?\t")
+_CUT_MARK = re.compile(r"…\[(?:\+[0-9]+ characters|另有 [0-9]+ 个字符)\]")
+"""What a reply puts in place of the rest of a long line, in either language."""
+_PATCH = re.compile(
+    r"\s*(?:```.*\n)?(?:diff --git |--- .*\n\+\+\+ |@@ -[0-9]+(?:,[0-9]+)? \+"
+    r"|\*\*\* (?:Begin Patch|Update File)|(?:.*\n){0,2}<{5,9} SEARCH)"
+)
+_PATCH_FILES = (".patch", ".diff", ".rej")
+
+
+def slips_in(name: str, document: Document, span: Span, content: str, *, is_function: bool) -> Iterator[str]:
+    """Give a reason for each doubt about content that is to take the place of these lines."""
+    if _has_pasted_numbers(document, span, content, name):
+        yield say("suspect.numbers", file=name)
+    if (mark := _CUT_MARK.search(content)) and mark[0] not in document.codec.show(document.slice(span)):
+        yield say("suspect.cut_mark", file=name, mark=mark[0])
+    is_example = name.lower().endswith(PROSE_FILES) and content.lstrip().startswith("```")
+    if _PATCH.match(content) and not name.lower().endswith(_PATCH_FILES) and not is_example:
+        yield say("suspect.patch", file=name)
+    if comment := stand_in_comment(name, document, span, content):
+        yield say("suspect.omission", file=name, comment=comment)
+    if is_function and (lost := lost_markers(document, span, content)):
+        yield say("suspect.dropped", file=name, lost=", ".join(lost))
+
+
+def _has_pasted_numbers(document: Document, span: Span, content: str, name: str) -> bool:
+    if not _NUMBERED.match(content) or name.lower().endswith((".tsv", ".tab")):
+        return False
+    lines = [line for line in content.split("\n", _LINES_EXAMINED)[:_LINES_EXAMINED] if line.strip()]
+    numbers = [int(found[1]) for found in map(_NUMBERED.match, lines) if found]
+    # A table whose rows begin with a number looks the same, but then so do its neighbours.
+    neighbours = document.lines(Span(max(0, span.start - 1), min(document.total, span.start + 2)))
+    return (
+        2 * len(numbers) > len(lines)
+        and numbers == sorted(set(numbers))
+        and not any(map(_NUMBERED.match, neighbours))
+    )
