@@ -1,18 +1,14 @@
-"""The `old` argument: checked against lines, or searched for. Never matched loosely."""
+"""Checks the `old` argument against lines, or searches for it. It is never matched loosely."""
 
 from itertools import islice
 
-from betools.budget import Room
 from betools.errors import AmbiguousError, InvalidError, MismatchError, NotFoundError
 from betools.locate.targets import CANDIDATES_SHOWN, candidates, match_of
 from betools.messages import say
 from betools.session.files import Source
 from betools.session.session import Session
 from betools.text.document import Document, Span, split_lines
-from betools.text.listing import list_lines
 from betools.text.search import Search
-
-_LINES_SHOWN = 30
 
 ByteRange = tuple[int, int]
 
@@ -23,7 +19,7 @@ def check_old(session: Session, source: Source, name: str, span: Span, old: str)
     # "a\n" is the line "a", or the lines "a" and "" with the optional final newline left out.
     if found in (expected, [*expected, ""] if old.endswith("\n") else expected):
         return
-    from betools.locate.near_misses import difference
+    from betools.locate.near_misses import NearMisses, difference
 
     sentences = [say("old.mismatch", file=name, lines=span), difference(expected, found, span.start)]
     elsewhere = occurrences(document, old)
@@ -35,11 +31,11 @@ def check_old(session: Session, source: Source, name: str, span: Span, old: str)
             sentences.append(say("old.elsewhere", lines=place))
             session.note_shown(source, [place])
     sentences.append(_encoding_advice(document, name, old))
-    raise MismatchError(" ".join(filter(None, sentences)) + _listed(session, source, span))
+    raise MismatchError(" ".join(filter(None, sentences)) + "\n" + NearMisses(session, source).listed(span))
 
 
 def find_old(session: Session, source: Source, name: str, old: str, *, seeks_nearest: bool) -> ByteRange:
-    """The text's only occurrence."""
+    """Find the only occurrence of the text."""
     if not old:
         raise InvalidError(say("old.empty"))
     document = source.document
@@ -49,17 +45,15 @@ def find_old(session: Session, source: Source, name: str, old: str, *, seeks_nea
     if found:
         matches = [match_of(document, start, end) for start, end in found]
         raise AmbiguousError(say("old.ambiguous", file=name, candidates=candidates(session, source, matches)))
-    from betools.locate.near_misses import difference, nearest
+    from betools.locate.near_misses import NearMisses
 
-    sentences, listing = [say("old.missing", file=name), _encoding_advice(document, name, old)], ""
-    if seeks_nearest and (span := nearest(document, old)):
-        sentences += difference(split_lines(old), document.lines(span), span.start), say("old.nearest")
-        listing = _listed(session, source, span)
-    raise NotFoundError(" ".join(filter(None, sentences)) + listing)
+    near = NearMisses(session, source).explain(old) if seeks_nearest else ""
+    sentences = say("old.missing", file=name), _encoding_advice(document, name, old), near
+    raise NotFoundError(" ".join(filter(None, sentences)))
 
 
 def occurrences(document: Document, old: str) -> list[ByteRange]:
-    """The first few."""
+    """List the first few places where the text occurs."""
     return list(islice(Search(document, old).occurrences(), CANDIDATES_SHOWN + 1)) if old else []
 
 
@@ -74,9 +68,3 @@ def _encoding_advice(document: Document, name: str, old: str) -> str:
     if not document.decodes:
         return say("old.undecodable", file=name, encoding=document.codec.name)
     return say("old.is_utf8", file=name) if document.is_misread_utf8 else ""
-
-
-def _listed(session: Session, source: Source, span: Span) -> str:
-    listing = list_lines(source.document, span, Room(session.budget.page_bytes, _LINES_SHOWN))
-    session.note_shown(source, [listing.shown])
-    return f"\n{listing.text}"

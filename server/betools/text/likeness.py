@@ -1,4 +1,4 @@
-"""Text that looks the same and is not. This only explains a miss: nothing is matched by it."""
+"""Recognises different texts that look the same. This only explains a miss: nothing is matched by it."""
 
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -22,12 +22,12 @@ _PLAIN = {ord(each): plain for plain, fancy in _LOOK_ALIKES.items() for each in 
 
 
 def looks(text: str) -> str:
-    """The text without white space, and with one spelling for characters that are easily confused."""
+    """Remove white space, and give one spelling to characters that are easily confused."""
     return "".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split())
 
 
 def lines_that_look_like(lines: list[str], text: str) -> Span | None:
-    """The first lines that hold what looks like the text."""
+    """Find the first lines that hold what looks like the text."""
     needle, plain = looks(text), list(map(looks, lines))
     start = "".join(plain).find(needle)
     if not needle or start < 0:
@@ -37,13 +37,13 @@ def lines_that_look_like(lines: list[str], text: str) -> Span | None:
 
 
 def differ_in_composition(wanted: str, present: str) -> bool:
-    """Whether one spells an accent as a character of its own (NFD), and the other does not."""
+    """Tell whether one spells an accent as a character of its own (NFD), and the other does not."""
     composed = [unicodedata.normalize("NFC", each) for each in (wanted, present)]
     return wanted not in present and composed[0] in composed[1]
 
 
 def first_difference(wanted: str, present: str) -> tuple[str, str]:
-    """The first characters that differ, when `wanted` is laid over the likeliest part of `present`."""
+    """Find the first characters that differ, when `wanted` is laid over the likeliest part of `present`."""
     from difflib import SequenceMatcher
 
     blocks = SequenceMatcher(None, wanted, present, autojunk=False).get_matching_blocks()
