@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from itertools import pairwise
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from betools.cli.command import (
     PROGRAM,
@@ -54,17 +54,32 @@ def _answer(name: str, rest: list[str], *, wants_json: bool) -> int:
             reply, status = failure("io", say("internal", detail=repr(error))), 1
         _print(reply, wants_json)
     except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows says EINVAL for a closed pipe.
-            raise
-        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Python would complain again when it flushes at exit.
+        _silence(sys.stdout)
+        # A reader may leave early, as `head` does. Windows says EINVAL for that.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            _report_lost_reply(error, has_succeeded=status == 0)
+            return status or 1
     except KeyboardInterrupt:
         return 130
     return status
 
 
+def _report_lost_reply(error: OSError, *, has_succeeded: bool) -> None:
+    """Say that the reply is lost, and whether the command ran, so that nobody repeats an edit."""
+    key = "output.lost_after_success" if has_succeeded else "output.lost"
+    try:
+        print(say(key, reason=error.strerror), file=sys.stderr, flush=True)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def _silence(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def _split_command(words: list[str]) -> tuple[str, list[str]]:
-    """The subcommand is the first bare word, or the first two after `self`. Global flags may precede it."""
+    """Take out the subcommand: the first bare word, and the next too after `self`. Flags may precede it."""
     bare = [
         index
         for index, (before, word) in enumerate(pairwise(["", *words]))

@@ -36,7 +36,7 @@ class Rows(list[Any]):
 class Database:
     """One SQLite file, or a database in memory if the path is None.
 
-    The connection is made when it is needed, because every fork closes it.
+    The connection is made when it is needed, because the library closes it before each fork.
     """
 
     def __init__(self, path: str | None) -> None:
@@ -146,7 +146,7 @@ _registering = threading.RLock()
 _paused: list[Database] = []
 
 
-def _close_before_fork() -> None:
+def close_all_for_fork() -> None:
     """Close every file, after any transaction that another thread is in.
 
     Closing it in the child is too late: SQLite there would believe that it holds the parent's locks.
@@ -155,20 +155,15 @@ def _close_before_fork() -> None:
     for database in list(_databases):
         database._in_use.acquire()
         _paused.append(database)
-        if database.path:
+        # A transaction that is still open is this thread's own, and must go on in the parent.
+        if database.path and database._connection and not database._connection.in_transaction:
             database.close()
 
 
-def _resume_after_fork() -> None:
+def resume_all_after_fork() -> None:
     while _paused:
         _paused.pop()._in_use.release()
     _registering.release()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_close_before_fork, after_in_parent=_resume_after_fork, after_in_child=_resume_after_fork
-    )
 
 
 def state_folder() -> str:

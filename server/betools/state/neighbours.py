@@ -32,7 +32,7 @@ def tidy_neighbours(own_path: str) -> None:
 def _tidy(path: str) -> None:
     """Remove or sweep a database. It is not upgraded, since an older release may be the one that uses it."""
     with closing(Database(path)) as database:
-        with lock_files([path]):
+        with lock_files([path], seconds=0):
             found = database.format
             if _FIRST_FORMAT_WITH_WORKSPACE <= found <= FORMAT and _is_abandoned(database, path):
                 database.close()

@@ -70,9 +70,6 @@ class Store:
             self._warn(say("chip.evicted", chips=", ".join(evicted)))
         return chip_id
 
-    def chip_stores(self) -> list[Chips]:
-        return [self.chips]
-
     def tidy(self) -> None:
         """Drop what has expired or does not fit. After a pause, do so for other workspaces too."""
         database = self.database

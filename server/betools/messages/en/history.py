@@ -26,6 +26,8 @@ MESSAGES = {
     "state.newer": "A later release wrote the state in {path}, so views, chips and history last only for this process. Update this program.",
     "state.unusable": "The state in {path} cannot be used ({reason}). It is left as it is, and views, chips and history last only for this process. BETTER_EDIT_SNAPSHOT_DIR moves it.",
     "state.view_unsaved": "This viewed_code_id could not be stored ({reason}), so edit without it.",
+    "output.lost": "The command failed, and its reply could not be written ({reason}).",
+    "output.lost_after_success": "The command ran and any edit of it stands, but its reply could not be written ({reason}).",
     "result.older": "… and {count} older",
     "result.own": "(yours)",
     "result.undone": "undone: {edit}",

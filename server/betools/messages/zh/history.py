@@ -26,6 +26,8 @@ MESSAGES = {
     "state.newer": "{path} 中的状态由更新的版本写入，因此视图、chip 和历史只在本进程内有效。请升级本程序。",
     "state.unusable": "无法使用 {path} 中的状态（{reason}）。该文件保持原样，视图、chip 和历史只在本进程内有效。可用 BETTER_EDIT_SNAPSHOT_DIR 改存到别处。",
     "state.view_unsaved": "这个 viewed_code_id 未能保存（{reason}），编辑时请不要带它。",
+    "output.lost": "命令失败，其回复也未能写出（{reason}）。",
+    "output.lost_after_success": "命令已执行，所做的编辑已生效，但回复未能写出（{reason}）。",
     "result.older": "…另有 {count} 条更早的记录",
     "result.own": "（你的）",
     "result.undone": "已撤销：{edit}",
