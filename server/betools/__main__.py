@@ -1,5 +1,6 @@
 """The program's entry point."""
 
+import os
 import sys
 
 from betools._version import __version__
@@ -8,8 +9,12 @@ from betools._version import __version__
 def main() -> int:
     # Installers and health checks ask this often, so it is answered before anything else is imported.
     if sys.argv[1:] in (["--version"], ["-V"]):
-        sys.stdout.buffer.write(f"{__version__}\n".encode())
-        return 0
+        try:
+            os.write(sys.stdout.fileno(), f"{__version__}\n".encode())
+        except OSError:
+            pass  # The usual way, below, says why nothing can be written.
+        else:
+            return 0
 
     if sys.argv[1:2] == ["--parser-worker"]:
         # The frozen program has no interpreter to start but itself.

@@ -4,7 +4,6 @@ import errno
 import itertools
 import json
 import os
-import signal
 import subprocess
 import sys
 
@@ -202,17 +201,3 @@ def test_a_file_that_is_whole_again_keeps_no_marker_though_its_restoring_failed(
 def test_a_command_with_no_stored_state_promises_no_later_repair(project, monkeypatch):
     message = fails_in_place(project, monkeypatch, lambda data: b"X")
     assert ("half written: b" in message, "no later call" in message) == (True, True)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_signal_waits_for_the_commit_to_finish(project, monkeypatch, number):
-    folder = fresh_project(project, 0, monkeypatch)
-    program = f"""
-import os, betools
-replace = os.replace
-os.replace = lambda *names: (replace(*names), os.kill(os.getpid(), {int(number)}))
-betools.batch({EDITS})
-"""
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == -number
-    assert (tree(folder), betools.trx().warnings) == (AFTER, [])

@@ -106,6 +106,8 @@ class Editing(RuleBasedStateMachine):
         assert place is not None
         self.undo.append(list(self.lines))
         self.lines[place : place + len(wanted)] = (wanted if keep else []) + added
+        # An edit's view takes only the numbers that were shown, so the caller reads first.
+        betools.read("f", fs=self.fs)
         self.views.append([result.viewed_code_id, list(self.lines), True])
 
     @rule(data=st.data(), count=st.integers(0, 2), removes=st.booleans())

@@ -15,6 +15,7 @@ from betools.calls.library import session_for
 from betools.calls.parameters import parameters_of
 from betools.commit.recovery import recover
 from betools.errors import ArgumentError, EditError, TooLargeError, os_errors
+from betools.fs import locks
 from betools.fs.base import FileSystem
 from betools.limits import ARGUMENT_DEPTH
 from betools.locate.chips import meant_by
@@ -59,6 +60,7 @@ class Tool:
     def call(self, session: Session, arguments: Mapping[str, Any]) -> AnyResult:
         """Takes the arguments as JSON would hold them, unchecked."""
         with session.turn:
+            waiting = locks.confirm_wanted.set(session.confirm_wanted)
             try:
                 result = session.store.run(lambda: self._run(session, arguments))
                 result.warnings = session.warnings.take()
@@ -69,6 +71,7 @@ class Tool:
                 error.warnings = session.warnings.take()
                 raise
             finally:
+                locks.confirm_wanted.reset(waiting)
                 session.warnings.take()
             return result
 

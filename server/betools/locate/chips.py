@@ -57,7 +57,7 @@ def find_chip(session: Session, source: str) -> NamedChip:
     if not found:
         raise InvalidError(say("chip.bad_source", value=source))
     chip_id = found[1] or found[2]
-    chip = next(filter(None, (store.find(chip_id) for store in session.store.chip_stores())), None)
+    chip = session.store.chips.find(chip_id)
     if chip is None or not is_visible(session, chip):
         raise NotFoundError(say("chip.missing", chip=chip_id))
     if not chip.complete:

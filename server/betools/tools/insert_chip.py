@@ -36,10 +36,8 @@ def _chip_rows(result: ChipsResult, style: Style) -> Iterator[str]:
 @tool(_chip_rows, example="", read_only=True)
 def list_chips(session: Session, *, fs: FileSystem | None = None) -> ChipsResult:
     """The workspace's chips, newest first."""
-    chips = (each for store in session.store.chip_stores() for each in store.newest_first())
-    return ChipsResult(
-        chips=[_describe(chip_id, chip) for chip_id, chip in chips if is_visible(session, chip)]
-    )
+    chips = session.store.chips.newest_first()
+    return ChipsResult(chips=[_describe(name, chip) for name, chip in chips if is_visible(session, chip)])
 
 
 @tool(
