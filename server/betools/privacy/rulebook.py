@@ -1,0 +1,150 @@
+"""Which rules hold in which folder, as the disk has them during one call."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from betools.fs.real import RealFileSystem
+from betools.fs.repositories import Checkout
+from betools.privacy.claude_settings import LOCAL_SETTINGS, SETTINGS_FOLDER, SHARED_SETTINGS, ClaudeSettings
+from betools.privacy.ignore_files import IGNORE_FILES, ignore_rules
+from betools.privacy.rule_files import RuleFiles
+from betools.privacy.rules import RuleSet
+
+_SOURCES = (*IGNORE_FILES, SETTINGS_FOLDER)
+
+
+class Project(NamedTuple):
+    """Where a server works."""
+
+    base: str
+    folders: tuple[str, ...]
+    """The base, and every root that is a folder."""
+    checkout: Checkout | None
+    """That of the base."""
+
+
+class Verdict(NamedTuple):
+    """A set of rules, and the file or folder that it matches."""
+
+    rules: RuleSet
+    path: str
+    is_folder: bool
+
+
+class _Folder(NamedTuple):
+    sets: tuple[RuleSet, ...]
+    """Those that hold for its entries."""
+    verdicts: tuple[Verdict, ...]
+    """Those on the folder itself or on one above it. They cover all that it holds."""
+    visible: set[str]
+    """The entries that a listing has shown to match no rule that hides them."""
+
+
+class Rulebook:
+    """A call makes a new one, and so sees every change to a rule file. Parsed rules are cached by content."""
+
+    def __init__(self, disk: RealFileSystem, project: Project, denied: RuleSet | None) -> None:
+        self.files = RuleFiles(disk)
+        self.links: set[str] = set()
+        """The symlinks through which some rule reaches its files."""
+        self._claude = ClaudeSettings(self.files)
+        self._top = project.checkout.top if project.checkout else None
+        self._folders: dict[str, _Folder] = {}
+
+        # These hold everywhere, since a rule can reach out of its folder by a symlink or an absolute path.
+        self._loaded = dict.fromkeys(above for folder in project.folders for above in _upwards(folder))
+        sets = [denied] if denied else []
+        for folder in self._loaded:
+            sets += self._sets_in(folder, None)
+        sets += self._local_settings(project) + self._claude.of_user_and_machine(project.folders)
+        self._everywhere = _Folder(self._followed(sets), (), set())
+
+    def verdict(self, path: str, *, is_folder: bool, changes: bool) -> Verdict | None:
+        """Find what forbids reading the path or, with `changes`, changing it."""
+        parent, _, name = path.rpartition(os.sep)
+        folder = self._folders.get(parent) or self._folder(os.path.dirname(path))
+        if not folder.sets or (not changes and name in folder.visible):
+            return None
+        verdicts = self._folder(path).verdicts if path == self._top else _verdicts(folder, path, is_folder)
+        for verdict in verdicts:
+            if changes or verdict.rules.hides:
+                return verdict
+        return None
+
+    def note_listing(self, path: str, names: Collection[str]) -> None:
+        """Learn from a listing which rule files a folder has, and judge all its entries at once."""
+        folder = self._folder(path, names)
+        if folder.sets and not any(verdict.rules.hides for verdict in folder.verdicts):
+            listed = list(names)
+            suspects = {name for each in folder.sets if each.hides for name in each.suspects(path, listed)}
+            folder.visible.update(set(listed) - suspects)
+
+    def _folder(self, path: str, names: Collection[str] | None = None) -> _Folder:
+        """Give the rules in a folder, after working out those of the folders above it."""
+        folder, unknown = self._everywhere, []
+        for above in _upwards(path):
+            if above in self._folders:
+                folder = self._folders[above]
+                break
+            unknown.append(above)
+        for each in reversed(unknown):
+            folder = self._folders[each] = self._enter(folder, each, names if each == path else None)
+        return folder
+
+    def _enter(self, parent: _Folder, path: str, names: Collection[str] | None) -> _Folder:
+        sets, verdicts = parent.sets, _verdicts(parent, path, is_folder=True)
+        if path == self._top:
+            # The user chose to work in this checkout, even if an outer project hides its folder.
+            void = [each.rules for each in verdicts if each.rules.is_local]
+            sets = tuple(each for each in sets if each not in void)
+            verdicts = tuple(each for each in verdicts if each.rules not in void)
+        if path not in self._loaded:
+            sets += self._followed(self._sets_in(path, names))
+        return _Folder(sets, verdicts, set())
+
+    def _sets_in(self, folder: str, names: Collection[str] | None) -> list[RuleSet]:
+        """Read a folder's own rule files. Its `names`, if they are known, spare asking the disk for each."""
+        prefix = os.path.join(folder, "")
+        candidates: Sequence[str] = _SOURCES
+        if names is not None:
+            hidden_names = {name.lower() for name in names if name[0] == "."}
+            candidates = [name for name in _SOURCES if name in hidden_names]
+        sets = []
+        for name in candidates:
+            if not os.access(prefix + name, os.F_OK):
+                continue
+            if name == SETTINGS_FOLDER:
+                sets += self._claude.of_project(folder, SHARED_SETTINGS, folder)
+                sets += self._claude.of_project(folder, LOCAL_SETTINGS, folder)
+            else:
+                sets += ignore_rules(self.files, folder, name)
+        return sets
+
+    def _local_settings(self, project: Project) -> list[RuleSet]:
+        """Read the main checkout's local settings, which Claude Code applies in subfolders and worktrees."""
+        if project.checkout is None:
+            return []
+        main, name = os.path.split(project.checkout.common_folder)
+        if name != ".git":
+            main = project.checkout.top
+        return [] if main == project.base else self._claude.of_project(main, LOCAL_SETTINGS, project.base)
+
+    def _followed(self, sets: list[RuleSet]) -> tuple[RuleSet, ...]:
+        for each in sets:
+            each.follow_links()
+            self.links.update(each.links)
+        return tuple(sets)
+
+
+def _verdicts(parent: _Folder, path: str, is_folder: bool) -> tuple[Verdict, ...]:
+    own = [Verdict(each, path, is_folder) for each in parent.sets if each.matches(path, is_folder)]
+    return (*parent.verdicts, *own)
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    """Yield the folder, and then each one above it."""
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield parent
+        folder = parent

@@ -1,0 +1,159 @@
+"""Rules about paths, in the one form to which every client's syntax is reduced."""
+
+import glob
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, takewhile
+from typing import NamedTuple
+
+from betools.search.wildcards import Wildcards
+
+ANY_DEPTH = "**/"
+
+_WILDCARD = re.compile(r"[*?\[\\]")
+_HARD_TO_ESCAPE = re.compile(r"[{}\\\x00-\x1f\ud800-\udfff]| $")
+
+
+class Rule(NamedTuple):
+    text: str
+    """As the user wrote it."""
+    folder: str
+    pattern: str
+    """In the syntax of .gitignore, and always counted from `folder`."""
+    is_exception: bool = False
+    """Whether it takes paths back out of the earlier rules of its set."""
+
+
+def gitignore_rule(line: str, folder: str, text: str) -> Rule:
+    """Make the rule that a line of .gitignore in this folder would be."""
+    pattern = line.removeprefix("!")
+    is_anchored = "/" in pattern.removesuffix("/")
+    pattern = pattern.lstrip("/") if is_anchored else ANY_DEPTH + pattern
+    return Rule(text, folder, pattern, is_exception=line.startswith("!"))
+
+
+def rule_under(folder: str, pattern: str, text: str) -> Rule:
+    """Make a rule of a pattern that starts at the folder, and may leave it by `..`."""
+    while pattern.startswith(("./", "../", "/")):
+        step, _, pattern = pattern.partition("/")
+        if step == os.pardir:
+            folder = os.path.dirname(folder)
+    return Rule(text, folder, pattern or "**")
+
+
+def with_plain_brackets(rule: Rule) -> list[Rule]:
+    """Give the rule and, since a folder may really be named `[id]`, one in which brackets are text."""
+    if "[" not in rule.pattern:
+        return [rule]
+    return [rule, rule._replace(pattern=re.sub(r"(?<!\\)\[", "[[]", rule.pattern))]
+
+
+def escaped(path: str) -> str:
+    """Spell a path as a pattern. Where syntaxes disagree on how to escape a character, `?` stands for it."""
+    return _HARD_TO_ESCAPE.sub("?", glob.escape(path))
+
+
+class RuleSet:
+    """Rules from one source. An exception lifts only rules of its own set, so no file can undo another.
+
+    Case is ignored, as it is by most clients and by the usual disks of macOS and Windows.
+    """
+
+    def __init__(
+        self, rules: Iterable[Rule], source: str = "", *, hides: bool = True, is_local: bool = False
+    ) -> None:
+        self.source = source
+        """The file that holds the rules; empty for the server's flags."""
+        self.hides = hides
+        """Whether the rules forbid reading, and not only changes."""
+        self.is_local = is_local
+        """Whether the source belongs to one folder, and not to the user or the machine."""
+        self.links: dict[str, str] = {}
+        """The symlinks that the rules spell out, each with its target."""
+        self._written = [rule for rule in rules if rule.pattern.removeprefix(ANY_DEPTH)]
+        self._places = {place for rule in self._written for place in _split(rule)[0]}
+        self._rules = self._written
+        self._wildcards = _compiled(self._rules)
+
+    def follow_links(self) -> None:
+        """Make a rule that names a symlink cover the link's present target too."""
+        links = {place: os.path.realpath(place) for place in self._places if _is_link(place)}
+        if links != self.links:
+            self.links = links
+            self._rules = [each for rule in self._written for each in self._with_target(rule)]
+            self._wildcards = _compiled(self._rules)
+
+    def matches(self, path: str, is_folder: bool) -> bool:
+        """Tell whether the path itself matches. The folders above it are not considered."""
+        return bool(self._wildcards.verdict(_spelled(path), is_folder))
+
+    def suspects(self, folder: str, names: list[str]) -> Iterable[str]:
+        """Give at least those of a folder's entries that match, faster than `matches` could."""
+        if not "".join(names).isascii():
+            return names
+        return self._wildcards.matching(_spelled(os.path.join(folder, "")), names)
+
+    def deciding_rule(self, path: str, is_folder: bool) -> Rule:
+        """Find the rule by which a path matches. This is slow, and only for a refusal's message."""
+        candidates = [rule for rule in self._rules if not rule.is_exception]
+        while len(candidates) > 1:
+            middle = len(candidates) // 2
+            later = candidates[middle:]
+            candidates = later if _compiled(later).verdict(_spelled(path), is_folder) else candidates[:middle]
+        return candidates[0]
+
+    def may_match_under(self, folder: str) -> bool:
+        """Tell whether some path inside the folder could match."""
+        inside = _spelled(os.path.join(folder, "")).casefold()
+        for rule in self._rules:
+            places = [] if rule.pattern.startswith(ANY_DEPTH) else _split(rule)[0]
+            start = _spelled(os.path.join(places[-1] if places else rule.folder, "")).casefold()
+            if start.startswith(inside) or inside.startswith(start):
+                return True
+        return False
+
+    def _with_target(self, rule: Rule) -> list[Rule]:
+        places, rest = _split(rule)
+        if self.links.keys().isdisjoint(places):
+            return [rule]
+        target = os.path.realpath(places[-1])
+        if os.path.join(rule.folder, "").startswith(os.path.join(target, "")):
+            # A link back to the project, or above it, must not hide the whole project.
+            return [rule]
+        folder, name = os.path.split(target)
+        return [rule, rule._replace(folder=folder, pattern="/".join([escaped(name), *rest]))]
+
+
+def _split(rule: Rule) -> tuple[list[str], list[str]]:
+    """Give the paths that a rule spells out before its first wildcard, and the pattern's other parts."""
+    parts = rule.pattern.removeprefix(ANY_DEPTH).split("/")
+    plain = list(takewhile(lambda part: part and not _WILDCARD.search(part), parts))
+    places = list(accumulate(plain, os.path.join, initial=rule.folder))
+    return places[1:], parts[len(plain) :]
+
+
+def _is_link(path: str) -> bool:
+    """Tell a symlink or a Windows junction. Most paths are missing, which `access` says at the least cost."""
+    try:
+        return os.access(path, os.F_OK) and bool(os.readlink(path))
+    except (OSError, ValueError):
+        return False
+
+
+def _compiled(rules: Sequence[Rule]) -> Wildcards:
+    lines = []
+    for rule in rules:
+        mark = "!" if rule.is_exception else ""
+        folder = escaped(_spelled(os.path.join(rule.folder, "")))
+        lines.append(f"{mark}/{folder}{unicodedata.normalize('NFC', rule.pattern)}".encode(errors="replace"))
+    return Wildcards(lines, by_bytes=False, ignore_case=True)
+
+
+def _spelled(path: str) -> str:
+    """Spell an absolute path as patterns see it: `C:\\Users` as `C/Users`, and with accents composed."""
+    if sys.platform == "win32":
+        path = path.replace(":\\", "/", 1).replace("\\", "/")
+    return unicodedata.normalize("NFC", path.lstrip("/"))
