@@ -7,6 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import ListRootsResult, Root
 
+from betools.mcp.roots import path_of_root
 from tests.editor.programs import PROGRAM, converse, git, request
 
 PREFIX = "io.modelcontextprotocol/"
@@ -115,3 +116,42 @@ def test_a_call_runs_only_when_it_returns_and_then_whatever_the_answer(project, 
     replies = converse([write("first"), write("again", **answer)])
     assert [reply["result"]["resultType"] for reply in replies] == ["input_required", "complete"]
     assert os.listdir(project) == ["again"]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"_meta": WITH_ROOTS | {f"{PREFIX}clientCapabilities": {}}},
+        {"_meta": WITH_ROOTS, "requestState": "asked"},
+    ],
+)
+def test_a_stateless_call_has_none_of_an_earlier_calls_roots(project, other, later):
+    def write(name, **more):
+        arguments = {"file": str(other / name), "content": "x"}
+        return request(name, "tools/call", name="be-write", arguments=arguments, **more)
+
+    answers = {"roots": {"roots": [{"uri": other.as_uri()}]}}
+    converse([write("first", _meta=WITH_ROOTS, inputResponses=answers), write("second", **later)])
+    assert os.listdir(other) == ["first"]
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_a_root_that_is_a_file_opens_only_that_file(project, other, mode):
+    (file := other / "a").touch()
+    _, refusal, _ = writes(project, [([file], file), ([file], other / "b"), ([file], "c")], mode)
+    assert refusal.startswith("outside_root")
+    assert (file.read_text(), os.listdir(other), os.listdir(project)) == ("x\n", ["a"], ["c"])
+
+
+@pytest.mark.parametrize(
+    ("uri", "path"),
+    [
+        ("file://wsl.localhost/Ubuntu/my%20app", "//wsl.localhost/Ubuntu/my app"),
+        ("file:////server/share", "//server/share"),
+        ("file://localhost/C:/app", "C:/app"),
+        ("file://c%3A/app", "c:/app"),
+        ("file:///C:/app", "C:/app"),
+    ],
+)
+def test_on_windows_a_roots_host_names_a_share(uri, path):
+    assert path_of_root(uri, has_shares=True) == path

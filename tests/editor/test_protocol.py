@@ -98,7 +98,9 @@ def test_only_the_chosen_tools_are_listed_served_and_named(project):
     assert [tool["name"] for tool in listed["result"]["tools"]] == ["be-read", "be-edit"]
     instructions = greeting["result"]["instructions"]
     assert (instructions.count("be-"), "error" in refused, os.listdir()) == (2, True, [])
-    assert ("Prefer it" in instructions[:250], str(project) in instructions[250:]) == (True, True)
+    assert "Prefer it" in instructions
+    assert "can be undone." in instructions[:250], "Codex shows no more"
+    assert str(project) in instructions
 
 
 def test_no_reply_is_unbounded(project):

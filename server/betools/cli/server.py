@@ -16,6 +16,8 @@ def command() -> Command:
     flags = [
         Flag("no-prefix", say("flag.no_prefix")),
         root_flag(),
+        Flag("deny", say("flag.deny"), "GLOB", repeats=True),
+        Flag("allow", say("flag.allow"), "GLOB", repeats=True),
         Flag("tools", say("flag.tools"), "NAMES", repeats=True),
         Flag("version", say("flag.version"), aliases=("V",)),
     ]
@@ -30,10 +32,12 @@ def _run(options: Options) -> Reply:
     from betools.mcp.protocol import Server
     from betools.mcp.roots import Roots
     from betools.mcp.stdio import standard_streams
+    from betools.privacy.flags import Flags
 
     offer = Offer(_chosen_tools(options), "" if "no_prefix" in options else "be-")
+    flags = Flags(options.get("deny", []), options.get("allow", []))
     try:
-        roots = Roots(options.get("root", []), offer.tools)
+        roots = Roots(options.get("root", []), offer.tools, flags)
     except EditError as error:
         return Reply(as_fields(error), error_text(error))
     if sys.stdin is None or sys.stdout is None:

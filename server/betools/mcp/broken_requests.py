@@ -19,14 +19,14 @@ class BrokenRequests:
         self._unfinished = bytearray()
 
     def pass_by(self, line: bytes) -> None:
-        """Takes a line that is blank or valid JSON, which in the middle of a split request is content."""
+        """Take a line that is blank or valid JSON. In the middle of a split request, it is content."""
         if self._unfinished:
             self._unfinished += b"\n" + line
             if b'"method"' in line or len(self._unfinished) > MESSAGE_BYTES:
                 self._unfinished.clear()
 
     def add(self, line: bytes) -> tuple[str, str] | None:
-        """Takes a broken line. If that saves a chip, returns its id and what to say of it."""
+        """Take a broken line. If that saves a chip, return its id and what to tell the model."""
         starts_request = line.lstrip().startswith(b"{") and b'"method"' in line
         if starts_request or len(self._unfinished) + len(line) > MESSAGE_BYTES:
             self._unfinished.clear()
@@ -43,7 +43,7 @@ class BrokenRequests:
         chip = Chip(
             tool, "broken_json", time.time(), [Part.of(*each) for each in contents], complete=complete
         )
-        session = self._roots.session
+        session = self._roots.session_for_call()
         chip_id = session.store.save_chip(chip)
         warnings = session.warnings.take()
         return (chip_id, " ".join([saved_as(session, chip_id, chip), *warnings])) if chip_id else None

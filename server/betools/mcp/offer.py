@@ -13,9 +13,10 @@ _GUIDANCE = (
     ("mcp.guide.edit", ("read", "edit")),
     ("mcp.guide.find", ("find",)),
     ("mcp.guide.batch", ("batch",)),
+    ("mcp.guide.refactor", ("refactor",)),
     ("mcp.guide.chips", ("insert-chip",)),
 )
-"""Each sentence, with the tools that it names."""
+"""Each sentence of the instructions, with the tools that must be served for it to be said."""
 
 
 class Offer(NamedTuple):
@@ -23,7 +24,10 @@ class Offer(NamedTuple):
     prefix: str
 
     def instructions(self, base: str | None) -> str:
-        """Some clients show only the first 250 characters. Without a `base`, it is not known yet."""
+        """Write the instructions. `base` is None while the project's folder is not known.
+
+        Codex shows only some 250 characters until a tool is searched for, so the purpose must fit in those.
+        """
         sentences = [say("mcp.purpose"), say("mcp.base", base=base) if base else say("mcp.no_base")]
         sentences += [say(key, be=self.prefix) for key, named in _GUIDANCE if set(named) <= set(self.tools)]
         return " ".join(sentences)
@@ -46,7 +50,7 @@ class Offer(NamedTuple):
 
 
 def _object(place: str, parameters: Mapping[str, Parameter]) -> Json:
-    """`place` is the tool's name, or the path to a nested object, as the messages spell it."""
+    """Describe an object. `place` is the tool's name or the path to a nested object, as messages spell it."""
     properties = {}
     for name, parameter in parameters.items():
         if parameter.listed:
@@ -58,7 +62,7 @@ def _object(place: str, parameters: Mapping[str, Parameter]) -> Json:
 
 
 def _schema(place: str, shape: Shape) -> Json:
-    """Flat, with no `$ref`, `anyOf` or `prefixItems`, which some models' APIs refuse."""
+    """Describe a value without `$ref`, `anyOf` or `prefixItems`, which some models' APIs refuse."""
     if shape.fields:
         return _object(place, shape.fields)
     if shape.items:

@@ -1,5 +1,7 @@
 """Answers MCP messages, in the handshake revisions and in the stateless one."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -10,25 +12,24 @@ from betools.catalogue import tool_named
 from betools.errors import EditError, InvalidError, StorageError
 from betools.limits import MESSAGE_BYTES, MIB
 from betools.mcp.broken_requests import BrokenRequests
-from betools.mcp.client import Client
+from betools.mcp.client import META_PREFIX, Client
 from betools.mcp.offer import Json, Offer
 from betools.mcp.roots import Roots
 from betools.mcp.salvage import request_id
 from betools.mcp.stdio import Oversized, Streams
+from betools.mcp.watcher import Cancelled, Watcher
 from betools.messages import say
 from betools.replies.rendering import Style, as_fields, error_text, json_bytes
-from betools.session.worker_link import parser_for
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSION = "2026-07-28"
 
 _PARSE_ERROR, _INVALID_REQUEST, _METHOD_NOT_FOUND, _INVALID_PARAMS = -32700, -32600, -32601, -32602
 _INTERNAL_ERROR, _UNSUPPORTED_VERSION = -32603, -32022
-_META = "io.modelcontextprotocol/"
 _SERVER_INFO = {"name": "better-edit-tools", "version": __version__}
 _CAPABILITIES: dict[str, Any] = {"tools": {}}
 _CACHING = {"ttlMs": 3_600_000, "cacheScope": "private"}
-"""The instructions name the user's folder."""
+"""The scope is private because the instructions name the user's folder."""
 _OLD_TRX_TOOLS = {f"trx-{action}": action for action in ("status", "rollback", "commit")}
 _NAME_CHARACTERS = 100
 
@@ -44,18 +45,21 @@ class Server:
     def __init__(self, streams: Streams, roots: Roots, offer: Offer, *, json_output: bool) -> None:
         self._streams, self._roots, self._offer, self._json_output = streams, roots, offer, json_output
         self._client = Client(streams, roots)
-        self._is_stateless = self._has_listed = False
+        self._watcher = Watcher(streams, self._client)
+        self._is_stateless = False
+        self._after_reply: list[Callable[[], None]] = []
         self._broken = BrokenRequests(roots)
 
     def serve(self) -> None:
-        """Returns when the client closes its end."""
+        """Answer requests until the client closes its end."""
         while (line := self._streams.receive()) is not None:
             if reply := self._answer(line):
                 self._streams.send(reply)
-            if self._has_listed:
-                # The client now waits for its model, so the parser's start delays nobody.
-                self._has_listed = False
-                parser_for("server").start()
+            while self._after_reply:
+                job = self._after_reply.pop(0)
+                # The reply is gone, so nobody can be told, and the next call must still be served.
+                with suppress(Exception):
+                    job()
 
     def _answer(self, line: bytes | Oversized) -> Json | list[Json] | None:
         if isinstance(line, Oversized):
@@ -83,16 +87,17 @@ class Server:
         if is_notification or (method is None and ("result" in message or "error" in message)):
             self._client.take(message)
             return None
-        if method == "tools/call" and identifier is not None and not self._client.still_wants(identifier):
-            return None
         try:
             if message.get("jsonrpc") != "2.0" or not isinstance(method, str) or identifier is None:
                 raise _ProtocolError(_INVALID_REQUEST, say("mcp.not_request"))
-            return {
-                "jsonrpc": "2.0",
-                "id": identifier,
-                "result": self._result(method, _member(message, "params")),
-            }
+            params = _member(message, "params")
+            if method == "tools/call":
+                result = self._watched_call(identifier, params)
+            else:
+                result = self._result(method, params)
+            return {"jsonrpc": "2.0", "id": identifier, "result": result}
+        except Cancelled:
+            return None
         except _ProtocolError as error:
             return self._failure(identifier, error)
         except Exception as error:
@@ -100,16 +105,24 @@ class Server:
                 identifier, _ProtocolError(_INTERNAL_ERROR, say("internal", detail=repr(error)))
             )
 
+    def _watched_call(self, identifier: object, params: Json) -> Json:
+        meta = _member(params, "_meta")
+        if f"{META_PREFIX}protocolVersion" not in meta:
+            self._client.wait_for_roots()
+        if self._client.has_cancelled(identifier):
+            raise Cancelled
+        with self._watcher.watching(identifier, meta.get("progressToken")):
+            return self._result("tools/call", params)
+
     def _result(self, method: str, params: Json) -> Json:
         meta = _member(params, "_meta")
-        self._has_listed = method == "tools/list"
         self._is_stateless = method == "server/discover" or (
-            method != "initialize" and f"{_META}protocolVersion" in meta
+            method != "initialize" and f"{META_PREFIX}protocolVersion" in meta
         )
         if self._is_stateless:
             _check_stateless(meta)
             result = self._stateless_result(method, params)
-            return {"resultType": "complete", **result, "_meta": {f"{_META}serverInfo": _SERVER_INFO}}
+            return {"resultType": "complete", **result, "_meta": {f"{META_PREFIX}serverInfo": _SERVER_INFO}}
         if method == "initialize":
             wanted = params.get("protocolVersion")
             self._client.introduce(params.get("capabilities"))
@@ -123,6 +136,7 @@ class Server:
 
     def _stateless_result(self, method: str, params: Json) -> Json:
         if method == "server/discover":
+            self._client.use_stateless_roots(None)
             versions = [STATELESS_VERSION, *HANDSHAKE_VERSIONS]
             return {
                 "supportedVersions": versions,
@@ -130,13 +144,15 @@ class Server:
                 "instructions": self._offer.instructions(self._roots.base),
                 **_CACHING,
             }
-        capabilities = params["_meta"][f"{_META}clientCapabilities"]
+        capabilities = params["_meta"][f"{META_PREFIX}clientCapabilities"]
         if method == "tools/call" and (question := self._client.question_before(params, capabilities)):
             return question
         return self._tools_result(method, params) | (_CACHING if method == "tools/list" else {})
 
     def _tools_result(self, method: str, params: Json) -> Json:
         if method == "tools/list":
+            # The client will then wait for its model, so the parser's start delays nobody.
+            self._after_reply.append(self._watcher.start)
             return {"tools": self._offer.listing()}
         if method != "tools/call":
             raise _ProtocolError(
@@ -148,7 +164,9 @@ class Server:
         )
 
     def _call(self, sent_name: str, arguments: Json) -> Json:
-        name, session = sent_name.removeprefix("be-"), self._roots.session
+        name, session = sent_name.removeprefix("be-"), self._roots.session_for_call()
+        session.confirm_wanted = self._watcher.confirm_wanted
+        session.after_reply = self._after_reply.append
         if name in _OLD_TRX_TOOLS:
             name, arguments = "trx", {**arguments, "action": _OLD_TRX_TOOLS[name]}
         if name not in self._offer.tools:
@@ -170,9 +188,8 @@ class Server:
         return _text(tool.as_text(result, Style(session.budget)))
 
     def _refusal(self, error: EditError) -> Json:
-        return (_structured(as_fields(error)) if self._json_output else _text(error_text(error))) | {
-            "isError": True
-        }
+        reply = _structured(as_fields(error)) if self._json_output else _text(error_text(error))
+        return {**reply, "isError": True}
 
     def _answer_broken(self, line: bytes, reason: object) -> Json:
         message = say("mcp.broken", reason=reason)
@@ -204,10 +221,10 @@ def _member(parent: Json, name: str) -> Json:
 
 
 def _check_stateless(meta: Json) -> None:
-    version = meta.get(f"{_META}protocolVersion")
+    version = meta.get(f"{META_PREFIX}protocolVersion")
     if isinstance(version, str) and version != STATELESS_VERSION:
         supported = [STATELESS_VERSION, *HANDSHAKE_VERSIONS]
         message = say("mcp.unsupported_version", version=version)
         raise _ProtocolError(_UNSUPPORTED_VERSION, message, supported=supported, requested=version)
-    if not isinstance(version, str) or not isinstance(meta.get(f"{_META}clientCapabilities"), dict):
-        raise _ProtocolError(_INVALID_PARAMS, say("mcp.meta", prefix=_META))
+    if not isinstance(version, str) or not isinstance(meta.get(f"{META_PREFIX}clientCapabilities"), dict):
+        raise _ProtocolError(_INVALID_PARAMS, say("mcp.meta", prefix=META_PREFIX))

@@ -33,12 +33,12 @@ _ESCAPES = re.compile(r'(?:\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))+')
 class Salvage(NamedTuple):
     tool: str
     contents: list[tuple[str, str]]
-    """Each with the file that it was meant for, if that could be read."""
+    """Pairs of a file's name, which is empty if it could not be read, and the text meant for it."""
     complete: bool
 
 
 def request_id(head: bytes, tail: bytes) -> int | str | None:
-    """Clients put it before `params` or last. One in between may belong to the content."""
+    """Find the id before `params` or at the end, where clients put it. One in between may be content."""
     before_params = head[:_EDGE_CHARACTERS].decode(errors="replace").partition('"params"')[0]
     ending = tail[-_EDGE_CHARACTERS:].decode(errors="replace")
     last = re.search(
@@ -76,6 +76,6 @@ def salvage(line: bytes) -> Salvage:
 
 
 def _unescape(text: str) -> str:
-    """An escape that JSON lacks, such as `\\d`, stays as it was typed."""
+    """Decode JSON's escapes. One that JSON lacks, such as `\\d`, stays as it was typed."""
     decoded = _ESCAPES.sub(lambda run: str(json.loads(f'"{run[0]}"')), text)
     return re.sub("[\ud800-\udfff]", "\ufffd", decoded)

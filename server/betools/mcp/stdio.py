@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from betools.limits import MESSAGE_BYTES, MIB
@@ -24,21 +25,21 @@ class Oversized(NamedTuple):
 
 
 class Streams:
-    """Reads ahead without a thread, so that signals and the parser's fork stay simple."""
+    """The requests and the replies. Only one thread may use them at a time."""
 
     def __init__(self, requests: int, replies: BinaryIO) -> None:
         self._requests, self._replies = requests, replies
         self._lines: deque[bytes | Oversized] = deque()
         self._queued_bytes = 0
         self._unseen: deque[bytes | Oversized] = deque()
-        """The last of `_lines`, which `look_ahead` has not given yet."""
+        """The newest of `_lines`, which `look_ahead` has not returned yet."""
         self._partial = bytearray()
         self._head = b""
-        """Of the partial line, once that is too long to keep."""
+        """The start of the partial line, once that line is too long to keep."""
         self.is_closed = False
 
     def receive(self) -> bytes | Oversized | None:
-        """None once the client has closed its end."""
+        """Wait for the next line. Return None once the client has closed its end."""
         while not self._lines and not self.is_closed:
             self._read()
         if not self._lines:
@@ -50,7 +51,7 @@ class Streams:
         return line
 
     def look_ahead(self, seconds: float = 0) -> list[bytes]:
-        """Lines that wait their turn, each given once. If there are none, waits that long for input."""
+        """Return the waiting lines that were not returned before. If there are none, wait that long."""
         while not self.is_closed and self._queued_bytes < MESSAGE_BYTES:
             if not _is_readable(self._requests, 0 if self._unseen else seconds):
                 break
@@ -58,6 +59,16 @@ class Streams:
             seconds = 0
         lines, self._unseen = self._unseen, deque()
         return [line for line in lines if isinstance(line, bytes)]
+
+    def waiting(self) -> list[bytes]:
+        """Return the lines that wait their turn and that `look_ahead` has returned."""
+        seen = islice(self._lines, len(self._lines) - len(self._unseen))
+        return [line for line in seen if isinstance(line, bytes)]
+
+    def withdraw(self, line: bytes) -> None:
+        """Take one of the `waiting` lines out of the queue."""
+        self._lines.remove(line)
+        self._queued_bytes -= len(line)
 
     def send(self, message: object) -> None:
         self._replies.write(json_bytes(message) + b"\n")
@@ -120,7 +131,7 @@ def _is_readable(descriptor: int, seconds: float) -> bool:
             if _winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor))[0]:
                 return True
         except OSError:
-            # A closed pipe or a file, which a read does not wait for, or else a console.
+            # This is a closed pipe, a file or a console. Only a read from a console would wait.
             return not os.isatty(descriptor)
         if time.monotonic() >= deadline:
             return False
