@@ -8,7 +8,7 @@ from benchmarks.tokens.commits import Edit
 def doubt_about(hunk: Edit) -> str:
     """Give the reason for which the hunk is `suspect`, or nothing."""
     fs = betools.MemoryFileSystem({hunk.file: "".join(hunk.old)})
-    edit = betools.Edit("edit", hunk.file, edits=formats.short_edit(hunk, "")["edits"])
+    edit = betools.Edit("edit", hunk.file, edits=formats.short_edit(hunk, "0")["edits"])
     try:
         betools.batch([edit], brief=True, fs=fs)
     except betools.SuspectError as error:

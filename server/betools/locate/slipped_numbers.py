@@ -16,11 +16,12 @@ from betools.text.document import Document, Span
 from betools.text.line_sets import contains
 
 RECENT_VERSIONS = 16
-_MARGIN = 0.2
+_MARGIN = 0.08
 """How much more alike the other place must be, from 0 to 1. `benchmarks.slips` measures the effect."""
-_LEAST_LIKENESS = 0.3
+_LEAST_LIKENESS = 0.15
 _CHARACTERS_COMPARED = 20_000
-_TOKEN = re.compile(r"\w+|[^\w\s]+")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+"""Chinese and Japanese put no spaces between words, so each of their characters counts as one."""
 
 
 class SlippedNumbers:
@@ -35,10 +36,10 @@ class SlippedNumbers:
 
         `place` is what they mean in this call.
         """
-        if not new_text.strip() or not self._recent_replies:
+        words, present = _words(new_text), self._source.document
+        if not words or not self._recent_replies:
             return None
-        tokens, present = _tokens(new_text), self._source.document
-        needed = max(_likeness(tokens, present, place) + _MARGIN, _LEAST_LIKENESS)
+        needed = max(_likeness(words, present, place) + _MARGIN, _LEAST_LIKENESS)
         if needed > 1:
             return None
         for version, _, shown in self._recent_replies:
@@ -46,12 +47,12 @@ class SlippedNumbers:
                 continue
             tracker = self._tracker(version)
             if other := tracker.follow(numbers):
-                if other != place and _likeness(tokens, present, other) >= needed:
+                if other != place and _likeness(words, present, other) >= needed:
                     return other
             elif (start := tracker.estimate(numbers.start)) != place.start:
                 # Those lines have changed since, so only the older version has their text.
                 then = tracker.document(version)
-                if then and _likeness(tokens, then, numbers) >= needed:
+                if then and _likeness(words, then, numbers) >= needed:
                     return Span(start, start + numbers.end - numbers.start)
         return None
 
@@ -81,11 +82,11 @@ def _keeps_numbers(step: Transition) -> bool:
     return step.hunks is not None and all(hunk.old == hunk.new for hunk in step.hunks)
 
 
-def _tokens(text: str) -> set[str]:
-    return set(_TOKEN.findall(text[:_CHARACTERS_COMPARED]))
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text[:_CHARACTERS_COMPARED]))
 
 
-def _likeness(tokens: set[str], document: Document, span: Span) -> float:
-    """Give the share of tokens that the two sides have in common, which is Dice's coefficient."""
-    others = _tokens(document.codec.show(document.slice(span)[:_CHARACTERS_COMPARED]))
-    return 2 * len(tokens & others) / (len(tokens) + len(others))
+def _likeness(words: set[str], document: Document, span: Span) -> float:
+    """Give the share of words that the two sides have in common, which is Dice's coefficient."""
+    others = _words(document.codec.show(document.slice(span)[:_CHARACTERS_COMPARED]))
+    return 2 * len(words & others) / (len(words) + len(others))
