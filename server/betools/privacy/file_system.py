@@ -49,7 +49,8 @@ class GuardedFileSystem(RootedFileSystem):
         return entries
 
     def _check_read(self, path: str, status: os.stat_result) -> None:
-        self._check_visible(path, is_folder=stat.S_ISDIR(status.st_mode))
+        if self.privacy.hides(path):
+            self._check_visible(path, is_folder=stat.S_ISDIR(status.st_mode))
         if status.st_nlink > 1 and self._is_guarded(path):
             self.privacy.check_hard_links(path, status)
 

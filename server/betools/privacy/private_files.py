@@ -55,6 +55,9 @@ class PrivateFiles(Privacy):
             self._allowed.follow_links()
 
     def hides(self, path: str, *, is_folder: bool = False) -> bool:
+        # A walk asks about every entry of the folders that it has listed.
+        if self._current and path in self._current.unmatched:
+            return False
         return self._hiding(path, is_folder) is not None
 
     def hides_lines(self, path: str) -> bool:

@@ -9,7 +9,7 @@ from betools.fs.repositories import Checkout
 from betools.privacy.claude_settings import LOCAL_SETTINGS, SETTINGS_FOLDER, SHARED_SETTINGS, ClaudeSettings
 from betools.privacy.ignore_files import IGNORE_FILES, ignore_rules
 from betools.privacy.rule_files import RuleFiles
-from betools.privacy.rules import RuleSet
+from betools.privacy.rules import RuleSet, sieve_for
 
 _SOURCES = (*IGNORE_FILES, SETTINGS_FOLDER)
 
@@ -37,8 +37,8 @@ class _Folder(NamedTuple):
     """Those that hold for its entries."""
     verdicts: tuple[Verdict, ...]
     """Those on the folder itself or on one above it. They cover all that it holds."""
-    visible: set[str]
-    """The entries that a listing has shown to match no rule that hides them."""
+    sieves: tuple[RuleSet, ...]
+    """Fewer sets, which together match at least what `sets` do."""
 
 
 class Rulebook:
@@ -48,6 +48,8 @@ class Rulebook:
         self.files = RuleFiles(disk)
         self.links: set[str] = set()
         """The symlinks through which some rule reaches its files."""
+        self.unmatched: set[str] = set()
+        """The paths that a listing has shown to be under no rule."""
         self._claude = ClaudeSettings(self.files)
         self._top = project.checkout.top if project.checkout else None
         self._folders: dict[str, _Folder] = {}
@@ -58,27 +60,24 @@ class Rulebook:
         for folder in self._loaded:
             sets += self._sets_in(folder, None)
         sets += self._local_settings(project) + self._claude.of_user_and_machine(project.folders)
-        self._everywhere = _Folder(self._followed(sets), (), set())
+        followed = self._followed(sets)
+        self._everywhere = _Folder(followed, (), (sieve_for(followed),) if len(followed) > 1 else followed)
 
     def verdict(self, path: str, *, is_folder: bool, changes: bool) -> Verdict | None:
         """Find what forbids reading the path or, with `changes`, changing it."""
-        parent, _, name = path.rpartition(os.sep)
-        folder = self._folders.get(parent) or self._folder(os.path.dirname(path))
-        if not folder.sets or (not changes and name in folder.visible):
-            return None
-        verdicts = self._folder(path).verdicts if path == self._top else _verdicts(folder, path, is_folder)
-        for verdict in verdicts:
-            if changes or verdict.rules.hides:
-                return verdict
-        return None
+        if path == self._top:
+            verdicts = self._folder(path).verdicts
+        else:
+            verdicts = self._verdicts(self._folder(os.path.dirname(path)), path, is_folder)
+        return next((each for each in verdicts if changes or each.rules.hides), None)
 
     def note_listing(self, path: str, names: Collection[str]) -> None:
         """Learn from a listing which rule files a folder has, and judge all its entries at once."""
         folder = self._folder(path, names)
-        if folder.sets and not any(verdict.rules.hides for verdict in folder.verdicts):
-            listed = list(names)
-            suspects = {name for each in folder.sets if each.hides for name in each.suspects(path, listed)}
-            folder.visible.update(set(listed) - suspects)
+        if not folder.verdicts:
+            prefix, listed = os.path.join(path, ""), list(names)
+            suspects = {name for each in folder.sieves for name in each.suspects(prefix, listed)}
+            self.unmatched.update([prefix + name for name in listed if name not in suspects])
 
     def _folder(self, path: str, names: Collection[str] | None = None) -> _Folder:
         """Give the rules in a folder, after working out those of the folders above it."""
@@ -93,24 +92,29 @@ class Rulebook:
         return folder
 
     def _enter(self, parent: _Folder, path: str, names: Collection[str] | None) -> _Folder:
-        sets, verdicts = parent.sets, _verdicts(parent, path, is_folder=True)
+        sets, verdicts = parent.sets, self._verdicts(parent, path, is_folder=True)
         if path == self._top:
             # The user chose to work in this checkout, even if an outer project hides its folder.
             void = [each.rules for each in verdicts if each.rules.is_local]
             sets = tuple(each for each in sets if each not in void)
             verdicts = tuple(each for each in verdicts if each.rules not in void)
-        if path not in self._loaded:
-            sets += self._followed(self._sets_in(path, names))
-        return _Folder(sets, verdicts, set())
+        own = () if path in self._loaded else self._followed(self._sets_in(path, names))
+        return _Folder(sets + own, verdicts, parent.sieves + own)
+
+    def _verdicts(self, parent: _Folder, path: str, is_folder: bool) -> tuple[Verdict, ...]:
+        """Give the verdicts on an entry: those that it inherits, and its own."""
+        if path in self.unmatched or not any(each.matches(path, is_folder) for each in parent.sieves):
+            return parent.verdicts
+        own = [Verdict(each, path, is_folder) for each in parent.sets if each.matches(path, is_folder)]
+        return (*parent.verdicts, *own)
 
     def _sets_in(self, folder: str, names: Collection[str] | None) -> list[RuleSet]:
         """Read a folder's own rule files. Its `names`, if they are known, spare asking the disk for each."""
-        prefix = os.path.join(folder, "")
         candidates: Sequence[str] = _SOURCES
         if names is not None:
-            hidden_names = {name.lower() for name in names if name[0] == "."}
-            candidates = [name for name in _SOURCES if name in hidden_names]
-        sets = []
+            dot_names = {name.lower() for name in names if name[0] == "."}
+            candidates = [name for name in _SOURCES if name in dot_names] if dot_names else ()
+        sets, prefix = [], folder.removesuffix(os.sep) + os.sep
         for name in candidates:
             if not os.access(prefix + name, os.F_OK):
                 continue
@@ -135,11 +139,6 @@ class Rulebook:
             each.follow_links()
             self.links.update(each.links)
         return tuple(sets)
-
-
-def _verdicts(parent: _Folder, path: str, is_folder: bool) -> tuple[Verdict, ...]:
-    own = [Verdict(each, path, is_folder) for each in parent.sets if each.matches(path, is_folder)]
-    return (*parent.verdicts, *own)
 
 
 def _upwards(folder: str) -> Iterator[str]:

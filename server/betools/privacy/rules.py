@@ -6,6 +6,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
@@ -75,30 +76,35 @@ class RuleSet:
         """The symlinks that the rules spell out, each with its target."""
         self._written = [rule for rule in rules if rule.pattern.removeprefix(ANY_DEPTH)]
         self._places = {place for rule in self._written for place in _split(rule)[0]}
-        self._rules = self._written
-        self._wildcards = _compiled(self._rules)
+        self.rules = tuple(self._written)
+        """Those that were written, and their copies for the links' targets."""
+        self._wildcards = _compiled(self.rules)
 
     def follow_links(self) -> None:
         """Make a rule that names a symlink cover the link's present target too."""
         links = {place: os.path.realpath(place) for place in self._places if _is_link(place)}
         if links != self.links:
             self.links = links
-            self._rules = [each for rule in self._written for each in self._with_target(rule)]
-            self._wildcards = _compiled(self._rules)
+            self.rules = tuple(each for rule in self._written for each in self._with_target(rule))
+            self._wildcards = _compiled(self.rules)
 
     def matches(self, path: str, is_folder: bool) -> bool:
         """Tell whether the path itself matches. The folders above it are not considered."""
         return bool(self._wildcards.verdict(_spelled(path), is_folder))
 
-    def suspects(self, folder: str, names: list[str]) -> Iterable[str]:
-        """Give at least those of a folder's entries that match, faster than `matches` could."""
+    def suspects(self, prefix: str, names: list[str]) -> list[str]:
+        """Give at least those of a folder's entries that match, faster than `matches` could.
+
+        `prefix` is the folder's path with a separator at its end.
+        """
         if not "".join(names).isascii():
+            # Their accents may have to be composed first, which `matches` does.
             return names
-        return self._wildcards.matching(_spelled(os.path.join(folder, "")), names)
+        return self._wildcards.matching(_spelled(prefix), names)
 
     def deciding_rule(self, path: str, is_folder: bool) -> Rule:
         """Find the rule by which a path matches. This is slow, and only for a refusal's message."""
-        candidates = [rule for rule in self._rules if not rule.is_exception]
+        candidates = [rule for rule in self.rules if not rule.is_exception]
         while len(candidates) > 1:
             middle = len(candidates) // 2
             later = candidates[middle:]
@@ -108,7 +114,7 @@ class RuleSet:
     def may_match_under(self, folder: str) -> bool:
         """Tell whether some path inside the folder could match."""
         inside = _spelled(os.path.join(folder, "")).casefold()
-        for rule in self._rules:
+        for rule in self.rules:
             places = [] if rule.pattern.startswith(ANY_DEPTH) else _split(rule)[0]
             start = _spelled(os.path.join(places[-1] if places else rule.folder, "")).casefold()
             if start.startswith(inside) or inside.startswith(start):
@@ -125,6 +131,16 @@ class RuleSet:
             return [rule]
         folder, name = os.path.split(target)
         return [rule, rule._replace(folder=folder, pattern="/".join([escaped(name), *rest]))]
+
+
+def sieve_for(sets: Sequence[RuleSet]) -> RuleSet:
+    """Give one set that matches at least what any of these does, so that most paths need only one test."""
+    return _union(tuple((each, tuple(each.links.items())) for each in sets))
+
+
+@lru_cache(maxsize=8)
+def _union(sets_and_links: tuple[tuple[RuleSet, object], ...]) -> RuleSet:
+    return RuleSet(rule for each, _ in sets_and_links for rule in each.rules if not rule.is_exception)
 
 
 def _split(rule: Rule) -> tuple[list[str], list[str]]:
