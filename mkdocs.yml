@@ -25,6 +25,7 @@ plugins:
             Start: 入门
             Setup guide for agents: 智能体自助配置指南
             Clients: 客户端
+            Private files: 私密文件
             Moving from the original: 从原版迁移
             Guides: 指南
             Reading and addresses: 读取与地址
@@ -55,6 +56,7 @@ nav:
       - Patches: patches.md
       - Files and folders: files.md
       - Undo and history: history.md
+      - Private files: privacy.md
   - Reference:
       - MCP tools: mcp.md
       - Command line: cli.md
