@@ -90,7 +90,7 @@ def test_a_file_written_in_a_batch_cannot_be_edited_in_it(fs):
 
 
 def test_every_miss_is_listed_but_only_so_many_are_explained(fs, monkeypatch):
-    monkeypatch.setattr("betools.locate.locator._NEAR_MISS_BYTES", 30)
+    monkeypatch.setattr("betools.locate.near_misses.MISSES_EXPLAINED", 2)
     fs["f"] = "value = compute(1)\n"
     with pytest.raises(betools.NotFoundError) as refusal:
         betools.batch([betools.Edit("delete", "f", old="value = compute(2)")] * 4, fs=fs)

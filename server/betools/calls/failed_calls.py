@@ -61,6 +61,9 @@ def save_failed_call(
     error.chip = session.store.save_chip(chip)
     if error.chip:
         is_patch = any(text.role is Role.PATCH for text in texts)
+        # To insist on a patch would leave out its hunks that do not fit, so those are mended first.
+        if is_patch and any(each.code != SuspectError.code for each in error.failures):
+            is_suspect = False
         error.message += "\n" + " ".join(
             _advice(session, error.chip, chip, is_suspect=is_suspect, is_patch=is_patch)
         )

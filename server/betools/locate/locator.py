@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
 from betools.errors import AmbiguousError, InvalidError, NotFoundError, OutOfRangeError
-from betools.limits import MIB
 from betools.locate.addresses import Address, Numbers, spell
 from betools.locate.chips import SavedText
 from betools.locate.layouts import Layouts
+from betools.locate.near_misses import NearMisses
 from betools.locate.old_text import ByteRange, check_old, find_old, lines_of, occurrences
 from betools.locate.slipped_numbers import RECENT_VERSIONS, SlippedNumbers
 from betools.locate.stale import StaleRefusals
@@ -23,9 +23,6 @@ from betools.state.views import Shown
 from betools.text.change import Hunk
 from betools.text.document import Document, Span, split_lines
 from betools.text.line_sets import contains, unmoved
-
-_NEAR_MISS_BYTES = 32 * MIB
-"""Explaining a miss reads the whole file, and a batch may miss thousands of times."""
 
 
 class OpenView(NamedTuple):
@@ -50,10 +47,10 @@ class Locator:
         self._expected = expected
         self._versions: dict[str, Version | None] = {}
         self._opened: dict[int, OpenView] = {}
-        self._misses = 0
         self._layouts = Layouts(session, source.path)
         self._slips = SlippedNumbers(session, source)
         self.stale = StaleRefusals(session, file.name, source)
+        self.near_misses = NearMisses(session, source)
 
     def lines(
         self, address: Address, view: str | None, *, old: str | None = None, new_text: str = ""
@@ -257,12 +254,7 @@ class Locator:
             raise self.stale.error(say("view.semicolon", file=self._name, lines=then), now)
 
     def _find(self, old: str) -> ByteRange:
-        seeks_nearest = self._misses * len(self._source.document.data) < _NEAR_MISS_BYTES
-        try:
-            return find_old(self._session, self._source, self._name, old, seeks_nearest=seeks_nearest)
-        except NotFoundError:
-            self._misses += 1
-            raise
+        return find_old(self._session, self._source, self._name, old, self.near_misses)
 
     def _between_neighbours(self, opened: OpenView, span: Span) -> Span | None:
         """Find what has taken the place of lines that changed, if the lines on both sides did not."""

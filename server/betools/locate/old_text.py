@@ -3,6 +3,7 @@
 from itertools import islice
 
 from betools.errors import AmbiguousError, InvalidError, MismatchError, NotFoundError
+from betools.locate.near_misses import NearMisses, difference
 from betools.locate.targets import CANDIDATES_SHOWN, candidates, match_of
 from betools.messages import say
 from betools.session.files import Source
@@ -19,8 +20,6 @@ def check_old(session: Session, source: Source, name: str, span: Span, old: str)
     # "a\n" is the line "a", or the lines "a" and "" with the optional final newline left out.
     if found in (expected, [*expected, ""] if old.endswith("\n") else expected):
         return
-    from betools.locate.near_misses import NearMisses, difference
-
     sentences = [say("old.mismatch", file=name, lines=span), difference(expected, found, span.start)]
     elsewhere = occurrences(document, old)
     if len(elsewhere) == 1:
@@ -34,7 +33,7 @@ def check_old(session: Session, source: Source, name: str, span: Span, old: str)
     raise MismatchError(" ".join(filter(None, sentences)) + "\n" + NearMisses(session, source).listed(span))
 
 
-def find_old(session: Session, source: Source, name: str, old: str, *, seeks_nearest: bool) -> ByteRange:
+def find_old(session: Session, source: Source, name: str, old: str, misses: NearMisses) -> ByteRange:
     """Find the only occurrence of the text."""
     if not old:
         raise InvalidError(say("old.empty"))
@@ -45,10 +44,7 @@ def find_old(session: Session, source: Source, name: str, old: str, *, seeks_nea
     if found:
         matches = [match_of(document, start, end) for start, end in found]
         raise AmbiguousError(say("old.ambiguous", file=name, candidates=candidates(session, source, matches)))
-    from betools.locate.near_misses import NearMisses
-
-    near = NearMisses(session, source).explain(old) if seeks_nearest else ""
-    sentences = say("old.missing", file=name), _encoding_advice(document, name, old), near
+    sentences = say("old.missing", file=name), _encoding_advice(document, name, old), misses.explain(old)
     raise NotFoundError(" ".join(filter(None, sentences)))
 
 

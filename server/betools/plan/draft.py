@@ -1,7 +1,7 @@
 """What a call is going to do to one file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 from betools.errors import ConflictError, EncodingError, InvalidError, TooLargeError
@@ -105,9 +105,17 @@ class Draft:
         self.actions.append((self.step, action))
         self._kinds.add(type(action))
 
-    def drop(self, step: int) -> None:
-        self.actions = [each for each in self.actions if each[0] != step]
-        self._kinds = {type(action) for _, action in self.actions}
+    def drop(self, steps: Collection[int]) -> None:
+        """Take out the actions of these steps."""
+        # A failed step has seldom added any, and thousands may fail.
+        if self.actions and steps and self.actions[-1][0] >= min(steps):
+            self._keep([each for each in self.actions if each[0] not in steps])
+
+    def withdraw(self, *kinds: type) -> set[int]:
+        """Take out the actions of these kinds, or else all, for a later step to restate. Give their steps."""
+        steps = {step for step, action in self.actions if isinstance(action, kinds or object)}
+        self._keep([each for each in self.actions if not isinstance(each[1], kinds or object)])
+        return steps
 
     def has(self, kind: type[_A]) -> bool:
         return kind in self._kinds
@@ -167,6 +175,9 @@ class Draft:
     @property
     def new_name(self) -> FileName | None:
         return next((each.to for each in self.of_kind(Rename)), None)
+
+    def _keep(self, actions: list[tuple[int, Action]]) -> None:
+        self.actions, self._kinds = actions, {type(action) for _, action in actions}
 
     def _pieces(self) -> list[tuple[int, Piece]]:
         pieces = [(step, action.piece) for step, action in self.actions if isinstance(action, Put)]

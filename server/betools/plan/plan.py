@@ -51,7 +51,7 @@ class Plan:
         for address in (address for step in steps for address in step.addresses):
             if address.numbers:
                 self._numbers[address.file.path].append(address.numbers)
-        self._doubts: dict[int, SuspectError] = {}
+        self.doubts: dict[int, SuspectError] = {}
         self._touched: dict[str, Draft] = {}
         self._arrivals: dict[str, Draft] = {}
         self._look_alikes = LookAlikes(session.fs)
@@ -68,7 +68,9 @@ class Plan:
             except EditError as error:
                 self.errors[self.step] = error
                 for draft in self._touched.values():
-                    draft.drop(self.step)
+                    draft.drop([self.step])
+        for step in self.steps:
+            step.finish(self)
         for draft in list(self.drafts.values()):
             self.errors = draft.overlaps() | self.errors
             try:
@@ -76,7 +78,7 @@ class Plan:
             except EditError as error:
                 self.errors.setdefault(draft.actions[-1][0], error)
         # A doubted step has kept its actions, so that the caller can insist on it.
-        self.errors = self._doubts | self.errors
+        self.errors = self.doubts | self.errors
 
     def text(
         self, file: FileName, encoding: str | None, *, may_be_new: bool = False, any_bytes: bool = False
@@ -133,7 +135,7 @@ class Plan:
     def doubt(self, reason: str) -> None:
         """Refuse the present step as `suspect`, unless the caller insists."""
         if not self.planning.insists:
-            self._doubts.setdefault(self.step, SuspectError(reason))
+            self.doubts.setdefault(self.step, SuspectError(reason))
 
     def check_overwrite(self, draft: Draft) -> None:
         """Refuse to replace the whole content of a file, if the caller is a server that has not shown it."""

@@ -23,6 +23,9 @@ class Step(ABC):
     def plan(self, plan: "Plan") -> None:
         """Adds actions to the plan's drafts. If it raises, they are dropped and the other steps go on."""
 
+    def finish(self, plan: "Plan") -> None:  # noqa: B027 (most steps have nothing to finish)
+        """Do what needs every step to be planned first. A failure goes into `plan.errors`."""
+
 
 class Operation(Step):
     """The step for one `op` of a batch."""
