@@ -42,9 +42,9 @@ def test_lines_come_in_path_order_with_a_view_that_edit_takes(make_fs):
 @pytest.mark.parametrize(
     ("path", "files"),
     [
-        (None, [".github/ci.yml", ".gitignore", "src/a.py", "src/b.py"]),
+        (None, [".github/ci.yml", ".gitignore", "logo.bin", "src/a.py", "src/b.py"]),
         ("src/", ["src/a.py", "src/b.py"]),
-        ("*.{yml,bin}", [".github/ci.yml"]),
+        ("*.{yml,bin}", [".github/ci.yml", "logo.bin"]),
         ("./src/[b]*", ["src/b.py"]),
         ("build", ["build/out.py"]),
         ("build/out.py", ["build/out.py"]),
@@ -53,6 +53,7 @@ def test_lines_come_in_path_order_with_a_view_that_edit_takes(make_fs):
 def test_without_text_the_files_are_listed(make_fs, path, files):
     found = betools.find(path=path, fs=make_fs(PROJECT))
     assert ([each.file for each in found.results], found.total) == (files, len(files))
+    assert not any(each.viewed_code_id for each in found.results)
 
 
 def test_a_range_limits_the_search_and_context_is_marked_and_editable():
@@ -101,13 +102,13 @@ def test_names_that_look_like_globs_ranges_or_the_home_folder_are_names(put):
 
 
 def test_a_full_reply_counts_the_rest_and_stores_no_view_of_it(monkeypatch):
-    fs = betools.MemoryFileSystem({f"{number}.py": NUMBERED for number in range(5)})
+    fs = betools.MemoryFileSystem({f"{number}.py": NUMBERED for number in range(30)})
     locked = []
     monkeypatch.setattr(fs, "lock", lambda paths, lock=fs.lock: locked.extend(paths) or lock(paths))
     found = betools.find("=", fs=fs)
-    assert (len(lines_of(found)), found.total, found.truncated) == (200, 2000, True)
-    assert "Narrow it with path" in found.warnings[0]
-    assert locked == ["/0.py"]
+    assert (len(lines_of(found)), found.total, found.truncated) == (200, 12_000, True)
+    assert locked == [f"/{each.file}" for each in found.results]
+    assert len(locked) + len(found.more) == 30
     assert not betools.find("=", "0.py:201-400", fs=fs).truncated
 
 
@@ -127,7 +128,8 @@ def test_files_that_cannot_be_searched_are_counted_and_the_advice_works(put, mon
     put({"other.txt": "x".encode("utf-16"), "film.mp4": b"\0" * 200})
     monkeypatch.setattr(real, "FILE_BYTES", 100)
     found = betools.find("名")
-    [warning] = found.warnings
+    warning, left_out = found.warnings
+    assert "binary (film.mp4)" in left_out
     assert found.total == 0
     assert "searched: 3" in warning
     assert all(name in warning for name in ("big.txt", "gbk.txt", "wide.txt"))

@@ -18,12 +18,12 @@ class Checkout(NamedTuple):
     """Where the repository's config and objects are. All worktrees of one repository share it."""
 
     def is_other_worktree(self, other: "Checkout") -> bool:
-        """Tells whether the other is a second checkout of the same repository."""
+        """Tell whether the other is a second checkout of the same repository."""
         return other.common_folder == self.common_folder and other.top != self.top
 
 
 def checkout_of(fs: FileSystem, folder: str) -> Checkout | None:
-    """Returns the nearest checkout that holds the folder, which is a resolved path."""
+    """Return the nearest checkout that holds the folder, which is a resolved path."""
     while not _has_git(fs, folder):
         parent = os.path.dirname(folder)
         if parent == folder:
@@ -33,7 +33,7 @@ def checkout_of(fs: FileSystem, folder: str) -> Checkout | None:
 
 
 def checkout_at(fs: FileSystem, top: str) -> Checkout:
-    """Describes the checkout whose `.git` is in this folder."""
+    """Describe the checkout whose `.git` is in this folder."""
     dot_git = join(top, ".git")
     git_folder = _follow(fs, dot_git, label=b"gitdir: ") or _resolve(fs, dot_git)
     common_folder = _follow(fs, join(git_folder, "commondir")) or git_folder
@@ -41,13 +41,13 @@ def checkout_at(fs: FileSystem, top: str) -> Checkout:
 
 
 def join(folder: str, name: str) -> str:
-    """Joins with the folder's own separator, since paths in memory have forward slashes on Windows too."""
+    """Join with the folder's own separator, since paths in memory have forward slashes on Windows too."""
     separator = "/" if folder.startswith("/") else os.sep
     return folder.removesuffix(separator) + separator + name
 
 
 def read_git_file(fs: FileSystem, path: str) -> bytes:
-    """Returns the file's bytes. As for git, a file that is missing or out of reach is empty."""
+    """Return the file's bytes. As for git, a file that is missing or out of reach is empty."""
     try:
         return fs.read(path)
     except (OSError, ValueError, EditError):
@@ -66,7 +66,7 @@ def _has_git(fs: FileSystem, folder: str) -> bool:
 
 
 def _follow(fs: FileSystem, pointer: str, label: bytes = b"") -> str | None:
-    """Returns the folder that one of git's one-line files names, if the file is such a one."""
+    """Return the folder that one of git's one-line files names, if the file is such a one."""
     line = read_git_file(fs, pointer).partition(b"\n")[0].rstrip(b"\r")
     if not line or not line.startswith(label) or b"\0" in line:
         return None

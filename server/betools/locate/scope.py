@@ -3,47 +3,67 @@
 import errno
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from betools.errors import EditError, InvalidError, TooLargeError, os_errors
+from betools.fs.base import LINK_MODE, Kind
 from betools.fs.repositories import join
 from betools.locate.addresses import Address, Addresses
+from betools.locate.left_out import LeftOut, Reason
 from betools.messages import say
-from betools.search.globs import Glob, is_glob
+from betools.search.globs import Exclusion, Glob, is_glob
 from betools.search.pattern import Pattern
 from betools.search.replacing import plain_text
-from betools.search.walk import walk
-from betools.session.files import FileName, as_text
+from betools.search.walk import Walk
+from betools.session.files import FileName, as_text, is_binary
+from betools.state.database import state_folder
+from betools.structure.languages import language_of
 from betools.text.codec import codec_for, wide_encoding_of
 from betools.text.document import Document
 
-_NAMES_SHOWN = 10
 _PEEK_BYTES = 8000
 _UTF8 = codec_for("utf-8-sig", b"")
 
 
+class Entry(NamedTuple):
+    name: str
+    """What the other tools take for it: relative to the base folder where it can be, with forward slashes."""
+    path: str
+    kind: Kind
+    """Either "file" or "link"."""
+
+    @property
+    def file(self) -> FileName:
+        return FileName(self.name, self.path, may_be_link=self.kind == "link")
+
+
 class Scope:
-    """Keeps count of what it could not search, for `report`."""
+    """One file, or what a walk of a folder or a glob sees. For example:
+
+        scope = Scope(Addresses(session), "src/**/*.py")
+        names = [entry.name for entry in scope.entries()]
+        callers = [file for file, text in scope.holding("load_config")]
+        scope.report()
+
+    Files come in the order of their paths, and no lock is taken. A walk raises `TooLargeError` at its limit.
+    """
 
     def __init__(
-        self, addresses: Addresses, path: str, encoding: str | None, pattern: Pattern | None
+        self, addresses: Addresses, path: str, *, exclude: str | None = None, encoding: str | None = None
     ) -> None:
         self._session = addresses.session
-        self._fs, self._encoding, self._pattern = self._session.fs, encoding, pattern
-        self._unsearched: dict[str, str] = {}
-        self._glob: Glob | None = None
-        self._has_files = False
-        self._text_suffixes: set[str] = set()
-        self._seeks_non_ascii = pattern is not None and not pattern.text.isascii()
-        is_plain = pattern and not (
-            encoding or self._seeks_non_ascii or pattern.is_regex or pattern.spans_lines
-        )
-        self._in_raw_bytes = pattern if is_plain else None
-        """A pattern that a UTF-8 file's bytes must hold as they are, so that most files need no more."""
+        self._fs, self._exclude, self._encoding = self._session.fs, exclude, encoding
         self._base = self._fs.resolve(os.curdir)
+        self._base_prefix = join(self._base, "")
+        self._glob: Glob | None = None
+        self._has_entries = False
+        self._text_suffixes: set[str] = set()
+        self.left_out = LeftOut()
+        """What the latest walk did not look at."""
         codec_for(encoding, b"")
         self.name = name = addresses.plain_name(path)
         self.address: Address | None = None
-        """Where the path is one file."""
+        """Set where the path is one file."""
         if not self._is_folder(name):
             address = addresses.parse(name.rstrip("/"))
             if self._fs.exists(address.file.path) or not is_glob(name):
@@ -51,35 +71,53 @@ class Scope:
                 return
             self._glob = Glob(name, self._is_folder)
             name = self._glob.folder
-        self._folder = addresses.whole(os.path.join(name, os.curdir))._replace(name=name)
+        self.folder = addresses.whole(os.path.join(name, os.curdir))._replace(name=name)
+        """Where the walk starts, if the path is not one file."""
         if not self._is_folder(name):
-            raise self._session.files.missing(self._folder)
+            raise self._session.files.missing(self.folder)
 
-    def __iter__(self) -> Iterator[tuple[FileName, bytes]]:
-        """The one file, or the text files that hold a match, each with its text as patterns see it.
-
-        No lock is taken. Raises `TooLargeError` at the limit of a walk or of the pattern.
-        """
+    def entries(self) -> Iterator[Entry]:
+        """Yield every file and link, binary ones and secrets included, and reads none of them."""
         if self.address:
             file = self.address.file
-            document = self._session.open(file, self._encoding).document
-            if self._seeks_non_ascii and not document.decodes:
-                self._unsearched[file.name] = say("search.undecodable", encoding=document.codec.name)
-            yield file, text_of(document)
+            if not self._fs.exists(file.path):
+                raise self._session.files.missing(file)
+            yield Entry(file.name, file.path, "link" if self._fs.mode(file.path) == LINK_MODE else "file")
             return
-        with os_errors(self.name):
-            for path in walk(self._fs, self._folder.path, self._base, self._glob, self._pass_over):
-                self._has_files = True
-                try:
-                    text = None if self._starts_as_binary(path) else self._text_in(path, self._fs.read(path))
-                except (OSError, EditError) as error:
-                    self._pass_over(path, error)
-                    continue
-                if text is not None and (self._pattern is None or self._pattern.occurs_in(text)):
-                    yield FileName(self._name_of(path), path), text
+        for path, kind in self._walk():
+            yield Entry(self._name_of(path), path, kind)
+
+    def holding(self, word: str) -> Iterator[tuple[FileName, bytes]]:
+        """Yield the text files in which the word stands whole, as `texts` does."""
+        return self.texts(Pattern(word, word=True))
+
+    def texts(self, pattern: Pattern, *, with_secrets: bool = False) -> Iterator[tuple[FileName, bytes]]:
+        """Yield the one file, or the text files that hold a match, each with its text as UTF-8 with LF.
+
+        A file whose lines privacy hides is left out, unless the caller asks for it and shows none of them.
+        """
+        if self.address:
+            yield self.address.file, self._named_text(self.address.file, pattern)
+            return
+        hides_lines = self._session.privacy.hides_lines
+        for path, kind in self._walk():
+            if kind == "link":
+                self._leave_out("link", path)
+                continue
+            try:
+                text = self._text_at(path, pattern)
+            except (OSError, EditError) as error:
+                self._note_failure(path, error)
+                continue
+            if text is None or not pattern.occurs_in(text):
+                continue
+            if with_secrets or not hides_lines(path):
+                yield FileName(self._name_of(path), path), text
+            else:
+                self._leave_out("secret", path)
 
     def open(self, file: FileName) -> Document | None:
-        """As it is now. None if a file of a walk has gone, or is no longer text."""
+        """Read a file as it is now. Returns None if a file of a walk has gone, or is not text."""
         if self.address:
             return self._session.open(file, self._encoding).document
         try:
@@ -87,58 +125,103 @@ class Scope:
             encoding = self._encoding or wide_encoding_of(document.data)
             return as_text(document, file.name, encoding) if document.exists else None
         except EditError as error:
-            self._pass_over(file.path, error)
+            self._note_failure(file.path, error)
             return None
 
-    def report(self) -> None:
-        if self._unsearched:
-            names = [f"{name} ({reason})" for name, reason in self._unsearched.items()]
-            self._session.warn(say("search.unsearched", count=len(names), files=listed(names)))
-        elif not self.address and not self._has_files:
-            self._session.warn(say("search.no_files", path=self.name))
+    def report(self, *, with_left_out: bool = False) -> None:
+        """Warn of the files that could not be searched, and of a walk that saw none.
+
+        `with_left_out` adds one line about what was passed over on purpose.
+        """
+        is_empty = not self.address and not self._has_entries
+        warnings = [self.left_out.failure_summary()]
+        if is_empty:
+            warnings.append(say("search.no_files", path=self.name))
+        if is_empty or with_left_out:
+            warnings.append(self.left_out.summary())
+        if with_left_out and self._exclude and "excluded" not in self.left_out.names:
+            warnings.append(say("search.excluded_nothing", glob=self._exclude))
+        for warning in filter(None, warnings):
+            self._session.warn(warning)
+
+    def _walk(self) -> Iterator[tuple[str, Kind]]:
+        self.left_out = LeftOut()
+        walk = Walk(
+            self._fs,
+            self.folder.path,
+            self._base,
+            glob=self._glob,
+            exclusion=self._exclusion(),
+            state_folder=state_folder(),
+            hides=self._session.privacy.hides,
+            on_left_out=self._leave_out,
+            on_error=self._note_failure,
+        )
+        with os_errors(self.name):
+            entries = walk.entries()
+            if first := next(entries, None):
+                self._has_entries = True
+                yield first
+                yield from entries
+
+    def _exclusion(self) -> Exclusion | None:
+        if not self._exclude:
+            return None
+        folder = join(self.folder.path, "")
+        spellings = [folder.removeprefix(self._base_prefix)]
+        if os.path.isabs(self._exclude):
+            spellings.append(folder)
+        return Exclusion(self._exclude, [each.replace(os.sep, "/").lstrip("/") for each in spellings if each])
+
+    def _named_text(self, file: FileName, pattern: Pattern) -> bytes:
+        document = self._session.open(file, self._encoding).document
+        if not pattern.text.isascii() and not document.decodes:
+            self.left_out.failures[file.name] = say("search.undecodable", encoding=document.codec.name)
+        return text_of(document)
+
+    def _text_at(self, path: str, pattern: Pattern) -> bytes | None:
+        """Return None for a file that cannot be searched. For speed, most files get no `Document`."""
+        if self._starts_as_binary(path):
+            self._leave_out("binary", path)
+            return None
+        data = self._fs.read(path)
+        codec = codec_for(self._encoding, data) if self._encoding else _UTF8
+        if not codec.is_wide and (wide := wide_encoding_of(data)):
+            document = Document(data, codec_for(wide, data))
+            if document.decodes and pattern.occurs_in(text_of(document)):
+                self.left_out.failures[self._name_of(path)] = say("search.wide", encoding=wide)
+            return None
+        if b"\0" in data and is_binary(Document(data, codec), path):
+            self._leave_out("binary", path)
+            return None
+        if not pattern.text.isascii() and not data.isascii() and not codec.decodes(data):
+            self.left_out.failures[self._name_of(path)] = say("search.undecodable", encoding=codec.name)
+        return plain_text(data.removeprefix(codec.bom), codec)
 
     def _starts_as_binary(self, path: str) -> bool:
-        """Spares reading a film whole. A suffix that has once been text is not peeked at again."""
+        """Spare reading a film whole. A suffix that has once been text is not peeked at again."""
         suffix = path.rpartition(".")[2]
         if self._encoding or suffix in self._text_suffixes:
             return False
         start = self._fs.peek(path, _PEEK_BYTES)
         if b"\0" not in start:
             self._text_suffixes.add(suffix)
-        return b"\0" in start and not wide_encoding_of(start)
+        return b"\0" in start and not wide_encoding_of(start) and not language_of(path, start)
 
-    def _text_in(self, path: str, data: bytes) -> bytes | None:
-        """None for a binary file. Most files are passed over, so this makes no `Document`."""
-        if self._in_raw_bytes and not self._in_raw_bytes.occurs_in(data) and not wide_encoding_of(data):
-            return None
-        pattern = self._pattern
-        codec = codec_for(self._encoding, data) if self._encoding else _UTF8
-        if not codec.is_wide and (wide := wide_encoding_of(data)):
-            document = Document(data, codec_for(wide, data))
-            if not document.decodes:
-                return None
-            if pattern is None:
-                return b""
-            if pattern.occurs_in(text_of(document)):
-                self._unsearched[self._name_of(path)] = say("search.wide", encoding=wide)
-            return None
-        if not codec.is_wide and b"\0" in data:
-            return None
-        if self._seeks_non_ascii and not data.isascii() and not codec.decodes(data):
-            self._unsearched[self._name_of(path)] = say("search.undecodable", encoding=codec.name)
-        return plain_text(data.removeprefix(codec.bom), codec)
+    def _leave_out(self, reason: Reason, path: str) -> None:
+        self.left_out.add(reason, self._name_of(path))
 
-    def _pass_over(self, path: str, error: OSError | EditError) -> None:
+    def _note_failure(self, path: str, error: Exception) -> None:
         if not isinstance(error, FileNotFoundError):
-            self._unsearched[self._name_of(path)] = _reason(error)
+            self.left_out.failures[self._name_of(path)] = _cause(error)
 
     def _name_of(self, path: str) -> str:
-        """A name that the other tools take for this path."""
-        name = path if self._session.doubts_base else path.removeprefix(join(self._base, ""))
+        """Return a name that the other tools take for this path."""
+        name = path if self._session.doubts_base else path.removeprefix(self._base_prefix)
         if name == path:
             return path
         name = name.replace(os.sep, "/")
-        return f"./{name}" if name.startswith("~/") else name
+        return f"./{name}" if name.startswith("~/") or not name else name
 
     def _is_folder(self, name: str) -> bool:
         with os_errors(name):
@@ -154,15 +237,13 @@ class Scope:
         return True
 
 
-def listed(names: list[str]) -> str:
-    return ", ".join([*names[:_NAMES_SHOWN], "…"] if len(names) > _NAMES_SHOWN else names)
-
-
 def text_of(document: Document) -> bytes:
     return plain_text(document.data.removeprefix(document.codec.bom), document.codec)
 
 
-def _reason(error: OSError | EditError) -> str:
+def _cause(error: Exception) -> str:
     if isinstance(error, OSError):
         return error.strerror or str(error)
-    return say("search.too_large") if isinstance(error, TooLargeError) else error.message
+    if isinstance(error, EditError):
+        return say("search.too_large") if isinstance(error, TooLargeError) else error.message
+    return say("search.bad_index")

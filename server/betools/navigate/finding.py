@@ -1,15 +1,18 @@
-"""Fills one reply with the lines that match, and counts the rest."""
+"""Fills one reply with the lines that match, shared fairly among the files, and counts the rest."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-import msgspec
-
+from betools.budget import Room
 from betools.errors import OutOfRangeError, TooLargeError
 from betools.limits import FIND_LINES, LINE_CHARACTERS
 from betools.locate.addresses import spell
+from betools.locate.left_out import listed
+from betools.locate.locator import Locator
 from betools.locate.scope import Scope, text_of
-from betools.locate.targets import only_match
 from betools.messages import say
+from betools.navigate.overflow import more_files, room_for_results, spelled
+from betools.replies.rendering import json_bytes
 from betools.results.search import FindResult, FoundFile, FoundLine
 from betools.search.pattern import Pattern
 from betools.search.replacing import plain_text
@@ -17,97 +20,188 @@ from betools.session.files import FileName, Source
 from betools.session.session import Session
 from betools.text.document import Document, Span
 
-_FILE_FIELDS_BYTES = 85
+_FILE_FIELDS_BYTES = 120
 _EXCERPT_CHARACTERS = 400
+_WITHIN_BYTES = 40
+_WITHIN_CHARACTERS = 200
+_LARGEST_SHARE = FIND_LINES // 4
+_SMALLEST_SHARE = FIND_LINES // 20
+"""The lines that each file may show, where a reply cannot hold all."""
+
+
+class _Counted(NamedTuple):
+    file: FileName
+    lines: int
+
+
+class _Matches(NamedTuple):
+    first: list[int]
+    """The first matching lines, counted from 0."""
+    total: int
+    end: int
+    """The last line that was searched, counted from 1."""
 
 
 class Finding:
-    def __init__(self, session: Session, scope: Scope, pattern: Pattern | None, context: int) -> None:
+    """Counts the matches of all files first, since each file's share of the reply depends on the others."""
+
+    def __init__(self, session: Session, scope: Scope, pattern: Pattern, context: int) -> None:
         self._session, self._scope, self._pattern = session, scope, pattern
         self._context = min(context, FIND_LINES // 2)
+        self._room = room_for_results(session)
         self._result = FindResult(results=[], total=0, truncated=False)
-        self._lines_left, self._bytes_left = FIND_LINES, session.budget.page_bytes
-        self._is_full = False
 
     def run(self) -> FindResult:
         result, session = self._result, self._session
-        try:
-            for file, text in self._scope:
-                if self._is_full:
-                    result.total += self._pattern.lines(text, 0)[1] if self._pattern else 1
-                else:
-                    self._show(file)
-        except TooLargeError as error:
-            if self._scope.address:
-                raise
+        if self._scope.address:
+            # A named file is counted as it is shown, since its address may name only some lines.
+            [(file, _)] = self._scope.texts(self._pattern)
+            self._show(file, FIND_LINES)
+        else:
+            self._show_all(self._count())
+        if result.more or any(each.unshown for each in result.results):
             result.truncated = True
-            session.warn(f"{error.message} {say('search.partial')}")
-        if self._is_full:
-            result.truncated = True
-            session.warn(say("search.more" if self._pattern else "search.more_files", total=result.total))
-        if not result.total and self._pattern and self._pattern.seems_meant_as_regex:
+            session.warn(say("search.more", total=result.total))
+        if not result.total and self._pattern.seems_meant_as_regex:
             session.warn(say("search.literal"))
-        self._scope.report()
+        self._scope.report(with_left_out=not result.total)
         return result
 
-    def _show(self, file: FileName) -> None:
-        session = self._session
-        with session.fs.lock([file.path]):
-            # A view must be of what the file held while no edit was under way.
-            if not (document := self._scope.open(file)):
-                return
-            matches, count = self._matches(document, self._lines_left + self._context + 1)
-            self._result.total += count
-            if not count or not self._take(_FILE_FIELDS_BYTES + _json_size(file.name), not self._pattern):
-                return
-            lines = self._lines(document, matches)
-            if lines or not self._pattern:
-                shown = [Span(each.line - 1, each.line) for each in lines]
-                view = session.view_of(Source(file.path, document), shown)
-                self._result.results.append(FoundFile(file=file.name, viewed_code_id=view, matches=lines))
-        if lines and self._pattern and not document.decodes:
-            session.warn(say("read.undecodable", file=file.name, encoding=document.codec.name))
+    def _count(self) -> list[_Counted]:
+        counted = []
+        try:
+            for file, text in self._scope.texts(self._pattern, with_secrets=True):
+                counted.append(_Counted(file, self._pattern.lines(text, 0)[1]))
+        except TooLargeError as error:
+            self._result.truncated = True
+            self._session.warn(f"{error.message} {say('search.partial')}")
+            self._pattern.renew_time()
+        return counted
 
-    def _matches(self, document: Document, most: int) -> tuple[list[int], int]:
-        """The first matching lines, and their number. With no pattern, the file counts as one."""
+    def _show_all(self, counted: list[_Counted]) -> None:
+        share = self._share(counted)
+        secrets, rest = [], []
+        for index, (file, lines) in enumerate(counted):
+            if not self._session.privacy.hides_lines(file.path):
+                has_room = self._show(file, share)
+            elif has_room := _take_heading(self._room, file):
+                secrets.append(file.name)
+                self._result.total += lines
+                self._result.results.append(FoundFile(file=file.name, matches=[]))
+            if not has_room:
+                rest = counted[index:]
+                break
+        if secrets:
+            self._session.warn(say("search.secret", files=listed(secrets)))
+        self._result.total += sum(each.lines for each in rest)
+        self._result.more = more_files(self._session, ((file.name, lines) for file, lines in rest))
+
+    def _share(self, counted: list[_Counted]) -> int:
+        """Return the most lines that one file may show."""
+        if len(counted) == 1 or self._all_fit(counted):
+            return FIND_LINES
+        needs = [each.lines * (2 * self._context + 1) for each in counted[:FIND_LINES]]
+        shares = range(_LARGEST_SHARE, _SMALLEST_SHARE, -1)
+        fitting = (share for share in shares if sum(min(need, share) for need in needs) <= FIND_LINES)
+        return next(fitting, _SMALLEST_SHARE)
+
+    def _all_fit(self, counted: list[_Counted]) -> bool:
+        if sum(each.lines for each in counted) > FIND_LINES:
+            return False
+        room = room_for_results(self._session)
+        for file, _ in counted:
+            if document := self._scope.open(file):
+                matches = self._matches(file, document, FIND_LINES).first
+                rows = map(_as_sent, self._lines(document, matches))
+                if not _take_heading(room, file) or not all(map(room.take, rows)):
+                    return False
+        return True
+
+    def _show(self, file: FileName, share: int) -> bool:
+        """Add a file's lines to the reply. Return False if there is no room for even one."""
+        session = self._session
+        if self._room.lines <= 0 or not _take_heading(self._room, file):
+            return False
+        # A view must be of what the file held while no edit was under way.
+        with session.fs.lock([file.path]):
+            document = self._scope.open(file)
+            if document is None:
+                return True
+            matches = self._matches(file, document, share + self._context + 1)
+            source = Source(file.path, document)
+            lines = self._fitting(document, matches.first, share)
+            if not lines:
+                return not matches.total
+            view = session.view_of(source, [Span(each.line - 1, each.line) for each in lines])
+        self._name_definitions(source, lines)
+        found = FoundFile(file=file.name, viewed_code_id=view, matches=lines)
+        shown = {each.line - 1 for each in lines if not each.context}
+        if unshown := matches.total - len(shown):
+            first = next((line for line in matches.first if line not in shown), max(shown) + 1)
+            found.unshown, found.rest = unshown, f"{file.name}:{spell((first + 1, matches.end))}"
+        self._result.results.append(found)
+        self._result.total += matches.total
+        if not document.decodes:
+            session.warn(say("read.undecodable", file=file.name, encoding=document.codec.name))
+        return True
+
+    def _matches(self, file: FileName, document: Document, most: int) -> _Matches:
+        span = self._span(file, document)
+        is_whole = span == (0, document.total)
+        text = text_of(document) if is_whole else plain_text(document.slice(span), document.codec)
+        lines, count = self._pattern.lines(text, most)
+        return _Matches([span.start + line for line in lines], count, span.end)
+
+    def _span(self, file: FileName, document: Document) -> Span:
         address = self._scope.address
-        if self._pattern is None:
-            return [], 1
         if address and address.target:
-            match = only_match(
-                self._session, Source(address.file.path, document), address.file.name, address.target
-            )
-            address = address.with_numbers((match.start - match.doc_lines, match.end))
+            return Locator(self._session, file, Source(file.path, document)).lines(address, None)
         if not address or not address.numbers:
-            return self._pattern.lines(text_of(document), most)
+            return Span(0, document.total)
         first, last = address.numbers
         if not 1 <= first <= max(document.total, 1):
-            values = {"file": address.file.name, "lines": spell(address.numbers), "total": document.total}
+            values = {"file": file.name, "lines": spell(address.numbers), "total": document.total}
             raise OutOfRangeError(say("address.out_of_range", **values))
-        span = Span(first - 1, min(last, document.total))
-        lines, count = self._pattern.lines(plain_text(document.slice(span), document.codec), most)
-        return [span.start + line for line in lines], count
+        return Span(first - 1, min(last, document.total))
 
-    def _lines(self, document: Document, matches: list[int]) -> list[FoundLine]:
-        shown: dict[int, FoundLine] = {}
-        for index in self._with_context(matches, document.total):
-            if index not in shown:
-                line = FoundLine(index + 1, self._text(document, index), context=index not in matches)
-                if not self._take(len(msgspec.json.encode(line)) + 1, True):
-                    break
-                shown[index] = line
-        return [shown[index] for index in sorted(shown)]
+    def _fitting(self, document: Document, matches: list[int], share: int) -> list[FoundLine]:
+        """Return, in order, the lines that fit both the file's share and the reply."""
+        own_room = Room(room_for_results(self._session).bytes * share // FIND_LINES, share)
+        lines: list[FoundLine] = []
+        for line in self._lines(document, matches):
+            row = _as_sent(line)
+            is_within_share = own_room.take(row) or not lines
+            if not is_within_share or not self._room.take(row):
+                break
+            lines.append(line)
+        return sorted(lines, key=lambda each: each.line)
 
-    def _with_context(self, matches: list[int], total: int) -> Iterator[int]:
-        """Each match before its neighbours, the nearest first, since the reply may fill at any line."""
+    def _name_definitions(self, source: Source, lines: list[FoundLine]) -> None:
+        """Fill in `within`. A long name is cut to its end once the reply has no bytes to spare."""
+        names = self._session.parser.syntax(source).names_around([each.line for each in lines])
+        for line, name in zip(lines, names, strict=True):
+            data = name.encode(errors="replace")
+            excess = len(json_bytes(name)) - _WITHIN_BYTES
+            if excess > 0 and (excess > self._room.bytes or len(name) > _WITHIN_CHARACTERS):
+                line.within = "…" + data[-_WITHIN_BYTES:].decode(errors="ignore")
+            else:
+                line.within = name
+                self._room.bytes -= excess
+
+    def _lines(self, document: Document, matches: list[int]) -> Iterator[FoundLine]:
+        """Yield each match and then its neighbours, the nearest first, since the room may end at any line."""
+        matching, seen = set(matches), set()
         for match in matches:
             for distance in range(self._context + 1):
-                yield from (line for line in (match - distance, match + distance) if 0 <= line < total)
+                for index in (match - distance, match + distance):
+                    if 0 <= index < document.total and index not in seen:
+                        seen.add(index)
+                        yield FoundLine(index + 1, self._text(document, index), context=index not in matching)
 
     def _text(self, document: Document, index: int) -> str:
-        """Of a long line, such as a minified file's, the part around its first match."""
+        """Return a line. Of a long one, such as a minified file's, return the part around its first match."""
         line = "".join(document.lines(Span(index, index + 1)))
-        if len(line) <= LINE_CHARACTERS or not self._pattern:
+        if len(line) <= LINE_CHARACTERS:
             return line
         data = line.encode()
         start = len(data[: self._pattern.first_offset(data)].decode(errors="ignore"))
@@ -116,12 +210,14 @@ class Finding:
         before = say("text.cut", count=start) if start else ""
         return before + line[start:end] + (say("text.cut", count=len(line) - end) if end < len(line) else "")
 
-    def _take(self, size: int, is_line: bool) -> bool:
-        self._bytes_left -= size
-        self._lines_left -= 1 if is_line else 0
-        self._is_full = self._bytes_left < 0 or self._lines_left < 0
-        return not self._is_full
+
+def _take_heading(room: Room, file: FileName) -> bool:
+    # The name stands a second time where the file is cut.
+    room.bytes -= _FILE_FIELDS_BYTES + 2 * len(json_bytes(file.name))
+    return room.bytes > 0
 
 
-def _json_size(text: str) -> int:
-    return len(msgspec.json.encode(text.encode(errors="replace").decode()))
+def _as_sent(line: FoundLine) -> str:
+    """Return text as long as the line will be in a reply, with room for a `within` of the usual length."""
+    fields: dict[str, object] = {"line": line.line, "text": line.text, "within": " " * _WITHIN_BYTES}
+    return spelled(fields | {"context": True} if line.context else fields)

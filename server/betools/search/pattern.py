@@ -75,6 +75,10 @@ class Pattern:
         numbered = {str(number): number for number in range(self._regex.groups + 1)}
         return numbered | {name.decode(): number for name, number in self._regex.groupindex.items()}
 
+    def renew_time(self) -> None:
+        """Allow time again after a search has run out of it, so that what it found can be shown."""
+        self._seconds_left = float(PATTERN_SECONDS)
+
     def occurs_in(self, text: bytes) -> bool:
         if self._literal and not self._word:
             return self._literal in text

@@ -1,63 +1,140 @@
-"""The files under a folder that git would not ignore, in the order of their paths."""
+"""Visits the files and links under a folder that git tracks or would not ignore, in path order."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Mapping
 from time import monotonic
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from betools.errors import TooLargeError
-from betools.fs.base import FileSystem
-from betools.fs.repositories import join
+from betools.fs.base import FileSystem, Kind
+from betools.fs.repositories import Checkout, checkout_at, checkout_of, join
 from betools.limits import WALK_ENTRIES, WALK_SECONDS
 from betools.messages import say
-from betools.search.globs import Glob
-from betools.search.ignoring import IgnoreRules, rules_above
+from betools.search.globs import Exclusion, Glob
+from betools.search.ignoring import FolderRules, OnError, names_between, rules_above
+
+Reason = Literal["ignored", "worktree", "excluded", "internal"]
+
+_VERSION_CONTROL = frozenset([".git", ".hg", ".svn", ".jj"])
+_PLACEHOLDERS = frozenset([".gitignore", ".gitkeep", ".keep"])
+"""Files that only keep an otherwise ignored folder in a repository."""
 
 
-def walk(
-    fs: FileSystem, folder: str, base: str, glob: Glob | None, on_error: Callable[[str, OSError], None]
-) -> Iterator[str]:
-    """Yields paths, and raises `TooLargeError` at a limit. The folder itself is entered even if ignored."""
-    rules, start = rules_above(fs, folder, base)
-    deadline, seen = monotonic() + WALK_SECONDS, 0
-    open_folders = [_opened(fs, folder, start, rules)]
-    while open_folders:
-        prefix, relative, rules, names = open_folders[-1]
-        for name in names:
-            seen += 1
-            if seen > WALK_ENTRIES or monotonic() > deadline:
-                raise TooLargeError(say("search.walk_limit", entries=WALK_ENTRIES, seconds=WALK_SECONDS))
-            is_folder = name[-1] == "/"
-            if glob and not glob.admits((relative + name)[len(start) :].removesuffix("/"), is_folder):
+class Walk(NamedTuple):
+    """What to visit. Every path here is one that the file system has resolved."""
+
+    fs: FileSystem
+    folder: str
+    base: str
+    """Where the caller's relative names start. Any other folder is one that the caller has named."""
+    glob: Glob | None = None
+    exclusion: Exclusion | None = None
+    state_folder: str = ""
+    hides: Callable[..., bool] = lambda path, is_folder=False: False
+    """Tell whether a path is private. Such a path is passed over and is never named."""
+    on_left_out: Callable[[Reason, str], None] = lambda reason, path: None
+    """Hears of each entry that is passed over for a reason. The path of a folder ends in a separator."""
+    on_error: OnError = lambda path, error: None
+
+    def entries(self) -> Iterator[tuple[str, Kind]]:
+        """Yield the path and kind of each file and link. Raises `TooLargeError` at a limit."""
+        checkout = checkout_of(self.fs, self.folder)
+        names = names_between(checkout.top if checkout else self.base, self.folder)
+        is_state = self.state_folder and join(self.folder, "").startswith(join(self.state_folder, ""))
+        if is_state or _VERSION_CONTROL.intersection(names):
+            self.on_left_out("internal", join(self.folder, ""))
+            return iter(())
+        rules = self._first_rules(checkout)
+        return self._visit(_Folder(self.folder, "", rules, (checkout,) if checkout else ()))
+
+    def _first_rules(self, checkout: Checkout | None) -> FolderRules | None:
+        """Return None for a named folder whose files would be ignored, since that is searched whole."""
+        rules = rules_above(self.fs, self.folder, self.base, self.on_error)
+        if self.folder == self.base:
+            # A project may lie in an ignored folder of another. Its own rules still hold.
+            return FolderRules() if rules.is_ignored else rules
+        if rules.is_ignored:
+            return None
+        if checkout and checkout.top == self.folder:
+            return rules
+        plain = Walk(self.fs, self.folder, self.base, state_folder=self.state_folder)
+        kept = plain._visit(_Folder(self.folder, "", rules, (checkout,) if checkout else ()))
+        return None if all(os.path.basename(path) in _PLACEHOLDERS for path, _ in kept) else rules
+
+    def _visit(self, top: "_Folder") -> Iterator[tuple[str, Kind]]:
+        deadline, visited = monotonic() + WALK_SECONDS, 0
+        open_folders = [self._children(top, self.fs.list_folder(top.path))]
+        while open_folders:
+            for child in open_folders[-1]:
+                visited += 1
+                if visited > WALK_ENTRIES or monotonic() > deadline:
+                    raise TooLargeError(say("search.walk_limit", entries=WALK_ENTRIES, seconds=WALK_SECONDS))
+                if isinstance(child, _Folder):
+                    open_folders.append(self._enter(child))
+                    break
+                yield child
+            else:
+                open_folders.pop()
+
+    def _enter(self, folder: "_Folder") -> Iterator["_Child"]:
+        try:
+            entries = self.fs.list_folder(folder.path)
+        except OSError as error:
+            self.on_error(folder.path, error)
+            return iter(())
+        if ".git" in entries:
+            checkout = checkout_at(self.fs, folder.path)
+            if any(self._is_other_worktree(checkout, outer) for outer in folder.checkouts):
+                self.on_left_out("worktree", join(folder.path, ""))
+                return iter(())
+            folder = folder._replace(checkouts=(*folder.checkouts, checkout))
+        return self._children(folder, entries)
+
+    def _is_other_worktree(self, inner: Checkout, outer: Checkout) -> bool:
+        # A worktree's pointer leads nowhere once the repository has been moved or mounted elsewhere.
+        is_worktree = os.path.basename(os.path.dirname(inner.git_folder)) == "worktrees"
+        is_lost = is_worktree and not self.fs.exists(join(inner.git_folder, "HEAD"))
+        return is_lost or outer.is_other_worktree(inner)
+
+    def _children(self, folder: "_Folder", entries: Mapping[str, Kind]) -> Iterator["_Child"]:
+        rules = folder.rules and folder.rules.with_own(self.fs, folder.path, entries, self.on_error)
+        matched = rules.matched(entries) if rules else ()
+        prefix = join(folder.path, "")
+        glob, exclusion, hides = self.glob, self.exclusion, self.hides
+        # With a slash after its name, a folder sorts as the paths of its files do.
+        for label in sorted([name + "/" if kind == "folder" else name for name, kind in entries.items()]):
+            is_folder = label[-1] == "/"
+            name = label[:-1] if is_folder else label
+            path, kind = prefix + name, entries[name]
+            if kind == "other" or name in _VERSION_CONTROL or hides(path, is_folder=is_folder):
                 continue
-            if not is_folder:
-                yield prefix + name
+            if glob and not glob.admits(folder.relative + name, is_folder):
                 continue
-            try:
-                open_folders.append(_opened(fs, prefix + name[:-1], relative + name, rules))
-                break
-            except OSError as error:
-                on_error(prefix + name[:-1], error)
-        else:
-            open_folders.pop()
+            if is_folder and self._is_internal(path, folder):
+                continue
+            if exclusion and exclusion.matches(folder.relative + name, is_folder):
+                self.on_left_out("excluded", join(path, "") if is_folder else path)
+            elif rules and name in matched and not rules.tracks(name, is_folder):
+                self.on_left_out("ignored", join(path, "") if is_folder else path)
+            elif is_folder:
+                inherited = rules and rules.inherited_by(name, is_ignored=name in matched)
+                yield _Folder(path, folder.relative + label, inherited, folder.checkouts)
+            else:
+                yield path, kind
+
+    def _is_internal(self, path: str, parent: "_Folder") -> bool:
+        """Tell whether a folder is our state, or a git folder under another name, such as `.bare`."""
+        return path == self.state_folder or any(path == each.common_folder for each in parent.checkouts)
 
 
 class _Folder(NamedTuple):
-    prefix: str
+    path: str
     relative: str
-    """From where the ignore rules begin."""
-    rules: IgnoreRules
-    names: Iterator[str]
-    """Those still to visit. A folder's ends in a slash, so that it sorts as its files do."""
+    """From where the walk began, with a slash after each name."""
+    rules: FolderRules | None
+    """Those that it inherits. None where nothing is ignored."""
+    checkouts: tuple[Checkout, ...]
+    """Those that hold it, the outermost first."""
 
 
-def _opened(fs: FileSystem, folder: str, relative: str, above: IgnoreRules) -> _Folder:
-    entries = fs.list_folder(folder)
-    rules = above.entering(fs, folder, relative, entries)
-    names = [name for name, kind in entries.items() if kind in ("file", "folder") and name != ".git"]
-    suspects = rules.suspects(relative, names)
-    kept = [
-        name + "/" if entries[name] == "folder" else name
-        for name in names
-        if name not in suspects or not rules.ignores(relative + name, entries[name] == "folder")
-    ]
-    return _Folder(join(folder, ""), relative, rules, iter(sorted(kept)))
+_Child = _Folder | tuple[str, Kind]

@@ -33,6 +33,7 @@ def replace_all(
     content: Replacement,
     path: StrPath,
     *,
+    exclude: str | None = None,
     regex: bool = False,
     word: bool = False,
     ignore_case: bool = False,
@@ -58,6 +59,7 @@ def replace_all(
         word=word,
         ignore_case=ignore_case,
         count=count,
+        exclude=exclude,
     )
     step = ReplaceAll(edit, Addresses(session))
     outcome = apply_steps(

@@ -15,7 +15,7 @@ _COUNTS_SHOWN = 200
 
 
 class ReplaceAll(Operation):
-    takes = ("old", "content", "regex", "word", "ignore_case", "count")
+    takes = ("old", "content", "regex", "word", "ignore_case", "count", "exclude")
     needs = ("old", "content")
 
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
@@ -32,14 +32,14 @@ class ReplaceAll(Operation):
         self._edit = edit
         self._pattern = Pattern(edit.old, regex=edit.regex, word=edit.word, ignore_case=edit.ignore_case)
         self._template = Template(self._pattern, edit.content or "")
-        scope = Scope(addresses, edit.file, edit.encoding, self._pattern)
+        scope = Scope(addresses, edit.file, exclude=edit.exclude, encoding=edit.encoding)
         self._address = scope.address
-        self.files = [file for file, _ in scope]
-        scope.report()
+        self.files = [file for file, _ in scope.texts(self._pattern)]
+        scope.report(with_left_out=True)
         self.replaced = 0
 
     def plan(self, plan: Plan) -> None:
-        from betools.locate.scope import listed
+        from betools.locate.left_out import listed
         from betools.search.replacing import joined, replacements
 
         edit, counts = self._edit, {}

@@ -1,0 +1,35 @@
+"""What a reply of find says about the files for which it has no room."""
+
+from collections.abc import Iterable
+
+from betools.budget import Room
+from betools.limits import FIND_LINES
+from betools.messages import say
+from betools.replies.rendering import json_bytes
+from betools.results.search import MoreFile
+from betools.session.session import Session
+
+_MORE_FILES = 200
+_MORE_SHARE = 5
+"""A fifth of a page is kept for naming those files."""
+
+
+def room_for_results(session: Session) -> Room:
+    page_bytes = session.budget.page_bytes
+    return Room(page_bytes - page_bytes // _MORE_SHARE, FIND_LINES)
+
+
+def more_files(session: Session, counts: Iterable[tuple[str, int]]) -> list[MoreFile]:
+    """Name as many of the files as fit, and warn of any after them."""
+    room = Room(session.budget.page_bytes // _MORE_SHARE, _MORE_FILES)
+    more = [MoreFile(name, count) for name, count in counts]
+    for index, each in enumerate(more):
+        if not room.take(spelled({"file": each.file, "count": each.count})) and index:
+            session.warn(say("search.more_unnamed", count=len(more) - index, last=more[index - 1].file))
+            return more[:index]
+    return more
+
+
+def spelled(fields: dict[str, object]) -> str:
+    """Return text as long as these fields are in a JSON reply, which is the longer form."""
+    return json_bytes(fields).decode() + " " * (2 * len(fields))
