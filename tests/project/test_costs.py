@@ -24,5 +24,5 @@ def test_only_a_search_or_a_patch_imports_their_code(put, words):
     command = [sys.executable, "-v", "-m", "betools", *words]
     imports = subprocess.run(command, input=LIST, capture_output=True, text=True, check=True).stderr
     assert "import 'betools.session.session'" in imports
-    for name in ("re2", "pathspec", "betools.search", "betools.patches"):
+    for name in ("re2", "pathspec", "dulwich", "betools.search.walk", "betools.patches"):
         assert f"import '{name}'" not in imports
