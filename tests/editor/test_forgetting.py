@@ -1,6 +1,7 @@
 """The state keeps what undo needs, and no more."""
 
 import os
+import random
 import shutil
 import sqlite3
 import time
@@ -10,7 +11,9 @@ from pathlib import Path
 import pytest
 
 import betools
-from betools.state import database, pruning
+from betools.state import database, history, opening, pruning
+from tests.editor.agents import Agent
+from tests.privacy.serving import Served, put
 
 DAY = 24 * 3600
 
@@ -28,9 +31,9 @@ def stored(state):
 
 @pytest.mark.parametrize("call", [lambda: betools.read("f"), lambda: betools.read("missing"), betools.trx])
 def test_a_file_that_was_only_read_leaves_the_state_with_its_view(project, state, later, call):
-    for name, text in ((".env", "KEY=hunter2\n"), ("f", "a\n")):
+    for name, text in (("notes", "KEY=hunter2\n"), ("f", "a\n")):
         (project / name).write_text(text)
-    betools.read(".env")
+    betools.read("notes")
     assert b"hunter2" in stored(state)
     later(2)
     with suppress(betools.NotFoundError):
@@ -94,3 +97,106 @@ def test_removing_the_folder_wipes_the_state_under_a_running_program(project, st
     betools.write("f", "x")
     shutil.rmtree(state)
     assert (betools.trx().snapshots, betools.write("f", "x\ny").event_id is None) == ([], False)
+
+
+def test_commit_erases_deleted_text_and_views_go_on_working(project, state):
+    put("f", "hunter2\na\nb\n")
+    old_view = betools.read("f").viewed_code_id
+    deleted = betools.delete("f:1")
+    assert (betools.trx("commit").committed, b"hunter2" in stored(state)) == (1, False)
+    assert betools.list_chips().chips == []
+    assert betools.replace("f:3", "B", viewed_code_id=old_view, preview=True).affected == "2"
+    put("f", "theirs\na\nb\n")
+    betools.replace("f:2", "B", viewed_code_id=deleted.viewed_code_id)
+    assert (project / "f").read_bytes() == b"theirs\na\nB\n"
+
+
+@pytest.mark.parametrize(
+    "get_rid_of_it",
+    [
+        lambda: betools.write("f", "clean\n"),
+        lambda: betools.trx("rollback"),
+        lambda: betools.batch([{"op": "remove", "file": "f"}]),
+        lambda: (betools.batch([{"op": "rename", "file": "f", "to": "g"}]), betools.delete("g:2")),
+        lambda: put("f", "changed by another program\n"),
+        lambda: os.unlink("f"),
+    ],
+)
+def test_commit_erases_text_that_an_edit_wrote_however_it_left(project, state, get_rid_of_it):
+    put("f", "a\n")
+    betools.insert("f:1", "hunter2")
+    betools.read("f")
+    get_rid_of_it()
+    betools.trx("commit")
+    assert b"hunter2" not in stored(state)
+
+
+@pytest.mark.parametrize("is_changed_between", [False, True])
+@pytest.mark.parametrize("is_changed_after", [False, True])
+def test_a_servers_commit_leaves_anothers_undo_and_chips(
+    project, state, is_changed_between, is_changed_after
+):
+    ours, theirs = Agent(), Agent()
+    put("f", "theirs\none\ntwo\nthree\n")
+    their_chip = theirs("delete", file="f:1").chip
+    if is_changed_between:
+        put("f", "one\ntwo\nthree\nhunter2\n")
+    else:
+        ours("insert", file="f:3", content="hunter2")
+    ours("delete", file="f", old="hunter2\n")
+    if is_changed_after:
+        put("f", "one\ntwo\nthree\nlater\n")
+    assert ours("trx", action="commit").committed == (1 if is_changed_between else 2)
+    assert b"hunter2" not in stored(state)
+    assert [chip.id for chip in betools.list_chips().chips] == [their_chip]
+    theirs("trx", action="rollback")
+    assert (project / "f").read_text() == "theirs\none\ntwo\nthree\n" + "later\n" * is_changed_after
+
+
+def test_erasing_reaches_rows_that_sqlite_has_moved_between_pages(state):
+    chance = random.Random(1)
+    numbers = chance.sample(range(1000), 1000)
+    with closing(opening.open_file(database.database_path("workspace"))[0]) as stored_state:
+        for number in numbers:
+            data = b"<%d>" % number + b"x" * chance.choice([5, 50, 500, 1500])
+            stored_state.run("INSERT INTO snapshots VALUES (?, 'f', ?)", number, data)
+        deleted = chance.sample(range(1000), 700)
+        for number in deleted:
+            stored_state.run("DELETE FROM snapshots WHERE version = ?", number)
+        stored_state.erase_deleted()
+        left = stored(state)
+    assert [number for number in deleted if b"<%d>" % number in left] == []
+
+
+def test_a_chip_expires_after_a_day_and_its_text_goes(project, state, later):
+    with pytest.raises(betools.NotFoundError) as refusal:
+        betools.replace("missing:1", "hunter2 " * 10)
+    betools.trx("commit")
+    later(0.9)
+    assert [chip.id for chip in betools.list_chips().chips] == [refusal.value.chip]
+    later(1.1)
+    assert (betools.list_chips().chips, b"hunter2" in stored(state)) == ([], False)
+
+
+def test_a_new_view_does_not_keep_an_old_snapshot_alive(project, state, later, monkeypatch):
+    monkeypatch.setattr(history, "HISTORY_EDITS", 1)
+    put("f", "hunter2\na\n")
+    betools.delete("f:1")
+    betools.write("g", "this edit pushes the other out of the history")
+    later(0.9)
+    view = betools.read("f").viewed_code_id
+    later(1.1)
+    put("f", "theirs\na\n")
+    assert betools.replace("f:1", "A", viewed_code_id=view).affected == "2"
+    assert b"hunter2" not in stored(state)
+
+
+def test_status_names_no_edit_that_a_server_may_not_know_of(project):
+    put(".git/HEAD")
+    put("pub/.aiignore", "deal*\n")
+    for name in ("other/plan", "pub/deal", "pub/open", "other/undone"):
+        betools.write(name, "x")
+    betools.trx("rollback")
+    with Served("--root", project / "pub", "--output", "json", cwd=project / "pub") as server:
+        status = server.call("trx")
+    assert [word for word in ("plan", "deal", "open", "other") if word in status] == ["open"]

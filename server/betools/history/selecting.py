@@ -9,19 +9,20 @@ from betools.session.session import Session
 from betools.state.history import Event
 
 
-def keeps_to_its_own(session: Session) -> bool:
-    """Another agent may share the workspace. A server without edits may be an earlier one's successor."""
-    return session.host == "server" and session.has_edited
+def is_callers(session: Session, owner: str) -> bool:
+    """Tell whether the caller acts on what this owner did, without naming it.
+
+    A server acts only on its own work, because another agent may share the workspace.
+    """
+    return session.host != "server" or owner == session.owner
 
 
 def undoable(session: Session, step: int | None, event_id: str | None) -> list[Event]:
-    """Newest first. Without `step` or `event_id`, all."""
+    """Give the named edit, or else the caller's last `step` edits (by default all), newest first."""
     history = session.store.history
     events = history.newest_first()
     if not event_id:
-        return [each for each in events if each.owner == session.owner or not keeps_to_its_own(session)][
-            :step
-        ]
+        return [each for each in events if is_callers(session, each.owner)][:step]
     if named := [each for each in events if each.id == event_id]:
         return named
     is_undone = any(each.event.id == event_id for each in history.undone_newest_first())
@@ -31,18 +32,18 @@ def undoable(session: Session, step: int | None, event_id: str | None) -> list[E
 def to_roll_back(session: Session, step: int, event_id: str | None) -> list[Reversible]:
     events = undoable(session, step, event_id)
     if not events:
-        others_remain = keeps_to_its_own(session) and session.store.history.newest_first()
+        others_remain = any(is_reachable(session, each) for each in session.store.history.newest_first())
         raise NotFoundError(say("trx.none_own" if others_remain else "trx.empty"))
     return [Reversible(event, event.files) for event in events]
 
 
 def to_redo(session: Session, step: int, event_id: str | None) -> list[Reversible]:
-    """What the last `step` rollbacks undid, in the order in which it was first done."""
+    """Give what the caller's last `step` rollbacks undid, in the order in which it was first done."""
     undone = session.store.history.undone_newest_first()
     if event_id:
         undone = [each for each in undone if each.event.id == event_id]
-    elif keeps_to_its_own(session):
-        undone = [each for each in undone if each.owner == session.owner]
+    else:
+        undone = [each for each in undone if is_callers(session, each.owner)]
     if not undone:
         raise NotFoundError(say("redo.unknown_event", event=event_id) if event_id else say("redo.none"))
     rollbacks = list(dict.fromkeys(each.rollback_id for each in undone))[:step]
@@ -50,10 +51,13 @@ def to_redo(session: Session, step: int, event_id: str | None) -> list[Reversibl
 
 
 def is_reachable(session: Session, event: Event) -> bool:
-    """A server with other roots may share the history."""
+    """Tell whether the caller may know of an edit. Callers with other roots or rules share the history."""
+    return all(may_read(session, os.fsdecode(entry.path)) for entry in event.files)
+
+
+def may_read(session: Session, path: str) -> bool:
     try:
-        for entry in event.files:
-            session.fs.resolve_entry(os.fsdecode(entry.path))
+        session.fs.resolve_entry(path)
     except OutsideRootError:
         return False
-    return True
+    return not session.privacy.hides(path)

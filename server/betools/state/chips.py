@@ -1,6 +1,7 @@
 """Saved text: deleted lines, and the content of calls that failed."""
 
 import os
+import time
 
 import msgspec
 
@@ -8,6 +9,7 @@ from betools.limits import CHIPS, STATE_BYTES
 from betools.state.database import Database
 from betools.text.codec import Codec
 
+CHIP_SECONDS = 24 * 3600
 _CHIP_BYTES = STATE_BYTES // 2
 
 
@@ -29,7 +31,7 @@ class Part(msgspec.Struct, frozen=True):
         return cls.of(file, codec.decode(data), None if codec.is_unicode else (codec.name, data))
 
     def text_for(self, codec: Codec) -> str:
-        """The text that gives a file in that encoding the bytes that were cut."""
+        """Give the text that puts the very bytes that were cut into a file of that encoding."""
         if self.original and self.original[0] == codec.name:
             return codec.carried(self.original[1])
         return self.text
@@ -68,14 +70,16 @@ class Chips:
         self._database = database
 
     def save(self, chip: Chip) -> tuple[str | None, list[str]]:
-        """Returns its id, and those of the chips with text that made room for it.
+        """Store a chip. Return its id, and the ids of the chips with text that were evicted for it.
 
-        Chips without text go first. If that means this one, it has no id.
+        Chips without text are evicted first. If this one is among them, its id is None.
         """
         database = self._database
         with database.transaction():
-            while self.find(chip_id := os.urandom(3).hex()):
-                pass
+            self.forget_expired()
+            chip_id = os.urandom(3).hex()
+            while self.find(chip_id):
+                chip_id = os.urandom(3).hex()
             record = msgspec.msgpack.encode(chip)
             database.run("INSERT INTO chips VALUES (NULL, ?, ?, ?)", chip_id, record, chip.created)
             sizes = dict(database.run("SELECT id, length(record) FROM chips ORDER BY position DESC"))
@@ -86,20 +90,27 @@ class Chips:
             for rank, other in enumerate(sorted(sizes, key=lambda other: other not in with_text)):
                 total += sizes[other]
                 if rank >= CHIPS or (rank and total > _CHIP_BYTES):
-                    database.run("DELETE FROM chips WHERE id = ?", other)
+                    self.forget(other)
                     evicted.append(other)
         return None if chip_id in evicted else chip_id, [other for other in evicted if other in with_text]
 
     def find(self, chip_id: str) -> Chip | None:
-        record = self._database.value("SELECT record FROM chips WHERE id = ?", chip_id)
+        query = "SELECT record FROM chips WHERE id = ? AND created > ?"
+        record = self._database.value(query, chip_id, time.time() - CHIP_SECONDS)
         return _read_chip(record) if record else None
 
     def newest_first(self) -> list[tuple[str, Chip]]:
-        rows = self._database.run("SELECT id, record FROM chips ORDER BY position DESC")
+        query = "SELECT id, record FROM chips WHERE created > ? ORDER BY position DESC"
+        rows = self._database.run(query, time.time() - CHIP_SECONDS)
         return [(chip_id, _read_chip(record)) for chip_id, record in rows]
+
+    def forget(self, chip_id: str) -> None:
+        self._database.run("DELETE FROM chips WHERE id = ?", chip_id)
+
+    def forget_expired(self) -> None:
+        self._database.run("DELETE FROM chips WHERE created <= ?", time.time() - CHIP_SECONDS)
 
 
 def upgrade_records(database: Database) -> None:
-    """Copy each chip's time into the column that format 3 added."""
-    for chip_id, record in database.run("SELECT id, record FROM chips"):
-        database.run("UPDATE chips SET created = ? WHERE id = ?", _read_chip(record).created, chip_id)
+    """Start the life of older chips now. They were saved when chips did not expire."""
+    database.run("UPDATE chips SET created = ?", time.time())

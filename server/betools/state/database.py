@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
+from betools.fs.state_files import state_folder as state_folder
 from betools.limits import LOCK_SECONDS, MIB
 from betools.state.sqlite_versions import has_wal_fault
 
@@ -91,6 +92,13 @@ class Database:
             # This kind of checkpoint keeps writers out by itself, so the WAL fault cannot strike it.
             self._connected().executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def erase_deleted(self) -> None:
+        """Rewrite the file, since even `secure_delete` leaves copies of rows that moved between pages."""
+        # It needs room for a second copy. On a full disk, shrinking the file matters more.
+        with suppress(sqlite3.OperationalError):
+            self.run("VACUUM")
+        self.release_space()
+
     def copy_to(self, other: "Database") -> None:
         with _registering, self._in_use, other._in_use:
             self._connected().backup(other._connected())
@@ -164,20 +172,6 @@ def resume_all_after_fork() -> None:
     while _paused:
         _paused.pop()._in_use.release()
     _registering.release()
-
-
-def state_folder() -> str:
-    """Give the real path of the folder that holds the databases of all workspaces.
-
-    No tool may open a file in it. Closing any descriptor of a database drops this process's locks on
-    it, and the files hold copies of what the caller may not be allowed to read.
-    """
-    folder = os.environ.get("BETTER_EDIT_SNAPSHOT_DIR")
-    if not folder:
-        import platformdirs
-
-        folder = os.path.join(platformdirs.user_state_dir("better-edit-tools", appauthor=False), "workspaces")
-    return os.path.realpath(folder)
 
 
 def database_path(workspace: str | None) -> str | None:

@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from betools.limits import STATE_BYTES, VIEW_SECONDS, VIEWS
+from betools.state.chips import CHIP_SECONDS, Chips
 from betools.state.database import Database
+from betools.state.forgetting import rest_on_own_snapshot
 from betools.state.history import History
 
 _GRACE_SECONDS = 600
@@ -19,30 +21,43 @@ _Place = tuple[bytes, int]
 
 
 def overdue_seconds(database: Database) -> float:
-    """How long ago the oldest view expired."""
-    created: float | None = database.value("SELECT created FROM views ORDER BY rowid LIMIT 1")
-    return 0 if created is None else time.time() - VIEW_SECONDS - created
+    """Tell how long ago the first view or chip expired. If none has, the result is not above 0."""
+    query = "SELECT (SELECT created FROM views ORDER BY rowid LIMIT 1), (SELECT min(created) FROM chips)"
+    lives = zip(database.run(query).fetchone(), (VIEW_SECONDS, CHIP_SECONDS), strict=True)
+    return max((time.time() - created - life for created, life in lives if created), default=0.0)
 
 
 def prune(database: Database) -> None:
-    """Called after each call that stored something; most of the time it has nothing to do."""
+    """Sweep if it is due. This runs after each call that stored something, so it must be cheap."""
     views = database.value("SELECT (SELECT max(rowid) FROM views) - (SELECT min(rowid) FROM views)") or 0
     if database.used_bytes() > _BUDGET or overdue_seconds(database) > _GRACE_SECONDS or views > VIEWS * 1.1:
         sweep(database)
 
 
-def sweep(database: Database) -> None:
+def sweep(database: Database, *, erases: bool = False) -> None:
+    """Delete what has expired, what nothing needs any more, and then the oldest until the rest fits.
+
+    With `erases`, and whenever something has expired, no byte of what was deleted stays in the file.
+    """
+    erases = erases or overdue_seconds(database) > 0
     run = database.run
     with database.transaction():
         run("DELETE FROM views WHERE created <= ?", time.time() - VIEW_SECONDS)
         run("DELETE FROM views WHERE rowid <= (SELECT max(rowid) FROM views) - ?", VIEWS)
-        viewed = run(
-            "SELECT DISTINCT path, version FROM views JOIN versions ON versions.id = version"
-        ).fetchall()
+        Chips(database).forget_expired()
+        viewed = run("SELECT DISTINCT path, version FROM views JOIN versions ON versions.id = version")
+        # Another program's next change is followed by comparing it with the newest version.
+        viewed_paths = {path for path, _ in viewed}
+        newest = run("SELECT path, max(id) FROM versions GROUP BY path")
+        viewed += [(path, version) for path, version in newest if path in viewed_paths]
         entries = list(History(database).entries())
         edited = [(entry.path, version) for entry in entries for version in (entry.before, entry.after)]
-        for_views, for_undo = _snapshots_under(database, viewed), _snapshots_under(database, edited)
-        _drop_all_but(database, [*viewed, *edited], for_views | for_undo)
+        _drop_unnamed_past(database, [*viewed, *edited])
+        stored = {version for (version,) in run("SELECT version FROM snapshots")}
+        for_views = stored & _snapshots_under(database, viewed)
+        for_undo = stored & _snapshots_under(database, edited)
+        for version in stored - for_views - for_undo:
+            run("DELETE FROM snapshots WHERE version = ?", version)
 
         # Without a snapshot, views and undo still work on a file that only we changed. Not so for a
         # file that was removed, whose snapshot goes only with its edit.
@@ -52,33 +67,42 @@ def sweep(database: Database) -> None:
         while database.used_bytes() > _BUDGET and _drop_oldest_version(database):
             pass
         run("DELETE FROM shown WHERE (path, digest) NOT IN (SELECT path, digest FROM versions)")
-    database.release_space()
+    if erases:
+        database.erase_deleted()
+    else:
+        database.release_space()
+
+
+def _drop_unnamed_past(database: Database, places: list[_Place]) -> None:
+    """Drop each file's versions before the oldest that is named, which gets a snapshot of its own."""
+    oldest: dict[bytes, int] = {}
+    for path, version in places:
+        oldest[path] = min(version, oldest.get(path, version))
+    for path, first, last in database.run("SELECT path, min(id), max(id) FROM versions GROUP BY path"):
+        start = oldest.get(path, last + 1)
+        if first < start <= last:
+            rest_on_own_snapshot(database, path, start)
+        if first < start:
+            database.run("DELETE FROM versions WHERE path = ? AND id < ?", path, start)
 
 
 def _snapshots_under(database: Database, places: Iterable[_Place]) -> set[int]:
-    """The snapshots from which these versions are rebuilt."""
-    by_path = defaultdict(list)
-    for path, version in database.run("SELECT path, version FROM snapshots ORDER BY path, version"):
-        by_path[path].append(version)
-    found = ((by_path[path], bisect_right(by_path[path], version)) for path, version in places)
-    return {versions[count - 1] for versions, count in found if count}
-
-
-def _drop_all_but(database: Database, places: list[_Place], snapshots: set[int]) -> None:
-    """A file needs its versions from the oldest that is named, or the snapshot under that, on."""
-    stored: list[_Place] = database.run("SELECT path, version FROM snapshots").fetchall()
-    oldest: dict[bytes, int] = {}
-    for path, version in [*places, *(place for place in stored if place[1] in snapshots)]:
-        oldest[path] = min(version, oldest.get(path, version))
-    for path, newest in database.run("SELECT path, max(id) FROM versions GROUP BY path").fetchall():
-        database.run("DELETE FROM versions WHERE path = ? AND id < ?", path, oldest.get(path, newest + 1))
-    for _, version in stored:
-        if version not in snapshots:
-            database.run("DELETE FROM snapshots WHERE version = ?", version)
+    """Find the snapshots from which these versions are rebuilt."""
+    # No patches lead across a version that has none, so nothing older than that one is of use.
+    query = """SELECT path, version FROM snapshots
+        UNION SELECT path, id FROM versions WHERE patches IS NULL ORDER BY 1, 2"""
+    starts = defaultdict(list)
+    for path, version in database.run(query):
+        starts[path].append(version)
+    found = set()
+    for path, version in places:
+        if count := bisect_right(starts[path], version):
+            found.add(starts[path][count - 1])
+    return found
 
 
 def _evict(database: Database, snapshots: set[int], *, down_to: int) -> None:
-    """The oldest first, while the state is too large and these take more than `down_to` bytes."""
+    """Delete snapshots, the oldest first, while the state is too large and they take over `down_to` bytes."""
     rows = database.run("SELECT version, length(data) FROM snapshots ORDER BY version").fetchall()
     sizes = {version: size for version, size in rows if version in snapshots}
     total = sum(sizes.values())
@@ -91,6 +115,7 @@ def _evict(database: Database, snapshots: set[int], *, down_to: int) -> None:
 
 
 def _drop_oldest_version(database: Database) -> bool:
+    """Drop it with the edits that need it. Pending edits and the last edit or rollback are spared."""
     protected = """SELECT min(oldest_version) FROM (
         SELECT oldest_version FROM events WHERE pending OR position = (SELECT max(position) FROM events)
         UNION ALL SELECT oldest_version FROM undone WHERE position = (SELECT max(position) FROM undone)

@@ -1,13 +1,14 @@
 """Shows, undoes, redoes and forgets edits."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Literal
 
 from betools.calls.declaration import tool
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
+from betools.history.forgetting import forget_edits
 from betools.history.reversing import reverse
 from betools.history.selecting import is_reachable, to_redo, to_roll_back, undoable
 from betools.history.total_diff import capped_diff, total_diff
@@ -18,7 +19,6 @@ from betools.requests import Count, Id, StrPath
 from betools.results.history import Snapshot, TrxResult
 from betools.session.session import Session
 from betools.state.history import Event
-from betools.state.pruning import sweep
 
 _SNAPSHOTS_SHOWN = 20
 _UNDONE_SHOWN = 5
@@ -63,18 +63,25 @@ def trx(
     if file and action != "diff":
         raise ArgumentError(say("trx.foreign_argument", name="file", action=action))
     if action == "status":
-        history = session.store.history
-        undone = [_describe(session, each.event) for each in history.undone_newest_first()]
-        return TrxResult(
-            snapshots=[_describe(session, each) for each in history.newest_first()], undone=undone
-        )
+        return _status(session)
     if action == "commit":
-        return _commit(session, step, preview=preview)
+        if step is not None:
+            session.warn(say("trx.commit_step"))
+        return TrxResult(committed=forget_edits(session, preview=preview), preview=preview)
     if step is not None and (step < 1 or (event_id and step > 1)):
         raise ArgumentError(say("trx.step"))
     if action == "diff":
         return _diff(session, step, event_id, file)
     return _reverse(session, step or 1, event_id, is_redo=action == "redo", preview=preview)
+
+
+def _status(session: Session) -> TrxResult:
+    def visible(events: Iterable[Event]) -> list[Snapshot]:
+        return [_describe(session, each) for each in events if is_reachable(session, each)]
+
+    history = session.store.history
+    undone = [each.event for each in history.undone_newest_first()]
+    return TrxResult(snapshots=visible(history.newest_first()), undone=visible(undone))
 
 
 def _reverse(session: Session, step: int, event_id: str | None, *, is_redo: bool, preview: bool) -> TrxResult:
@@ -94,7 +101,10 @@ def _reverse(session: Session, step: int, event_id: str | None, *, is_redo: bool
 
 
 def _diff(session: Session, step: int | None, event_id: str | None, file: StrPath | None) -> TrxResult:
-    events = [each for each in undoable(session, step, event_id) if event_id or is_reachable(session, each)]
+    chosen = undoable(session, step, event_id)
+    events = [each for each in chosen if event_id or is_reachable(session, each)]
+    if len(events) < len(chosen):
+        session.warn(say("trx.diff_unreachable", count=len(chosen) - len(events)))
     path = None
     if file:
         named = Addresses(session).entry(os.fspath(file).rstrip(f"/{os.sep}") or os.sep)
@@ -103,18 +113,6 @@ def _diff(session: Session, step: int | None, event_id: str | None, file: StrPat
         path = named.path if named.path in known else session.fs.resolve(named.name)
     diff = total_diff(session, events[::-1], path)
     return TrxResult(snapshots=[_describe(session, each) for each in events] if diff else [], diff=diff)
-
-
-def _commit(session: Session, step: int | None, *, preview: bool) -> TrxResult:
-    store = session.store
-    if step is not None:
-        session.warn(say("trx.commit_step"))
-    with store.database.transaction(durable=True):
-        count = len(store.history.newest_first())
-        if not preview:
-            store.history.forget_all()
-    sweep(store.database)
-    return TrxResult(committed=count, preview=preview)
 
 
 def _describe(session: Session, event: Event) -> Snapshot:

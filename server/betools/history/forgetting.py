@@ -1,0 +1,45 @@
+"""The action `commit`: forgets edits, their chips, and the content that they replaced."""
+
+import os
+
+from betools.commit.disk import read_stored
+from betools.errors import EditError
+from betools.history.selecting import is_callers
+from betools.session.privacy import is_secret
+from betools.session.session import Session
+from betools.state.forgetting import OnDisk, forget_contents, newest_versions
+from betools.state.pruning import sweep
+from betools.text.document import digest_of
+
+
+def forget_edits(session: Session, *, preview: bool) -> int:
+    """Forget the caller's edits, done or undone, and return how many of them were done."""
+    store = session.store
+    done = [each for each in store.history.newest_first() if is_callers(session, each.owner)]
+    if preview:
+        return len(done)
+    undone = [each.event for each in store.history.undone_newest_first()]
+    events = [*done, *(each for each in undone if is_callers(session, each.owner))]
+    versions = newest_versions(store.database, {entry.path for event in events for entry in event.files})
+    files = {path: _on_disk(session, os.fsdecode(path), newest) for path, newest in versions.items()}
+    with store.database.transaction(durable=True):
+        for event in events:
+            store.database.run("DELETE FROM events WHERE id = ? AND NOT pending", event.id)
+            store.database.run("DELETE FROM undone WHERE id = ?", event.id)
+        # The chip of a failed call belongs to no edit, and may be the only copy of its text.
+        for chip_id, chip in store.chips.newest_first():
+            if chip.reason == "deleted" and is_callers(session, chip.owner):
+                store.chips.forget(chip_id)
+        forget_contents(store.database, files)
+    sweep(store.database, erases=True)
+    return len(done)
+
+
+def _on_disk(session: Session, path: str, newest_version: int) -> OnDisk:
+    digest: bytes | None
+    try:
+        stored = read_stored(session.fs, session.fs.resolve_entry(path))
+        digest = digest_of(stored.data) if stored else b""
+    except (OSError, EditError):
+        digest = None
+    return OnDisk(digest, not is_secret(path), newest_version)
