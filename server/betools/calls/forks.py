@@ -10,7 +10,7 @@ import time
 from functools import cached_property
 
 from betools.calls.library import living_sessions, making_sessions
-from betools.fs import locks
+from betools.fs import descriptors, locks
 from betools.session.session import Session
 from betools.state.database import close_all_for_fork, resume_all_after_fork
 
@@ -28,11 +28,11 @@ def before() -> None:
         if session.turn.acquire(timeout=max(0, deadline - time.monotonic())):
             _paused.append(session)
     close_all_for_fork()
-    locks.opening.acquire()
+    descriptors.opening.acquire()
 
 
 def after_in_parent() -> None:
-    locks.opening.release()
+    descriptors.opening.release()
     resume_all_after_fork()
     while _paused:
         _paused.pop().turn.release()
@@ -42,6 +42,7 @@ def after_in_parent() -> None:
 def after_in_child() -> None:
     """Free what the parent's other threads held, since they do not exist here."""
     locks.close_inherited()
+    descriptors.close_inherited()
     abandoned = [session for session in living_sessions if session not in _paused]
     for session in abandoned:
         session.turn = threading.RLock()

@@ -3,7 +3,6 @@
 import os
 import stat
 import sys
-import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,14 +10,13 @@ from contextvars import ContextVar
 from functools import partial
 
 from betools.errors import ConflictError
+from betools.fs.descriptors import open_to_read, opening, release
 from betools.limits import LOCK_SECONDS
 from betools.messages import say
 
 confirm_wanted: ContextVar[Callable[[], None]] = ContextVar("confirm_wanted", default=lambda: None)
 """Called during a wait for a lock. It raises to end the wait, as for a call that was cancelled."""
 
-opening = threading.RLock()
-"""Held while a descriptor is opened or closed, and during a fork."""
 _descriptors: dict[object, int] = {}
 """Those that hold a lock or wait for one."""
 
@@ -128,7 +126,7 @@ else:
         # Not the descriptor itself, whose number may mean another file once a child has closed it.
         key = object()
         with opening:
-            descriptor = _descriptors[key] = os.open(target, os.O_RDONLY | os.O_NONBLOCK)
+            descriptor = _descriptors[key] = open_to_read(target)
         try:
             yield descriptor
         finally:
@@ -137,4 +135,4 @@ else:
                     # Closing alone would leave the lock to a child that was forked from C.
                     with suppress(OSError):
                         fcntl.flock(descriptor, fcntl.LOCK_UN)
-                    os.close(descriptor)
+                    release(descriptor)
