@@ -136,7 +136,6 @@ def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], 
     )
     commit.publish(event)
 
-    session.has_edited = True
     if chip:
         session.warn(say("chip.deleted", chip=chip))
     for file, change, is_text_edit, *_ in outcome.files:

@@ -23,13 +23,14 @@ def test_a_server_that_has_edited_undoes_only_its_own(project):
     assert tree(project) == {}
 
 
-def test_a_new_server_and_the_library_take_the_last_edit(project):
+def test_the_library_takes_the_last_edit_and_a_new_server_none(project):
     agent = Agent()
     for name in "abc":
         agent("write", file=name, content=name)
-    Agent()("trx", action="rollback")
+    with pytest.raises(betools.NotFoundError, match="event_id"):
+        Agent()("trx", action="rollback")
     betools.trx("rollback")
-    assert tree(project) == {"a": b"a"}
+    assert tree(project) == {"a": b"a", "b": b"b"}
 
 
 def test_redo_brings_back_ones_own_last_rollback_whole(project):

@@ -40,7 +40,7 @@ class Undoing(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.agents, self.has_edited = [Agent(), Agent()], set()
+        self.agents = [Agent(), Agent()]
         self.agents[0]("trx", action="commit")
         Path(".git/refs/stash").unlink(missing_ok=True)
         shutil.rmtree(".git/logs", ignore_errors=True)
@@ -78,7 +78,6 @@ class Undoing(RuleBasedStateMachine):
         self.order[place:place] = added
         self.alive = self.alive - set(removed) | set(added)
         self.done.append(Made(result.event_id, agent, frozenset(removed), frozenset(added)))
-        self.has_edited.add(agent)
         self.is_newest_untouched = True
 
     def reverse(self, agent, made, action, **arguments):
@@ -106,7 +105,7 @@ class Undoing(RuleBasedStateMachine):
     @precondition(lambda self: self.done)
     @rule(agent=agents)
     def undo_ones_own(self, agent):
-        own = [each for each in self.done if each.agent == agent or agent not in self.has_edited]
+        own = [each for each in self.done if each.agent == agent]
         if own:
             self.reverse(agent, own[-1], "rollback")
         else:

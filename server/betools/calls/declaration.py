@@ -15,7 +15,7 @@ from betools.calls.library import session_for
 from betools.calls.parameters import parameters_of
 from betools.commit.recovery import recover
 from betools.errors import ArgumentError, EditError, TooLargeError, os_errors
-from betools.fs import locks
+from betools.fs import descriptors, locks
 from betools.fs.base import FileSystem
 from betools.limits import ARGUMENT_DEPTH
 from betools.locate.chips import meant_by
@@ -72,6 +72,7 @@ class Tool:
                 raise
             finally:
                 locks.confirm_wanted.reset(waiting)
+                descriptors.close_unlocked()
                 session.warnings.take()
             return result
 

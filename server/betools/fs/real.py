@@ -1,6 +1,7 @@
 """The machine's files, whole or confined to some folders."""
 
 import errno
+import io
 import os
 import stat
 import sys
@@ -9,15 +10,15 @@ from contextlib import AbstractContextManager, suppress
 from typing import BinaryIO
 
 from betools.errors import InvalidError, NotFoundError, OutsideRootError, TooLargeError
-from betools.fs import durable
+from betools.fs import descriptors, durable
 from betools.fs.base import LINK_MODE, FileSystem, Kind
 from betools.fs.locks import lock_files
 from betools.fs.repositories import checkout_of
+from betools.fs.state_files import refuse_state_file
 from betools.limits import FILE_BYTES, MIB
 from betools.messages import say
 
 _PIECE_BYTES = 64 * 1024
-_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class RealFileSystem(FileSystem):
@@ -34,7 +35,9 @@ class RealFileSystem(FileSystem):
     def resolve(self, name: str) -> str:
         if name.startswith("~/"):
             name = os.path.expanduser(name)
-        return os.path.realpath(os.path.join(self._folder, name))
+        path = os.path.realpath(os.path.join(self._folder, name))
+        refuse_state_file(path)
+        return path
 
     def resolve_entry(self, name: str) -> str:
         folder, last = os.path.split(name)
@@ -62,7 +65,7 @@ class RealFileSystem(FileSystem):
         if status.st_size > FILE_BYTES:
             raise TooLargeError(say("file.too_large", file=path, limit=FILE_BYTES // MIB))
         # A file object would double the time that a search spends on reading.
-        descriptor = os.open(path, _READING)
+        descriptor = descriptors.open_to_read(path)
         try:
             data = os.read(descriptor, status.st_size + 1)
             if len(data) != status.st_size:
@@ -70,13 +73,14 @@ class RealFileSystem(FileSystem):
                     data += file.readall()
             return data
         finally:
-            os.close(descriptor)
+            descriptors.release(descriptor)
 
     def stream(self, path: str) -> BinaryIO:
         self._readable_status(path)
-        return open(path, "rb")
+        return io.BufferedReader(descriptors.Reader(path))
 
     def _readable_status(self, path: str) -> os.stat_result:
+        refuse_state_file(path)
         status = os.stat(path)
         self._check_read(path, status)
         if stat.S_ISDIR(status.st_mode):
@@ -91,7 +95,7 @@ class RealFileSystem(FileSystem):
     def peek(self, path: str, size: int) -> bytes:
         if not os.path.isfile(path):
             return b""
-        with open(path, "rb", buffering=0) as file:
+        with descriptors.Reader(path) as file:
             return file.read(size)
 
     def holds(self, path: str, data: bytes) -> bool:
@@ -99,7 +103,7 @@ class RealFileSystem(FileSystem):
         if not os.path.isfile(path):
             return False
         position = 0
-        with open(path, "rb", buffering=0) as file:
+        with descriptors.Reader(path) as file:
             while piece := file.read(_PIECE_BYTES):
                 if not data.startswith(piece, position):
                     return False

@@ -12,7 +12,7 @@ from betools.fs.base import FileSystem
 from betools.limits import LINE_CHARACTERS, REPLY_WARNINGS
 from betools.messages import say
 from betools.session.files import FileName, Files, Source
-from betools.session.privacy import Privacy
+from betools.session.privacy import Privacy, is_secret
 from betools.session.seen import SeenContents
 from betools.session.worker_link import WorkerLink
 from betools.state.database import database_path
@@ -66,8 +66,8 @@ class Session:
         self.turn = threading.RLock()
         self.files = Files(fs)
         self.parser = WorkerLink(host)
-        self.owner = os.urandom(8).hex()
-        self.has_edited = False
+        self.owner = f"{host}:{os.urandom(8).hex()}"
+        """Marks the edits, chips and checkpoints of this session, and says what kind of caller it was."""
         self.doubts_base = False
         """Whether relative names start at a folder that the caller may not expect."""
         self.seen = SeenContents(keeps_track=host == "server")
@@ -103,7 +103,9 @@ class Session:
         store = self.store
         try:
             with store.database.transaction():
-                view = store.views.issue(store.timeline.observe(source.path, source.document))
+                # A secret that is only read is not copied. Its view cannot follow another program's change.
+                record = store.timeline.identify if is_secret(source.path) else store.timeline.observe
+                view = store.views.issue(record(source.path, source.document))
                 self.note_shown(source, shown)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
