@@ -24,6 +24,7 @@ COLUMNS = {
     "quiet": "Valid files with no alarm",
     "found": "Deleted brackets found by balance",
     "edit": "Reported after the edit",
+    "agree": "Balance agrees with the edit's check",
     "survive": "Other ranges still equal",
 }
 TARGETS = {"ranges": 0.99, "quiet": 0.99, "found": 0.95}

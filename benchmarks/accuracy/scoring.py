@@ -1,5 +1,6 @@
 """Holds the syntax engine against an oracle."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ from betools.structure.results import ByteEdit
 from betools.structure.syntax import Syntax
 
 DELETIONS_PER_FILE = 3
+_WORD_OR_MARK = re.compile(rb"\w+|[!-~]")
 
 
 class Score:
@@ -27,14 +29,24 @@ class Score:
     def add(self, truths: Iterable[Truth], random: Random) -> None:
         for truth in truths:
             data = truth.path.read_bytes()
-            syntax = Syntax(truth.path.name, data)
+            syntax = Syntax(str(truth.path), data)
             found = _ranges(syntax)
             for lines in truth.functions:
                 self.count("ranges", lines in found, f"{truth.path} {lines}")
             faults = _fault_lines(syntax)
             self.count("quiet", not faults, f"{truth.path} {faults[:5]}")
+            self._garble(truth, data, syntax, Random(len(data)))
             for offset in random.sample(truth.brackets, min(DELETIONS_PER_FILE, len(truth.brackets))):
                 self._delete(truth, data, syntax, offset, len(faults))
+
+    def _garble(self, truth: Truth, data: bytes, syntax: Syntax, random: Random) -> None:
+        """Delete a few words or marks. Wherever the check after the edit objects, `balance` must too."""
+        pieces = [found.span() for found in _WORD_OR_MARK.finditer(data)]
+        for start, end in random.sample(pieces, min(DELETIONS_PER_FILE, len(pieces))):
+            damaged = data[:start] + data[end:]
+            if syntax.after_edit(damaged, [ByteEdit(start, end, start)])[1].problems:
+                agrees = bool(_fault_lines(Syntax(str(truth.path), damaged)))
+                self.count("agree", agrees, f"{truth.path} {data[start:end]!r} at {start}")
 
     def _delete(self, truth: Truth, data: bytes, syntax: Syntax, offset: int, false_alarms: int) -> None:
         line = data.count(b"\n", 0, offset) + 1
@@ -42,7 +54,7 @@ class Score:
         damaged = data[:offset] + data[offset + 1 :]
         _, check = syntax.after_edit(damaged, [ByteEdit(offset, offset + 1, offset)])
         self.count("edit", bool(check.problems), where)
-        fresh = Syntax(truth.path.name, damaged)
+        fresh = Syntax(str(truth.path), damaged)
         self.count("found", len(_fault_lines(fresh)) > false_alarms, where)
         if others := {(start, end) for start, end in truth.functions if not start <= line <= end}:
             self.tried["survive"] += len(others)
@@ -54,5 +66,4 @@ def _ranges(syntax: Syntax) -> set[tuple[int, int]]:
 
 
 def _fault_lines(syntax: Syntax) -> list[int]:
-    balance = syntax.balance(False)
-    return [each.line for each in balance.unbalanced] + [each.line for each in balance.quote_warnings]
+    return [each.line for each in syntax.balance().errors]

@@ -26,7 +26,7 @@ def shown(fs, address, **options):
 
 
 def text(fs, name):
-    return fs.read(fs.resolve(name)).decode()
+    return fs[name].decode()
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from itertools import count
 import pytest
 
 from betools.structure.base import clock
-from betools.structure.results import EditCheck, GaveUp
-from betools.structure.syntax import MOST_FAULTS, Syntax
+from betools.structure.results import MOST_PROBLEMS, EditCheck, GaveUp
+from betools.structure.syntax import Syntax
 from tests.structure.helpers import replacing
 
 FUNCTION = b"def f():\n    return g(1)\n\n"
@@ -39,7 +39,7 @@ def test_a_check_that_takes_too_long_is_skipped(monkeypatch):
 
 
 def test_the_list_of_faults_is_bounded():
-    assert len(Syntax("a.js", b"(" * 5000).balance(False).unbalanced) == MOST_FAULTS
+    assert len(Syntax("a.js", b"(" * 5000).balance(False).unbalanced) == MOST_PROBLEMS
 
 
 def test_deep_nesting_needs_no_recursion():

@@ -1,7 +1,7 @@
 """The results of the tools that show files and their syntax."""
 
 from betools.results.base import Result
-from betools.structure.results import Matched, QuoteWarning, Symbol, Unbalanced
+from betools.structure.results import Matched, Problem, QuoteWarning, Symbol, Unbalanced
 
 
 class ReadResult(Result, kw_only=True):
@@ -36,6 +36,8 @@ class BalanceResult(Result, kw_only=True):
     balanced: bool
     unbalanced: list[Unbalanced]
     quote_warnings: list[QuoteWarning]
+    errors: list[Problem] = []
+    """All that the check after an edit would report, the brackets and quotes above included."""
     matched: list[Matched] | None
     """None unless `verbose`."""
     checked: bool = True

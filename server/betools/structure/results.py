@@ -4,7 +4,8 @@ from typing import Literal
 
 import msgspec
 
-ProblemKind = Literal["unclosed", "unopened", "quote", "syntax", "duplicate"]
+ProblemKind = Literal["unclosed", "unopened", "quote", "syntax", "duplicate", "comment", "conflict"]
+MOST_PROBLEMS = 100
 
 
 class Symbol(msgspec.Struct, frozen=True):
@@ -67,7 +68,7 @@ class Balance(msgspec.Struct, frozen=True):
     checked: bool
     """False where the file's syntax is unknown, or is a template's."""
     errors: list[Problem]
-    """In YAML and TOML, which have few brackets: what else is wrong."""
+    """All that is wrong, as the check after an edit words it."""
 
 
 class EditCheck(msgspec.Struct, frozen=True):

@@ -19,8 +19,10 @@ from betools.structure.definitions.definition import (
 from betools.structure.languages import BY_NAME, Language, Trait, is_never_checked, language_of
 from betools.structure.readers.choice import read_as
 from betools.structure.readers.reading import Reading
+from betools.structure.recheck.conflicts import conflict_markers
 from betools.structure.recheck.damage import Damage
 from betools.structure.results import (
+    MOST_PROBLEMS,
     Balance,
     ByteEdit,
     EditCheck,
@@ -39,13 +41,13 @@ from betools.text.line_index import LineIndex
 QUESTION_SECONDS = 10.0
 CHECK_SECONDS = 2.0
 PREPARE_SECONDS = 1.3
-MOST_FAULTS = 100
 _BLOCK_NAME_BYTES = 60
 _PROBLEM_KINDS: dict[Role, ProblemKind] = {
     Role.OPEN: "unclosed",
     Role.CLOSE: "unopened",
     Role.QUOTE: "quote",
     Role.DUPLICATE: "duplicate",
+    Role.COMMENT: "comment",
 }
 
 
@@ -164,7 +166,7 @@ class Syntax:
         else:
             faults = self._reading.faults()
         placed = [
-            (each, self._line_at(each.start), self._column_at(each.start)) for each in faults[:MOST_FAULTS]
+            (each, self._line_at(each.start), self._column_at(each.start)) for each in faults[:MOST_PROBLEMS]
         ]
         return Balance(
             [
@@ -175,7 +177,10 @@ class Syntax:
             [QuoteWarning(each.symbol, line, col) for each, line, col in placed if each.role is Role.QUOTE],
             matched,
             self._reading.is_understood(),
-            [] if faults else self._problems(self._reading.errors()),
+            [
+                *conflict_markers(self._name, self.data),
+                *self._problems(Damage(faults) if faults else self._reading.errors()),
+            ],
         )
 
     @time_limit(QUESTION_SECONDS)
@@ -289,8 +294,8 @@ class Syntax:
     def _problems(self, damage: Damage) -> list[Problem]:
         # After an unclosed quote, other faults are only its echo.
         faults = [each for each in damage.faults if each.role is Role.QUOTE] or damage.faults
-        found = [(_PROBLEM_KINDS[each.role], each.symbol, each.start) for each in faults[:MOST_FAULTS]]
-        found += [("syntax", "", offset) for offset in damage.syntax_errors[:MOST_FAULTS]]
+        found = [(_PROBLEM_KINDS[each.role], each.symbol, each.start) for each in faults[:MOST_PROBLEMS]]
+        found += [("syntax", "", offset) for offset in damage.syntax_errors[:MOST_PROBLEMS]]
         last_byte = len(self.data) - 1
         return [
             Problem(kind, symbol, self._line_at(max(0, min(offset, last_byte))))

@@ -1,4 +1,4 @@
-"""Finds unmatched brackets, quotes and tags."""
+"""Checks the syntax of a whole file."""
 
 import os
 from collections.abc import Iterator
@@ -14,13 +14,15 @@ from betools.replies.reporting import problem_text
 from betools.requests import StrPath
 from betools.results.reading import BalanceResult
 from betools.session.session import Session
+from betools.structure.results import MOST_PROBLEMS
 
-_PROBLEMS_LISTED = 500
+_LISTED_WITH_COLUMNS = ("unclosed", "unopened", "quote")
 
 
 def _rows(result: BalanceResult, style: Style) -> Iterator[str]:
     if result.balanced:
         yield say("result.balanced")
+    yield from (problem_text(each) for each in result.errors if each.kind not in _LISTED_WITH_COLUMNS)
     for each in result.unbalanced:
         yield say(
             "result.unbalanced", line=each.line, col=each.col, symbol=each.symbol, expected=each.expected
@@ -40,7 +42,7 @@ def balance(
     encoding: str | None = None,
     fs: FileSystem | None = None,
 ) -> BalanceResult:
-    """The brackets, quotes and tags of a whole file that lack their partner."""
+    """Check a whole file for syntax errors, conflict markers, and unmatched brackets, quotes and tags."""
     address = Addresses(session).parse(os.fspath(file))
     name = address.file.name
     if address.numbers or address.target:
@@ -49,16 +51,18 @@ def balance(
         found = session.parser.syntax(session.open(address.file, encoding)).balance(verbose)
     if not found.checked:
         session.warn(say("structure.unchecked", file=name))
-    for problem in found.errors:
-        session.warn(problem_text(problem))
     if len(found.matched or ()) > session.budget.page_lines:
         session.warn(say("structure.cut", count=session.budget.page_lines))
-    if max(len(found.unbalanced), len(found.quote_warnings)) > _PROBLEMS_LISTED:
-        session.warn(say("structure.cut_problems", count=_PROBLEMS_LISTED))
+    if (
+        len(found.unbalanced) + len(found.quote_warnings) >= MOST_PROBLEMS
+        or len(found.errors) >= MOST_PROBLEMS
+    ):
+        session.warn(say("structure.cut_problems", count=MOST_PROBLEMS))
     return BalanceResult(
-        balanced=not (found.unbalanced or found.quote_warnings or found.errors),
-        unbalanced=found.unbalanced[:_PROBLEMS_LISTED],
-        quote_warnings=found.quote_warnings[:_PROBLEMS_LISTED],
+        balanced=not found.errors,
+        unbalanced=found.unbalanced,
+        quote_warnings=found.quote_warnings,
+        errors=found.errors,
         matched=found.matched and found.matched[: session.budget.page_lines],
         checked=found.checked,
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 
 from betools.structure.languages import is_never_checked
+from betools.structure.recheck.conflicts import conflict_markers
 from betools.structure.recheck.excerpts import excerpts_around
 from betools.structure.results import ByteEdit, EditCheck, GaveUp
 from betools.worker.channel import WorkerLost
@@ -50,7 +51,8 @@ class Checks:
             check = EditCheck([], "skipped") if parts is None else self._gather(edited.after, parts, is_whole)
             if check.depth != "full" and len(edited.after.data) > SMALL_BYTES:
                 self._too_slow[edited.after.path] = edited.after.identity
-            checks.append(check)
+            markers = conflict_markers(edited.after.path, edited.after.data)
+            checks.append(replace(check, problems=[*markers, *check.problems]) if markers else check)
         return checks
 
     def _is_whole(self, edited: Edited) -> bool:

@@ -1,15 +1,17 @@
 """English messages about the syntax check."""
 
 MESSAGES = {
-    "tool.balance": "Find unmatched brackets, quotes and tags.",
+    "tool.balance": "Check a file's syntax, brackets and conflict markers. Edits do this too.",
     "arg.balance.verbose": "list pairs too",
-    "summary.balance": "Find unmatched brackets, quotes and tags.",
+    "summary.balance": "Check a file's syntax, brackets and conflict markers.",
     "flag.verbose": "list the matched pairs too",
     "balance.unclosed": "line {line}: {symbol} is not closed",
     "balance.unopened": "line {line}: {symbol} closes nothing",
     "balance.quote": "line {line}: the quote {symbol} is not closed",
     "balance.syntax": "line {line}: syntax error",
     "balance.duplicate": "line {line}: the key {symbol} appears twice",
+    "balance.comment": "line {line}: JSON allows no comments",
+    "balance.conflict": "line {line}: conflict marker {symbol}",
     "balance.partial": "large file: only the edited lines were checked",
     "balance.skipped": "the syntax check was skipped",
     "syntax.gave_up.size": "{file} is too large to parse. Use line numbers or a marker.",
@@ -19,7 +21,7 @@ MESSAGES = {
     "structure.no_tag": "No element encloses {file}:{line}.",
     "structure.whole_file": "balance checks a whole file. Give {file} without a range.",
     "structure.cut": "Only the first {count} matched pairs are listed.",
-    "structure.cut_problems": "Only the first {count} problems are listed.",
+    "structure.cut_problems": "Only the first {count} problems are listed. Fix them, and check again.",
     "structure.unchecked": "The syntax of {file} is not checked: its language is unknown, or it is a template.",
     "result.balanced": "balanced",
     "result.unbalanced": "{line}:{col} {symbol} lacks {expected}",

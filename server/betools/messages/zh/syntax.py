@@ -1,15 +1,17 @@
 """Chinese messages about the syntax check."""
 
 MESSAGES = {
-    "tool.balance": "找不配对的括号、引号、标签。",
+    "tool.balance": "检查文件的语法、括号和冲突标记。编辑后也会自动检查。",
     "arg.balance.verbose": "也列出配对",
-    "summary.balance": "查找不配对的括号、引号和标签。",
+    "summary.balance": "检查文件的语法、括号和冲突标记。",
     "flag.verbose": "同时列出已配对的符号",
     "balance.unclosed": "第 {line} 行：{symbol} 未闭合",
     "balance.unopened": "第 {line} 行：{symbol} 没有对应的开头",
     "balance.quote": "第 {line} 行：引号 {symbol} 未闭合",
     "balance.syntax": "第 {line} 行：语法错误",
     "balance.duplicate": "第 {line} 行：键 {symbol} 重复",
+    "balance.comment": "第 {line} 行：JSON 不允许注释",
+    "balance.conflict": "第 {line} 行：冲突标记 {symbol}",
     "balance.partial": "文件很大，只检查了改动的行",
     "balance.skipped": "已跳过语法检查",
     "syntax.gave_up.size": "{file} 太大，无法解析。请改用行号或 marker。",
@@ -19,7 +21,7 @@ MESSAGES = {
     "structure.no_tag": "{file}:{line} 不在任何元素之内。",
     "structure.whole_file": "balance 检查的是整个文件，请去掉 {file} 后面的范围。",
     "structure.cut": "已配对项只列出前 {count} 个。",
-    "structure.cut_problems": "问题只列出前 {count} 个。",
+    "structure.cut_problems": "问题只列出前 {count} 个，修好后请再检查一次。",
     "structure.unchecked": "未检查 {file} 的语法：语言未知，或它是模板。",
     "result.balanced": "全部配对",
     "result.unbalanced": "{line}:{col} {symbol} 缺少 {expected}",

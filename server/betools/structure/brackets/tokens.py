@@ -18,6 +18,8 @@ class Role(Enum):
     """A quote that nothing closes."""
     DUPLICATE = auto()
     """A key that its mapping has already."""
+    COMMENT = auto()
+    """A comment in a format that has none."""
 
 
 class Token(NamedTuple):

@@ -30,9 +30,9 @@ def read_as(language: Language | None, path: str, data: bytes) -> Reading:
 
         return Toml(language, data)
     if language.family == "json":
-        from betools.structure.readers.json import Json
+        from betools.structure.readers.json import JsonWithComments, StrictJson, allows_comments
 
-        return Json(language, data)
+        return (JsonWithComments if allows_comments(path) else StrictJson)(language, data)
     from betools.structure.readers.code import Code
 
     return Code(language, data)

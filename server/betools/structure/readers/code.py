@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import ClassVar
 
 from tree_sitter import Node, Tree
 
@@ -15,7 +16,7 @@ from betools.structure.brackets.dialects import (
     on_uneven_lines,
 )
 from betools.structure.brackets.from_lexer import lex, lexer_named
-from betools.structure.brackets.from_tree import stops_short, tokens_under
+from betools.structure.brackets.from_tree import errors_under, stops_short, tokens_under
 from betools.structure.brackets.pairing import Pair, Pairing, pair
 from betools.structure.brackets.quotes import runaway_quote
 from betools.structure.brackets.repair import Repair
@@ -26,6 +27,13 @@ from betools.structure.definitions.search import definitions_in, qualified, vari
 from betools.structure.languages import Language, Trait
 from betools.structure.readers.reading import Reading
 from betools.structure.recheck.damage import Damage
+from betools.structure.recheck.indentation import misindented
+from betools.structure.recheck.misreadings import (
+    Respelling,
+    is_vouched_for,
+    respelled,
+    sure_among_macros,
+)
 from betools.structure.recheck.regions import regions_of
 from betools.structure.recheck.touched_statements import stays_sound
 from betools.structure.recheck.whole_tree import Parsed, damage_between
@@ -35,6 +43,8 @@ _MOST_REPAIRS = 20
 
 
 class Code(Reading):
+    _MORE_RESPELLINGS: ClassVar[Sequence[Respelling]] = ()
+
     def __init__(self, language: Language, data: bytes, tree: Tree | None = None) -> None:
         """`tree` is an earlier version's, told of the edits since. It is parsed again when needed."""
         self._language = language
@@ -155,7 +165,35 @@ class Code(Reading):
         if tree and stays_sound(tree.root_node, self.data, data, regions, self._language):
             return after, Damage()
         versions = Parsed(self.data, self._root), Parsed(data, after._root)
-        return after, damage_between(*versions, regions, self._language)
+        damage = damage_between(*versions, regions, self._language)
+        if damage.syntax_errors and not after._suspects:
+            return after, Damage()
+        return after, damage
+
+    def errors(self) -> Damage:
+        suspects = self._suspects
+        if Trait.PREPROCESSOR in self._language.traits:
+            suspects = sure_among_macros(self._root(), self.data, suspects, self._language.name)
+        return Damage((), [each.start for each in suspects[:1]])
+
+    @cached_property
+    def _suspects(self) -> list[range]:
+        """The syntax errors that no known gap in the grammar explains, the narrowest first."""
+        root, data = self._root(), self.data
+        errors = errors_under(root, lambda _: True)
+        if not errors and Trait.INDENTATION in self._language.traits:
+            offset = misindented(root, data, range(len(data)))
+            errors = [] if offset is None else [range(offset, offset)]
+        if not errors or is_vouched_for(data, self._language.name):
+            return []
+        return errors_under(self._respelled_root, lambda _: True) if root.has_error else errors
+
+    @cached_property
+    def _respelled_root(self) -> Node:
+        """The tree of a copy in which valid code is spelled so that the grammar accepts it."""
+        root, language = self._root(), self._language
+        text = respelled(self.data, language.name, self._MORE_RESPELLINGS) if root.has_error else self.data
+        return root if text == self.data else parse(language.grammar, text).root_node
 
 
 def _fault_count(pairing: Pairing) -> int:

@@ -20,6 +20,7 @@ from betools.structure.results import ByteEdit
 _BLOCK_BOUNDARY = re.compile(rb"</?(?:script|style)|<!|-->|\]\]>", re.IGNORECASE)
 _LIKELY_BLOCK = re.compile(rb"<(script|style)\b(?:[^<]++|<(?!/\1))*+", re.IGNORECASE)
 _MARK = re.compile(rb"""</?[^\s<>/]*|/?>|\{(?:[#/]\w+)?|["'}]""")
+_SERVER_TAG = re.compile(rb"\{[{%#]|<[%?]|\$\{")
 _TEMPLATE_BLOCK = re.compile(rb"\{[#/]\w+")
 
 Block = tuple[Embedded, Reading]
@@ -92,6 +93,14 @@ class Markup(Reading):
             pairs += (each.moved(span.start) for each in inner.pairs)
             faults += (each.moved(span.start) for each in inner.faults)
         return Pairing(pairs, sorted(faults, key=lambda token: token.start))
+
+    def errors(self) -> Damage:
+        damage = Damage()
+        for (_, span), block in self._blocks():
+            # A server fills such a script in before any browser reads it.
+            if not (self._language.name == "html" and _SERVER_TAG.search(block.data)):
+                damage = damage.plus(block.errors().moved(span.start))
+        return damage
 
     def edited(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple[Reading, Damage]:
         after = Markup(self._language, data, self._read)

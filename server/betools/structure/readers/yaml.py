@@ -8,10 +8,11 @@ from tree_sitter import Node, Tree
 from betools.structure.base.clock import check_time
 from betools.structure.base.spans import Spans
 from betools.structure.brackets.from_tree import errors_under
-from betools.structure.brackets.tokens import Role, Token
-from betools.structure.definitions.keys import YAML_MAPPINGS, Key, key_text, yaml_keys
+from betools.structure.brackets.tokens import Token
+from betools.structure.definitions.keys import YAML_MAPPINGS, Key, yaml_keys
 from betools.structure.readers.config import Config
 from betools.structure.recheck.damage import Damage
+from betools.structure.recheck.repeats import repeated_keys
 from betools.structure.results import GaveUp
 
 _MOST_LINES = 32_767
@@ -19,7 +20,6 @@ _MOST_LINES = 32_767
 _ANCHOR = re.compile(rb"&([^\s,\[\]{}]+)")
 _ALIAS = re.compile(rb"\*([\w.-]+)")
 _GAP = re.compile(rb"(?:\s|#.*)*+")
-_NOT_STRINGS = ("integer_scalar", "float_scalar", "boolean_scalar", "null_scalar")
 
 
 class Yaml(Config):
@@ -74,19 +74,7 @@ class Yaml(Config):
         while stack:
             check_time()
             node = stack.pop()
-            children = node.named_children
-            stack += [child for child in children if near.touch(*child.byte_range)]
+            stack += [child for child in node.named_children if near.touch(*child.byte_range)]
             if node.type in YAML_MAPPINGS:
-                seen = set()
-                for key in filter(None, (pair.child_by_field_name("key") for pair in children)):
-                    name = key_text(key, self.data)
-                    identity = name, _is_string(key)
-                    # Most readers take several merge keys.
-                    if identity in seen and name != "<<":
-                        yield Token(key.start_byte, key.end_byte, name, Role.DUPLICATE)
-                    seen.add(identity)
-
-
-def _is_string(key: Node) -> bool:
-    leaf = key.named_descendant_for_byte_range(*key.byte_range)
-    return leaf is None or leaf.type not in _NOT_STRINGS
+                # Most readers take several merge keys.
+                yield from (key for key in repeated_keys(node, self.data) if key.name != "<<")

@@ -18,11 +18,9 @@ from betools.structure.brackets.tokens import Token, quote, residue
 from betools.structure.languages import Language, Trait
 from betools.structure.recheck.damage import Damage
 from betools.structure.recheck.indentation import misindented, same_layout
+from betools.structure.recheck.misreadings import MACRO
 from betools.structure.recheck.regions import Region, new_faults, surviving, tags_differ
 
-_MACRO = re.compile(
-    rb"\b[A-Z][A-Z0-9]*_[A-Z0-9_]*\b|\b[A-Z]{3,}\b(?<!NULL)|\b_[_A-Z]|^[ \t]*#|\\\r?$", re.MULTILINE
-)
 _LONE_QUOTE = re.compile(rb"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\\n])*+'|`[^`]*+`|(?://|#).*|(["`])""")
 _VISIBLE = re.compile(rb"\S")
 
@@ -52,7 +50,7 @@ def damage_between(before: Parsed, after: Parsed, regions: Sequence[Region], lan
     if (reshaped or retagged) and (faults := _unpaired(before, after, regions, language)):
         return Damage(faults)
     if Trait.PREPROCESSOR in language.traits and any(
-        _MACRO.search(text_of(after.data, new)) for _, new in regions
+        MACRO.search(text_of(after.data, new)) for _, new in regions
     ):
         return Damage()
     return Damage((), errors[:1])
