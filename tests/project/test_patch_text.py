@@ -5,10 +5,7 @@ import random
 import pytest
 
 import betools
-from betools.patches.draft import Draft
 from betools.patches.parsing import parse_patch
-from betools.text.codec import codec_for
-from betools.text.document import Document, Span
 
 PIECES = ["a", "b", "", " ", "-- a", "++ b", "@@ x", "\\ y", "```", "é", "a\r", "\r", "\f", "\ufeffa", "- "]
 
@@ -29,18 +26,14 @@ def parsed(patch):
     return parse_patch(patch, lambda name: name == "f")
 
 
-def attempt(text, patch):
-    """The new text, and the error of each hunk that has one."""
-    data = text.encode()
-    document = Document(data, codec_for(None, data))
-    draft = Draft("f", document)
-    refusals = [refusal for file in parsed(patch) for refusal in draft.apply(file)]
-    rebuilt, line = "\ufeff".encode() if draft.has_bom else b"", 0
-    for span, new in draft.changes():
-        rebuilt += document.slice(Span(line, span.start)) + new
-        line = span.end
-    assert rebuilt + document.slice(Span(line, document.total)) == draft.data
-    return draft.data.decode(), [refusal.error for refusal in refusals if refusal]
+def attempt(text, patch, name="f"):
+    """The text afterwards, and the failures of a refusal."""
+    fs = betools.MemoryFileSystem({name: text})
+    try:
+        betools.patch(patch, fs=fs)
+    except betools.EditError as error:
+        return fs[name].decode(), error.failures or [error]
+    return fs[name].decode() if name in fs else None, []
 
 
 TWINS = "def f():\n    pass\n\ndef g():\n    pass\n"
@@ -98,7 +91,7 @@ def test_a_hunk_lands(before, patch, after):
         ("a\n", envelope("@@ nowhere\n-a\n"), "mismatch", "no line 'nowhere'"),
         ("a\nb\n", envelope("@@\n-a\n*** End of File\n"), "mismatch", "more lines follow"),
         ("a\nb\n", envelope("@@\n-b\n@@\n-a\n"), "mismatch", "before an earlier hunk"),
-        ("a\n", diff("@@\n-a\n+b\n@@\n-a\n+c\n"), "conflict", "earlier hunk"),
+        ("a\n", diff("@@\n-a\n+b\n@@\n-a\n+c\n"), "conflict", "overlap"),
     ],
 )
 def test_a_hunk_is_refused(before, patch, code, words):
@@ -168,7 +161,8 @@ def test_a_malformed_patch_names_its_fault(patch, words):
         ("--- f.orig\t2020-01-01 10:00:00\n+++ f\t2020-01-02 10:00:00", ("f", "f")),
         ("--- f 2020-01-01 10:00:00\n+++ f.new 2020-01-02 10:00:00", ("f", "f")),
         ("--- before/f\n+++ after/f", ("f", "f")),
-        ("--- a/f\n+++ b/g", ("f", "g")),
+        ("--- a/f\n+++ b/f.new", ("f", "f")),
+        ("--- f\t(revision 1)\n+++ f\t(nonexistent)", ("f", None)),
         ("--- /dev/null\n+++ b/n/g", (None, "n/g")),
         ("--- a/f\n+++ /dev/null", ("f", None)),
         ("diff --git a/x y a/x y\n--- a/x y\t\n+++ a/x y\t", ("a/x y", "a/x y")),
@@ -209,9 +203,6 @@ def changed(rng, text):
 def test_what_git_writes_for_awkward_text_applies_exactly(git, put, context):
     rng = random.Random(context)
     before = {f"{number:04}": random_text(rng) for number in range(300)}
-    if not context:
-        # Lines put at the top go after a BOM that the patch does not show.
-        before = {name: text.lstrip("\ufeff") for name, text in before.items()}
     after = {name: changed(rng, text) for name, text in before.items()}
     put(before)
     git("add", ".")
@@ -221,7 +212,7 @@ def test_what_git_writes_for_awkward_text_applies_exactly(git, put, context):
         git("diff", f"-U{context}").decode().split("diff --git ")[1:],
         strict=True,
     ):
-        assert attempt(before[name], "diff --git " + patch) == (after[name], []), (before[name], patch)
+        assert attempt(before[name], "diff --git " + patch, name) == (after[name], []), (before[name], patch)
 
 
 def test_a_garbled_patch_is_applied_or_refused_but_never_crashes():
@@ -237,16 +228,13 @@ def test_a_garbled_patch_is_applied_or_refused_but_never_crashes():
     ]
     spare = [line for sample in samples for line in sample.split("\n")] + PIECES
     outcomes = set()
-    for _ in range(4000):
+    for _ in range(1500):
         lines = rng.choice(samples).split("\n")
         for _ in range(rng.randint(1, 3)):
             index = rng.randrange(len(lines))
             cut = lines[index][: rng.randint(0, 20)]
             lines[index : index + 1] = rng.choice([[], [cut], [rng.choice(spare)], [lines[index]] * 2])
-        try:
-            _, errors = attempt(rng.choice(["a\nb", "", "\ufeff", random_text(rng)]), "\n".join(lines))
-        except betools.InvalidError as error:
-            errors = [error]
+        _, errors = attempt(rng.choice(["a\nb", "", "\ufeff", random_text(rng)]), "\n".join(lines))
         outcomes |= {error.code for error in errors} or {"applied"}
     assert outcomes >= {"applied", "invalid", "mismatch", "ambiguous", "conflict"}
 

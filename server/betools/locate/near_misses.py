@@ -30,7 +30,7 @@ class NearMisses:
 
     def __init__(self, session: Session, source: Source) -> None:
         self._session, self._source = session, source
-        self._search = LineSearch(source.document)
+        self.search = LineSearch(source.document)
         self._misses_left, self._bytes_left = MISSES_EXPLAINED, _BYTES_SEARCHED
 
     def take_turn(self) -> bool:
@@ -57,7 +57,7 @@ class NearMisses:
             return span
         votes: Counter[int] = Counter()
         for offset, line in enumerate(wanted if len(wanted) > 1 else ()):
-            if line.strip() and len(places := self._search.lines_like(line)) < COMMON:
+            if line.strip() and len(places := self.search.lines_like(line)) < COMMON:
                 votes.update(max(0, place - offset) for place in places)
         start = max(votes, key=lambda each: (votes[each], -abs(each - expected_at)), default=None)
         if start is None and may_be_slow:

@@ -1,1 +1,1 @@
-"""Reading the three patch formats, and placing their hunks in a file. No I/O."""
+"""Parses the three patch formats, and places their hunks on a document. Nothing here touches a file."""

@@ -1,14 +1,23 @@
 """What a patch says, whichever format it came in."""
 
+import re
 from typing import Literal, NamedTuple
 
 from betools.errors import InvalidError
 from betools.messages import say
+from betools.text.git_diff import CUT_MARK
 
 Format = Literal["diff", "envelope", "blocks"]
 
-LINK_MODE = 0o120000
-SUBMODULE_MODE = 0o160000
+_MORE_PATCH = re.compile(
+    r"\s*+(?:\*\*\* (?:Begin Patch\s*$|\w+ File:|Move to:)|[<-]{3,}+ SEARCH|[>+]{3,}+ REPLACE"
+    r"|diff --(?:git|cc|combined) |\+\+\+ \S|@@|\*{15}$|[0-9]+(?:,[0-9]+)?[acd][0-9]+(?:,[0-9]+)?$)"
+    r"|(?:rename|copy) (?:from|to) |(?:old|new|new file|deleted file) mode [0-7]"
+    # With these notices, diff, git and svn tell of a change that they leave out.
+    r"|(?:Binary files|Files|Symbolic links) .* differ$|Binary file .* has changed$|Only in .*: "
+    r"|File .* while file |Submodule .* [0-9a-f]{7,}+\.\.|Cannot display: |Property changes on: "
+    rf"|\s*+{re.escape(CUT_MARK)}"
+)
 
 
 class Line(NamedTuple):
@@ -20,29 +29,34 @@ class Line(NamedTuple):
 
     @classmethod
     def of(cls, sign: str, raw: str) -> "Line":
-        """From a line of the patch that has lost its sign and its LF."""
+        """Read a line of the patch that has lost its sign and its LF."""
         return cls(sign, raw[:-1], "\r\n") if raw.endswith("\r") else cls(sign, raw)
 
 
 class PatchHunk(NamedTuple):
     lines: tuple[Line, ...]
     old_start: int | None = None
-    """The line that `@@` names, counted from 0; for a hunk with no old lines, the gap."""
+    """The line that `@@` numbers, counted from 0. A hunk with no old lines goes before it."""
     new_start: int | None = None
-    seek: tuple[str, ...] = ()
-    """Lines that come before the hunk, each after the last."""
+    headings: tuple[str, ...] = ()
+    """The lines that `@@` names by their text, such as a class and then its method."""
     at_end: bool = False
 
-    @property
-    def old(self) -> list[Line]:
-        return [line for line in self.lines if line.sign != "+"]
+    def texts(self, signs: str) -> list[str]:
+        return [line.text for line in self.lines if line.sign in signs]
 
     @property
-    def new(self) -> list[Line]:
-        return [line for line in self.lines if line.sign != "-"]
+    def old(self) -> list[str]:
+        return self.texts(" -")
+
+    @property
+    def new(self) -> list[str]:
+        return self.texts(" +")
 
 
 class FilePatch(NamedTuple):
+    """One part of a patch, which is about one file."""
+
     format: Format
     old_name: str | None
     """None for a new file."""
@@ -56,23 +70,27 @@ class FilePatch(NamedTuple):
     old_blob: str = ""
     """The start of git's hash of the content, where the patch has an `index` line."""
     new_blob: str = ""
+    has_git_header: bool = False
+    commit: int = 0
+    """Which commit of a series it belongs to."""
 
     @property
     def takes_file_away(self) -> bool:
         return self.old_name is not None and self.old_name != self.new_name and not self.is_copy
 
     @property
-    def does_more_than_edit(self) -> bool:
-        """Whether it renames or copies a file, or changes its mode."""
-        if self.old_name is None or self.new_name is None:
-            return False
-        return self.old_name != self.new_name or self.old_mode != self.new_mode
-
-    @property
     def is_from_git(self) -> bool:
-        """Its names are then no slips."""
+        """Whether git wrote it and no model typed it, so that odd names and text are meant as they are."""
         return bool(self.new_blob) or (self.format == "diff" and not self.hunks)
 
 
 def malformed(index: int, line: str, advice: str) -> InvalidError:
-    return InvalidError(say("patch.malformed", number=index + 1, line=line[:200], advice=advice))
+    """Refuse a line of the patch. `advice` is the key of a message."""
+    advice = "patch.cut_mark" if line.strip() == CUT_MARK else advice
+    return InvalidError(say("patch.malformed", number=index + 1, line=line[:200], advice=say(advice)))
+
+
+def pass_over(index: int, line: str) -> None:
+    """Check that a line outside the hunks is only prose, since a change that it told of would be lost."""
+    if _MORE_PATCH.match(line):
+        raise malformed(index, line, "patch.left_out")

@@ -1,13 +1,14 @@
-"""Unified diffs, with or without git's headers.
+"""Parses unified diffs, with or without git's headers.
 
-The counts in `@@` never end a hunk. They only settle lines that could be read in two ways.
+Models miscount, so the counts in `@@` never end a hunk. They only settle lines that could be read in
+two ways, and show that a hunk was cut short.
 """
 
 import re
 from collections.abc import Callable
 
-from betools.messages import say
-from betools.patches.model import FilePatch, Line, PatchHunk, malformed
+from betools.errors import BinaryFileError
+from betools.patches.model import FilePatch, Line, PatchHunk, malformed, pass_over
 from betools.patches.names import git_name, header_name, plain_names, unquoted
 
 _NUMBER = "([0-9]{1,18})"
@@ -17,9 +18,17 @@ _GIT_HEADER = re.compile(
     r"|(rename from|rename to|copy from|copy to|similarity index|dissimilarity index|index) (.+)"
 )
 _INDEX = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)(?: ([0-7]{6}))?")
-_BINARY = re.compile(r"Binary files (.+) and (.+) differ")
+_BINARY = re.compile(r"Binary files .+ differ")
 _EPOCH = re.compile(r"\t(?:1970-01-01|1969-12-31) ")
-_PROSE_FOLLOWS = re.compile(r"```|~~~|-- $|(?:From|commit) [0-9a-f]{7}|Index: |diff ")
+_SHORTEST_BLOB_ID = 4
+_END = "\0"
+_SIGNED = re.compile(r"[-+]|\s+\S")
+_LOG_LINE = re.compile(r"    |$|\w+:")
+_MAIL_DATE = " Mon Sep 17 00:00:00 2001"
+"""`git format-patch` starts every mail with this date."""
+_FENCE = ("```", "~~~")
+_COMMIT = re.compile(r"(?:From|commit) [0-9a-f]{7}")
+_PROSE_FOLLOWS = re.compile(rf"```|~~~|-- $|{_COMMIT.pattern}|Index: |diff ")
 
 
 def parse_diff(lines: list[str], exists: Callable[[str], bool]) -> list[FilePatch]:
@@ -29,7 +38,10 @@ def parse_diff(lines: list[str], exists: Callable[[str], bool]) -> list[FilePatc
 class _Reader:
     def __init__(self, lines: list[str], exists: Callable[[str], bool]) -> None:
         self._lines, self._exists = lines, exists
-        self._index = 0
+        self._index = self._commit = 0
+        self._in_fence = False
+        self._cut_hunk: int | None = None
+        """The `@@` line of the last hunk so far, if that hunk stops amid its changes."""
 
     def files(self) -> list[FilePatch]:
         files = []
@@ -37,26 +49,42 @@ class _Reader:
         while self._index < len(self._lines):
             line = self._line()
             if line.startswith("diff --git ") or self._at_names():
-                files.append(self._git_file() if line.startswith("diff") else self._plain_file())
+                file = self._git_file() if line.startswith("diff") else self._plain_file()
+                files.append(file._replace(commit=self._commit))
                 in_prose = False
                 continue
-            if line.startswith(("diff --cc ", "diff --combined ")):
-                raise malformed(self._index, line, say("patch.combined"))
-            if binary := _BINARY.fullmatch(line):
-                name = plain_names(binary[1], binary[2], self._exists)[1]
-                files.append(FilePatch("diff", name, name, is_binary=True))
             in_prose = in_prose or bool(_PROSE_FOLLOWS.match(line))
-            # Passing over these would apply half of what was meant.
-            if _HUNK.match(line) or (in_prose and files and line.rstrip() in ("@@", "@@ ... @@")):
-                raise malformed(self._index, line, say("patch.expected_names"))
-            if not in_prose and line.startswith(("+", "-", "@@")):
-                raise malformed(self._index, line, say("patch.outside_hunk"))
+            if _BINARY.fullmatch(line):
+                raise BinaryFileError(malformed(self._index, line, "patch.left_out").message)
+            if line.startswith(("diff --cc ", "diff --combined ")):
+                raise malformed(self._index, line, "patch.combined")
+            if line.startswith("@@"):
+                raise malformed(self._index, line, "patch.expected_names")
+            is_change = line.startswith(("+", "-")) and line[1:2] != line[0]
+            if (not in_prose and _SIGNED.match(line)) or (self._in_fence and is_change):
+                raise malformed(self._index, line, "patch.outside_hunk")
+            pass_over(self._index, line)
+            self._in_fence ^= line.startswith(_FENCE)
             self._index += 1
+            if _COMMIT.match(line):
+                self._skip_message(is_mail=line.endswith(_MAIL_DATE))
+        if self._cut_hunk is not None:
+            raise malformed(self._cut_hunk, self._lines[self._cut_hunk], "patch.cut_hunk")
+        if self._lines[-1] and "diff --git".startswith(self._lines[-1]):
+            raise malformed(len(self._lines) - 1, self._lines[-1], "patch.cut_header")
         return files
+
+    def _skip_message(self, *, is_mail: bool) -> None:
+        """Go past a commit's message, which may quote any patch. git indents it, except in a mail."""
+        self._commit += 1
+        while (line := self._line()) != _END and not line.startswith("diff --git "):
+            if line == "---" or not (is_mail or _LOG_LINE.match(line)):
+                break
+            self._index += 1
 
     def _line(self, ahead: int = 0) -> str:
         index = self._index + ahead
-        return self._lines[index] if index < len(self._lines) else "\0"
+        return self._lines[index] if index < len(self._lines) else _END
 
     def _at_names(self) -> bool:
         return self._line().startswith("--- ") and self._line(1).startswith("+++ ")
@@ -64,16 +92,23 @@ class _Reader:
     def _names(self) -> tuple[str | None, str | None]:
         old, new = header_name(self._line()), header_name(self._line(1))
         if "" in (old, new) or old is new is None:
-            raise malformed(self._index, self._line(), say("patch.expected_name"))
+            raise malformed(self._index, self._line(), "patch.expected_name")
         self._index += 2
+        return old, new
+
+    def _one_name(self, old: str | None, new: str | None) -> tuple[str | None, str | None]:
+        """Settle the names that were just read, which no header has called a rename."""
+        old, new = plain_names(old, new, self._exists)
+        if old and new and old != new:
+            raise malformed(self._index - 1, self._line(-1), "patch.two_names")
         return old, new
 
     def _plain_file(self) -> FilePatch:
         start = self._index
-        old, new = plain_names(*self._names(), self._exists)
+        old, new = self._one_name(*self._names())
         hunks = self._hunks(in_git=False)
         if not hunks and old is not None and new is not None:
-            raise malformed(start, self._lines[start], say("patch.expected_hunk"))
+            raise malformed(start, self._lines[start], "patch.expected_hunk")
         # `diff -N` dates a missing file to 1970, and other writers just give it no lines.
         if len(hunks) == 1 and old is not None and new is not None:
             if not hunks[0].old and not hunks[0].old_start and not self._exists(old):
@@ -89,25 +124,37 @@ class _Reader:
         while header := _GIT_HEADER.fullmatch(self._line()):
             headers[header[1] or header[3]] = header[2] or unquoted(header[4])
             self._index += 1
+        source, target = (
+            headers.get(f"rename {end}") or headers.get(f"copy {end}", "") for end in ("from", "to")
+        )
         old: str | None = name
         new: str | None = name
         if self._at_names():
             old, new = self._names()
-            old, new = (old and name, new and name) if name else plain_names(old, new, self._exists)
-        old = (
-            None if "new file mode" in headers else headers.get("rename from", headers.get("copy from", old))
-        )
-        new = (
-            None if "deleted file mode" in headers else headers.get("rename to", headers.get("copy to", new))
+            if not all(each.endswith(name) for each in (old, new) if each):
+                raise malformed(self._index - 1, self._line(-1), "patch.two_names")
+            if name:
+                old, new = old and name, new and name
+            elif not source:
+                old, new = self._one_name(old, new)
+        if source or target:
+            old, new = source, target
+            if not (self._lines[start].endswith((target, '"'))):
+                raise malformed(start, self._lines[start], "patch.two_names")
+        old, new = (
+            None if "new file mode" in headers else old,
+            None if "deleted file mode" in headers else new,
         )
         if "" in (old, new) or old is new is None:
-            raise malformed(start, self._lines[start], say("patch.expected_name"))
+            raise malformed(start, self._lines[start], "patch.expected_name")
 
         is_binary = self._line() == "GIT binary patch" or bool(_BINARY.fullmatch(self._line()))
         if is_binary:
             self._index += 1
         index = _INDEX.match(headers.get("index", ""))
         old_blob, new_blob, same_mode = index.groups("") if index else ("", "", "")
+        if min(len(old_blob), len(new_blob)) < _SHORTEST_BLOB_ID:
+            old_blob = new_blob = ""
         old_mode = headers.get("old mode") or headers.get("deleted file mode") or same_mode
         new_mode = headers.get("new mode") or headers.get("new file mode") or same_mode
         file = FilePatch(
@@ -121,17 +168,24 @@ class _Reader:
             new_mode=int(new_mode, 8) if new_mode else None,
             old_blob=old_blob,
             new_blob=new_blob,
+            has_git_header=True,
         )
-        if not (file.hunks or is_binary) and old == new and old_mode == new_mode:
-            raise malformed(start, self._lines[start], say("patch.expected_hunk"))
+        changes_content = old_blob != new_blob or headers.get("similarity index", "100%") != "100%"
+        does_nothing = old == new and (old_mode == new_mode or not new_mode)
+        if not (file.hunks or is_binary) and old and new and (changes_content or does_nothing):
+            raise malformed(start, self._lines[start], "patch.expected_hunk")
         return file
 
     def _hunks(self, *, in_git: bool) -> tuple[PatchHunk, ...]:
-        hunks = []
+        hunks: dict[PatchHunk, None] = {}
+        self._cut_hunk = None
         if not self._line() and self._line(1).startswith("@@"):
             self._index += 1
         while self._line().startswith("@@"):
-            hunks.append(self._hunk(in_git))
+            start = self._index
+            if (hunk := self._hunk(in_git)) in hunks:
+                raise malformed(start, self._lines[start], "patch.repeated_hunk")
+            hunks[hunk] = None
         return tuple(hunks)
 
     def _hunk(self, in_git: bool) -> PatchHunk:
@@ -154,7 +208,7 @@ class _Reader:
                 lines.append(Line(sign, text + ending[:-1], ""))
                 continue
             if line.startswith("\\"):
-                raise malformed(self._index - 1, line, say("patch.expected_sign"))
+                raise malformed(self._index - 1, line, "patch.expected_sign")
             is_empty = line in ("", "\r")
             is_padding = is_empty or bool(numbers and line.isspace() and max(old_left, new_left) <= 0)
             lines.append(Line.of(" ", line) if is_empty else Line.of(line[0], line[1:]))
@@ -165,17 +219,37 @@ class _Reader:
             if not is_padding or old_left == new_left == 0:
                 kept = len(lines)
         if not kept:
-            raise malformed(start, self._lines[start], say("patch.empty_hunk"))
+            raise malformed(start, self._lines[start], "patch.empty_hunk")
         hunk = PatchHunk(tuple(lines[:kept]), at_end=any(not line.ending for line in lines))
+        # Padding does not count as the lines that the hunk still lacks.
+        self._check_end(start, hunk, old_left + len(lines) - kept, new_left + len(lines) - kept)
         if not numbers:
-            return hunk
+            heading = self._lines[start][2:].strip()
+            return hunk._replace(headings=(heading,)) if heading and "@@" not in heading else hunk
         return hunk._replace(
             old_start=max(int(numbers[1]) - 1, 0) if hunk.old else int(numbers[1]),
             new_start=max(int(numbers[3]) - 1, 0) if hunk.new else int(numbers[3]),
         )
 
+    def _check_end(self, start: int, hunk: PatchHunk, old_left: int, new_left: int) -> None:
+        """Notice a hunk that stops before its end, given how many more lines its counts promise."""
+        has_counts, following = _HUNK.match(self._lines[start]), self._line()
+        is_short = has_counts and old_left + new_left > 0
+        self._cut_hunk = start if is_short and hunk.lines[-1].sign != " " else None
+        if following == _END or following.startswith(("@@", "--- ")) or _PROSE_FOLLOWS.match(following):
+            return
+        lacks_new_lines = has_counts and new_left > max(old_left, 0)
+        ends_amid_new_lines = self._line(-1).startswith("+") and not (
+            has_counts and old_left == new_left == 0
+        )
+        # A word in capitals ends a shell's here-document.
+        if lacks_new_lines or (
+            not re.fullmatch("[A-Z]+", following) and (ends_amid_new_lines or self._in_fence)
+        ):
+            raise malformed(self._index, following, "patch.expected_sign")
+
     def _starts_a_file(self) -> bool:
-        """Or else these remove a line that starts with `-- ` and add one that starts with `++ `."""
+        """Tell a file's two names from a removed line `-- x` followed by an added line `++ y`."""
         return self._at_names() and (
             self._line(2).startswith("@@") or "/dev/null" in self._line() + self._line(1)
         )

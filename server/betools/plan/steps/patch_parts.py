@@ -1,0 +1,184 @@
+"""What one part of a patch does to its file as a whole, before any of its hunks is placed."""
+
+from typing import NamedTuple
+
+from betools.errors import ConflictError, InvalidError, MismatchError, NotFoundError
+from betools.fs.base import LINK_MODE
+from betools.locate.near_misses import difference
+from betools.messages import say
+from betools.patches.model import FilePatch
+from betools.plan.actions import SetMode, Write
+from betools.plan.draft import Draft
+from betools.plan.steps.patched_files import Content, PatchedFiles, mode_for
+from betools.plan.steps.patched_text import matching_blob
+from betools.plan.steps.whole_files import refuse_change_of_case, remove_emptied_folders
+from betools.session.files import FileName, document_of, in_encoding
+from betools.text.content import Piece, fit_file
+from betools.text.document import Span, split_lines
+
+_BOM = "\ufeff"
+
+
+class Part(NamedTuple):
+    patch: FilePatch
+    old: FileName | None
+    new: FileName | None
+
+
+class Commit:
+    """The parts of one commit. git sorts them by name, so a rename or copy means the file before them all."""
+
+    def __init__(self) -> None:
+        self._leaving: set[str] = set()
+        self._copied: set[str] = set()
+        self._before: dict[str, Content | None] = {}
+        self._displaced: set[str] = set()
+        """The paths whose file has given way to another before its own part came."""
+
+    def add(self, part: Part) -> Part:
+        if part.old and part.patch.is_copy:
+            self._copied.add(part.old.path)
+        elif part.old and part.patch.format == "diff" and part.patch.takes_file_away:
+            self._leaving.add(part.old.path)
+        return part
+
+    def begin(self, files: PatchedFiles, part: Part) -> Draft | None:
+        """Plan a part's creation, removal, rename, copy and mode. Give the draft that takes its hunks."""
+        patch, old, new = part
+        for name in filter(None, (old, new)):
+            if name.path in self._copied and name.path not in self._before:
+                draft = files.at(name)
+                self._before[name.path] = files.content(draft) if draft else None
+        if old and patch.format == "blocks" and not patch.hunks[0].old and not files.at(old):
+            old = None
+        if old and new:
+            draft = self._source(files, part, old) if old == new else self._move(files, part, old, new)
+            if patch.new_mode and patch.new_mode != patch.old_mode:
+                _set_mode(files, draft, patch.new_mode)
+            return draft
+        if new:
+            self._create(files, patch, new)
+        elif old:
+            self._delete(files, part, old)
+        return None
+
+    def _create(self, files: PatchedFiles, patch: FilePatch, name: FileName) -> None:
+        plan, there = files.plan, files.at(name)
+        if any(hunk.old for hunk in patch.hunks):
+            raise MismatchError(say("patch.new_with_old", file=name.name))
+        text = "".join(line.text + line.ending for hunk in patch.hunks for line in hunk.lines)
+        present = there and files.content(there)
+        # Add File keeps the BOM, the CRLF and the mode of a file that it overwrites.
+        keeps_style = present and patch.format != "diff"
+        model = in_encoding(
+            present.document if present and keeps_style else document_of(None), files.encoding
+        )
+        blank = Draft(plan.session, name, model)
+        data = fit_file(model, plan.content_for(blank, text, replaces_all=True))
+        if set(patch.old_blob) == {"0"} and not matching_blob(data, patch.new_blob):
+            raise MismatchError(say("patch.other_result", file=name.name))
+        if present and present.document.data == data and name.path not in self._leaving:
+            if patch.format == "diff":
+                raise MismatchError(say("patch.applied", file=name.name))
+            plan.session.warn(say("patch.applied", file=name.name))
+        self._make_way(files, patch, name)
+        mode = mode_for(patch.new_mode, present.mode if present and keeps_style else None)
+        files.write(name, data, mode, files.encoding)
+        if not patch.is_from_git:
+            plan.refuse_slips(blank, Piece(Span(0, model.total), b""), text)
+
+    def _delete(self, files: PatchedFiles, part: Part, name: FileName) -> None:
+        patch = part.patch
+        displaced = self._take_displaced(name)
+        draft = None if displaced else self._source(files, part, name)
+        document = (displaced or files.content(self._source(files, part, name))).document
+        if patch.hunks:
+            found = split_lines(in_encoding(document, files.encoding).codec.decode(document.data))
+            wanted = [text for hunk in patch.hunks for text in hunk.old]
+            if any(hunk.new for hunk in patch.hunks):
+                raise MismatchError(say("patch.deleted_with_new", file=name.name))
+            if cause := difference(_trimmed(wanted), _trimmed(found), 0, say("patch.sender")):
+                raise MismatchError(say("patch.not_whole", file=name.name, cause=cause))
+        elif patch.old_blob.strip("0") and not matching_blob(document.data, patch.old_blob):
+            raise MismatchError(say("patch.other_content", file=name.name))
+        if draft:
+            files.remove(draft)
+            _prune(patch, draft)
+
+    def _move(self, files: PatchedFiles, part: Part, old: FileName, new: FileName) -> Draft:
+        """Rename or copy."""
+        plan, patch = files.plan, part.patch
+        refuse_change_of_case(plan, old, new)
+        origin, destination = (plan.entry(name, may_be_new=True) for name in (old, new))
+        # A mended hunk comes under its header again, whose rename or copy was kept.
+        if old.path not in files.planned and origin.new_name and origin.new_name.path == new.path:
+            return origin
+        if new.path not in files.planned and patch.is_copy and destination.has(Write):
+            return destination
+        if old.path == new.path:
+            return self._source(files, part, old)
+        content = self._before.get(old.path) if patch.is_copy else self._take_displaced(old)
+        if content or patch.is_copy:
+            document, mode = content or files.content(self._source(files, part, old))
+            self._make_way(files, patch, new)
+            return files.write(new, document.data, mode)
+        draft = self._source(files, part, old)
+        self._make_way(files, patch, new)
+        holder = files.rename(draft, new)
+        _prune(patch, draft)
+        return holder
+
+    def _source(self, files: PatchedFiles, part: Part, name: FileName) -> Draft:
+        """Give the draft of the file that a part starts from, or say why there is none."""
+        if draft := files.at(name):
+            return draft
+        if part.new and part.new.path != name.path and files.at(part.new):
+            raise NotFoundError(say("patch.renamed", file=name.name, to=part.new.name))
+        if files.plan.entry(name, may_be_new=True).document.exists:
+            raise ConflictError(say("patch.gone", file=name.name))
+        missing = files.plan.session.files.missing(name)
+        if part.new is None:
+            missing.message += " " + say("patch.perhaps_applied")
+        raise missing
+
+    def _make_way(self, files: PatchedFiles, patch: FilePatch, name: FileName) -> None:
+        """Decide whether a file may take a name. This is the one place where a patch overwrites."""
+        there = files.at(name)
+        if there is None:
+            return
+        if patch.format != "diff":
+            if not files.is_written(there):
+                files.plan.check_overwrite(there)
+            files.plan.session.warn(say("patch.overwrote", file=name.name))
+        elif name.path in self._leaving and name.path not in self._displaced:
+            self._before.setdefault(name.path, files.content(there))
+            self._displaced.add(name.path)
+        else:
+            raise ConflictError(say("rename.exists", file=name.name))
+
+    def _take_displaced(self, name: FileName) -> Content | None:
+        self._leaving.discard(name.path)
+        is_displaced = name.path in self._displaced
+        self._displaced.discard(name.path)
+        return self._before[name.path] if is_displaced else None
+
+
+def _set_mode(files: PatchedFiles, draft: Draft, git_mode: int) -> None:
+    present = files.mode(draft)
+    if (git_mode == LINK_MODE) != (present == LINK_MODE):
+        raise InvalidError(say("patch.link_mode", file=draft.file.name))
+    mode = mode_for(git_mode, present)
+    if mode == present and not draft.actions:
+        files.plan.session.warn(say("patch.applied", file=draft.file.name))
+    if mode is not None:
+        draft.add(SetMode(mode))
+
+
+def _prune(patch: FilePatch, draft: Draft) -> None:
+    """Remove emptied folders as git does, since a later diff may put a file where the folder was."""
+    if patch.is_from_git and draft.document.exists:
+        remove_emptied_folders(draft)
+
+
+def _trimmed(lines: list[str]) -> list[str]:
+    return [line.removeprefix(_BOM).rstrip() for line in lines]
