@@ -17,11 +17,11 @@ from betools.plan.steps.operations import steps_of
 from betools.replies.reporting import (
     Diff,
     balance_text,
-    byte_edits,
     describe,
     diff_for,
     lines_in_diff,
     numbered_lines,
+    parts_to_check,
 )
 from betools.requests import Edit, Format
 from betools.results.edits import FileEdit
@@ -86,14 +86,9 @@ def apply_steps(
         if plan.errors:
             raise _refusal(plan, numbers)
         files, changes = changes_of(plan)
-        edited = [each for each in files if each.is_text_edit]
         # The parser works while the disk syncs, and is waited for only once the locks are free.
-        checks = session.parser.start_checks(
-            [
-                (Source(file.path, change.before), Source(file.path, change.after), byte_edits(change))
-                for file, change, *_ in edited
-            ]
-        )
+        parts = [parts_to_check(each) for each in files]
+        checks = session.parser.start_checks([part for own in parts for part in own])
         outcome = Outcome(describe(session, files, diff), files, plan.lines_above())
         if all(_changes_nothing(each) for each in changes):
             session.warn(say("edit.no_change"))
@@ -105,9 +100,8 @@ def apply_steps(
                     session.note_shown(Source(each.old_path, each.change.before), shown)
 
     results = iter(checks.results())
-    for each, report in zip(files, outcome.reports, strict=True):
-        if each.is_text_edit:
-            report.balance = balance_text(next(results))
+    for own, report in zip(parts, outcome.reports, strict=True):
+        report.balance = balance_text([next(results) for _ in own])
     return outcome
 
 
@@ -119,40 +113,41 @@ def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], 
             if report.exists and each.file.path in versions:
                 report.viewed_code_id = _view_after(session, each, report, versions[each.file.path])
         event = commit.record(tool, _summary(outcome.reports))
-    deleted = [part for _, part in plan.deleted]
-    chip = (
-        store.save_chip(
-            Chip(
-                tool,
-                "deleted",
-                time.time(),
-                deleted,
-                owner=session.owner,
-                paths=[os.fsencode(each.old_path) for each in outcome.files],
-            )
-        )
-        if deleted
-        else None
-    )
+    chip = _save_deleted(session, tool, plan)
     commit.publish(event)
 
     if chip:
         session.warn(say("chip.deleted", chip=chip))
-    for file, change, is_text_edit, *_ in outcome.files:
-        if is_text_edit:
-            session.files.remember(Source(file.path, change.after))
-            session.seen.note_shown(file.path, change.after.digest)
+    for each in outcome.files:
+        if each.is_text_edit:
+            source = Source(each.file.path, each.change.after)
+            session.files.remember(source)
+            session.seen.note_shown(source.key, source.document.digest)
     return outcome._replace(event_id=event.id, chip=chip)
 
 
-def _view_after(session: Session, planned: Planned, report: FileEdit, version: int) -> str:
-    """Numbers that the caller had seen stay good where the edit did not move them."""
-    views, path, change = session.store.views, planned.file.path, planned.change
-    view = views.issue(version)
-    still_good = intersection(
-        views.shown(planned.old_path, change.before.digest).lines, unmoved(change.hunks)
+def _save_deleted(session: Session, tool: str, plan: Plan) -> str | None:
+    if not plan.deleted:
+        return None
+    parts, paths = [part for _, part in plan.deleted], list(map(os.fsencode, plan.drafts))
+    return session.store.save_chip(
+        Chip(tool, "deleted", time.time(), parts, owner=session.owner, paths=paths)
     )
-    views.add_shown(path, change.after.digest, [*still_good, *numbered_lines(planned, report)], view)
+
+
+def _view_after(session: Session, planned: Planned, report: FileEdit, version: int) -> str:
+    """Issue the reply's view. Numbers that the caller had seen stay good if the edit did not move them."""
+    views, timeline, change = session.store.views, session.store.timeline, planned.change
+    old, new = Source(planned.old_path, change.before), Source(planned.file.path, change.after)
+    if change.after.form:
+        # A listing has versions of its own. New outputs are none of them, so a view outlasts a run.
+        if old.key == new.key:
+            timeline.observe(old.key, change.before)
+            timeline.append(new.key, change)
+        version = timeline.observe(new.key, change.after)
+    view = views.issue(version)
+    still_good = intersection(views.shown(old.key, change.before.digest).lines, unmoved(change.hunks))
+    views.add_shown(new.key, change.after.digest, [*still_good, *numbered_lines(planned, report)], view)
     return view
 
 

@@ -12,6 +12,7 @@ from betools.limits import ARGUMENT_DEPTH
 from betools.locate.targets import suggestion
 from betools.messages import say, say_about
 from betools.requests import Edit, Role, Target, UnreadableEdit
+from betools.text.codec import RAW
 
 
 class Arguments:
@@ -30,6 +31,9 @@ class Arguments:
                 checked[keyword] = self._converted(name, shape, given[name])
             elif required:
                 raise ArgumentError(say("argument.missing", name=name))
+        if checked.get(RAW):
+            # Every part of the edit path knows the encoding, so that is how it hears of `raw`.
+            checked["encoding"] = RAW
         return checked
 
     def given(self, parameters: Mapping[str, Parameter], sent: Mapping[str, Any]) -> dict[str, Any]:

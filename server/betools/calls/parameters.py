@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 import msgspec
 
 from betools.requests import Role
+from betools.text.codec import RAW
 
 JsonType = Literal["string", "integer", "boolean", "array", "object"]
 
@@ -47,7 +48,7 @@ def parameters_of(function: Callable[..., object], unlisted: str) -> dict[str, P
     required = positional[: len(positional) - len(function.__defaults__ or ())]
     return {
         _RESERVED_WORDS.get(name, name): Parameter(
-            name, shape_of(annotation), name in required, name not in unlisted.split()
+            name, shape_of(annotation), name in required, name not in (*unlisted.split(), RAW)
         )
         for name, annotation in function.__annotations__.items()
         if name not in (session, "return", *_FOR_TYPE_CHECKERS)

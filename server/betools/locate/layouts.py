@@ -36,7 +36,9 @@ class Layouts:
         return found
 
     def _ask(self, old: Document, new: Document, guesses: dict[Span, Span | None]) -> None:
-        places = self._session.parser.syntax(Source(self._path, new)).relaid(
+        # Both sides are compared as they are shown. A listing would give the parser its code alone.
+        text = Document(new.data, new.codec) if new.form else new
+        places = self._session.parser.syntax(Source(self._path, text)).relaid(
             old.utf8,
             [(span.start + 1, span.end) for span in guesses],
             [(guess.start + 1, guess.end) if guess else None for guess in guesses.values()],

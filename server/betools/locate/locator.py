@@ -21,7 +21,7 @@ from betools.state.timeline import Version
 from betools.state.tracking import Tracker
 from betools.state.views import Shown
 from betools.text.change import Hunk
-from betools.text.document import Document, Span, split_lines
+from betools.text.document import CELLS, Document, Span, split_lines
 from betools.text.line_sets import contains, unmoved
 
 
@@ -47,7 +47,7 @@ class Locator:
         self._expected = expected
         self._versions: dict[str, Version | None] = {}
         self._opened: dict[int, OpenView] = {}
-        self._layouts = Layouts(session, source.path)
+        self._layouts = Layouts(session, source.syntax_name)
         self._slips = SlippedNumbers(session, source)
         self.stale = StaleRefusals(session, file.name, source)
         self.near_misses = NearMisses(session, source)
@@ -141,14 +141,16 @@ class Locator:
         if view not in self._versions:
             self._versions[view] = version_of(self._session, view)
         version = self._versions[view]
-        if version is None or version.path != source.path:
+        if version is None or version.path != source.key:
             first, last = numbers or (1, 0)
             reason = say("view.other_file", file=self._name) if version else say("view.unknown")
+            if version and path_of(version) == source.path:
+                reason = say("view.other_form", file=self._name)
             raise self.stale.error(reason, Span(first - 1, last))
         if version.id not in self._opened:
-            store.timeline.observe(source.path, source.document)
-            tracker = Tracker(store.timeline, source.path, version.id, source.document)
-            shown = store.views.shown(source.path, version.digest)
+            store.timeline.observe(source.key, source.document)
+            tracker = Tracker(store.timeline, source.key, version.id, source.document)
+            shown = store.views.shown(source.key, version.digest)
             self._opened[version.id] = OpenView(version, tracker, shown)
             for first, last in self._expected if tracker.crosses_foreign_change else ():
                 if 1 <= first <= last <= version.total:
@@ -158,7 +160,7 @@ class Locator:
     def _present_lines(self, address: Address, *, is_guarded: bool) -> Span:
         """Find lines without a view. A server knows whether its caller has seen the file as it is."""
         document = self._source.document
-        last_seen = self._session.seen.last_digest(self._source.path)
+        last_seen = self._session.seen.last_digest(self._source.key)
         has_changed_unseen = document.exists and not is_guarded and last_seen not in (None, document.digest)
         if has_changed_unseen and not address.target:
             first, last = address.numbers or (1, document.total)
@@ -171,16 +173,18 @@ class Locator:
     def _refuse_target_changed_unseen(self, address: Address, last_seen: bytes, span: Span) -> None:
         """Refuse to replace a definition that another program changed after the caller had read it."""
         store, source = self._session.store, self._source
-        recent = store.views.recently_shown(source.path, RECENT_VERSIONS)
+        recent = store.views.recently_shown(source.key, RECENT_VERSIONS)
         version = next((each.version for each in recent if each.digest == last_seen), None)
         if version is None:
             return
-        store.timeline.observe(source.path, source.document)
-        tracker = Tracker(store.timeline, source.path, version, source.document)
+        store.timeline.observe(source.key, source.document)
+        tracker = Tracker(store.timeline, source.key, version, source.document)
         if seen := tracker.document(version):
             with suppress(NotFoundError, AmbiguousError):
                 then = self._named_lines(
-                    address._replace(numbers=None), Source(source.path, seen), seen.total
+                    address._replace(numbers=None),
+                    Source(source.path, source.document.earlier(seen)),
+                    seen.total,
                 )
                 is_same = seen.lines(then) == source.document.lines(span)
                 if not is_same and tracker.follow(then, self._layouts.place) != span:
@@ -209,7 +213,7 @@ class Locator:
             if document is None:
                 reason = say("view.changed", file=self._name, lines="ALL")
                 raise self.stale.error(reason, Span(0, self._source.document.total))
-            viewed = Source(version.path, document)
+            viewed = Source(viewed.path, viewed.document.earlier(document))
         span = self._named_lines(address, viewed, version.total)
         if address.numbers and not address.target:
             self._refuse_moved_number(view, opened, span)
@@ -302,3 +306,8 @@ class Locator:
 def version_of(session: Session, view: str) -> Version | None:
     version = session.store.views.version_of(view)
     return None if version is None else session.store.timeline.version(version)
+
+
+def path_of(version: Version) -> str:
+    """Give the file of a version, also where that is a version of its listing."""
+    return version.path.removesuffix(CELLS)

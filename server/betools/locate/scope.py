@@ -15,7 +15,7 @@ from betools.search.globs import Exclusion, Glob, is_glob
 from betools.search.pattern import Pattern
 from betools.search.replacing import plain_text
 from betools.search.walk import Walk
-from betools.session.files import FileName, as_text, is_binary
+from betools.session.files import FileName, as_text, is_binary, is_shown_as_cells
 from betools.state.database import state_folder
 from betools.structure.languages import language_of
 from betools.text.codec import codec_for, wide_encoding_of
@@ -196,6 +196,8 @@ class Scope:
             return None
         if not pattern.text.isascii() and not data.isascii() and not codec.decodes(data):
             self.left_out.failures[self._name_of(path)] = say("search.undecodable", encoding=codec.name)
+        if is_shown_as_cells(path, self._encoding):
+            return text_of(as_text(Document(data, codec), path, self._encoding))
         return plain_text(data.removeprefix(codec.bom), codec)
 
     def _starts_as_binary(self, path: str) -> bool:

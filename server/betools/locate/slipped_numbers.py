@@ -4,7 +4,6 @@ Such a call looks like a correct one, but its new text gives it away: a replacem
 the lines that it is meant to replace.
 """
 
-import re
 from functools import cached_property
 
 from betools.session.files import Source
@@ -14,14 +13,12 @@ from betools.state.tracking import Tracker
 from betools.state.views import ShownVersion
 from betools.text.document import Document, Span
 from betools.text.line_sets import contains
+from betools.text.words import shared_words, words_of
 
 RECENT_VERSIONS = 16
 _MARGIN = 0.08
 """How much more alike the other place must be, from 0 to 1. `benchmarks.slips` measures the effect."""
 _LEAST_LIKENESS = 0.15
-_CHARACTERS_COMPARED = 20_000
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
-"""Chinese and Japanese put no spaces between words, so each of their characters counts as one."""
 
 
 class SlippedNumbers:
@@ -36,7 +33,7 @@ class SlippedNumbers:
 
         `place` is what they mean in this call.
         """
-        words, present = _words(new_text), self._source.document
+        words, present = words_of(new_text), self._source.document
         if not words or not self._recent_replies:
             return None
         needed = max(_likeness(words, present, place) + _MARGIN, _LEAST_LIKENESS)
@@ -59,7 +56,7 @@ class SlippedNumbers:
     @cached_property
     def _recent_replies(self) -> list[ShownVersion]:
         """The newest comes first. There are none if every number has meant the same line in all of them."""
-        path, document = self._source
+        path, document = self._source.key, self._source.document
         timeline = self._store.timeline
         recent = self._store.views.recently_shown(path, RECENT_VERSIONS)
         if not recent:
@@ -73,7 +70,7 @@ class SlippedNumbers:
 
     def _tracker(self, version: int) -> Tracker:
         if version not in self._trackers:
-            path, document = self._source
+            path, document = self._source.key, self._source.document
             self._trackers[version] = Tracker(self._store.timeline, path, version, document)
         return self._trackers[version]
 
@@ -82,11 +79,5 @@ def _keeps_numbers(step: Transition) -> bool:
     return step.hunks is not None and all(hunk.old == hunk.new for hunk in step.hunks)
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text[:_CHARACTERS_COMPARED]))
-
-
 def _likeness(words: set[str], document: Document, span: Span) -> float:
-    """Give the share of words that the two sides have in common, which is Dice's coefficient."""
-    others = _words(document.codec.show(document.slice(span)[:_CHARACTERS_COMPARED]))
-    return 2 * len(words & others) / (len(words) + len(others))
+    return shared_words(words, words_of(document.codec.show(document.slice(span))))

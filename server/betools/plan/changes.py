@@ -20,6 +20,8 @@ class Planned(NamedTuple):
     file: FileName
     """Its name afterwards."""
     change: Change
+    stored_change: Change
+    """The same, unless the file is shown otherwise than it is stored."""
     is_text_edit: bool
     is_overwrite: bool
     origin: FileName | None = None
@@ -38,8 +40,8 @@ def changes_of(plan: Plan) -> tuple[list[Planned], list[FileChange]]:
     for draft in plan.drafts.values():
         if not draft.actions:
             continue
-        file, before, to = draft.file, draft.document, draft.new_name
-        change = draft.change()
+        file, before, to = draft.file, draft.document.stored, draft.new_name
+        shown, change = draft.changes()
         needs_mode = draft.has(Remove) or to or draft.new_mode is not None or file.may_be_link
         mode = plan.session.fs.mode(file.path) if needs_mode and before.exists else None
         new_mode = draft.new_mode
@@ -50,7 +52,8 @@ def changes_of(plan: Plan) -> tuple[list[Planned], list[FileChange]]:
         if draft.has(Remove):
             steps.append(_whole(file, before, document_of(None), mode, None))
             if not draft.has(Write):
-                planned.append(Planned(file, rewrite(before, document_of(None)), False, False))
+                removal = rewrite(before, document_of(None))
+                planned.append(Planned(file, removal, removal, False, False))
                 continue
             before, mode = document_of(None), None
         is_link = LINK_MODE in (mode, new_mode)
@@ -65,7 +68,7 @@ def changes_of(plan: Plan) -> tuple[list[Planned], list[FileChange]]:
             arrivals += _arrival(plan, plan.drafts[to.path], change.after, mode, file.path)
         is_overwrite = draft.has(Write) or not before.exists
         planned.append(
-            Planned(to or file, change, is_edited and not is_link, is_overwrite, file if to else None)
+            Planned(to or file, shown, change, is_edited and not is_link, is_overwrite, file if to else None)
         )
     pruning = {path for path, draft in plan.drafts.items() if draft.has(RemoveEmptiedFolders)}
     steps = [each._replace(prunes=each.file.path in pruning) for each in steps]

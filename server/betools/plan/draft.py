@@ -11,7 +11,15 @@ from betools.locate.addresses import Numbers
 from betools.locate.locator import Locator
 from betools.messages import say
 from betools.plan.actions import Action, FinalNewline, Put, Remove, Rename, SetMode, Write
-from betools.session.files import FileName, Source, as_text, document_of, in_encoding
+from betools.session.files import (
+    FileName,
+    Source,
+    as_text,
+    document_of,
+    in_encoding,
+    is_binary,
+    is_shown_as_cells,
+)
 from betools.session.session import Session
 from betools.text.change import Change, rewrite, splice
 from betools.text.codec import codec_for
@@ -34,7 +42,7 @@ class Draft:
         self.actions: list[tuple[int, Action]] = []
         self.step = 0
         """The step that is being planned."""
-        self._is_text = False
+        self._is_text = self._is_notebook = False
         self._locator: Locator | None = None
         self._kinds: set[type] = set()
 
@@ -52,11 +60,13 @@ class Draft:
         """Every step that edits the text must name the same encoding."""
         if not self._is_text:
             document, name = self.document, self.file.name
-            self.document = (
-                in_encoding(document, encoding) if any_bytes else as_text(document, name, encoding)
-            )
+            self._is_notebook = is_shown_as_cells(name, encoding)
+            is_any = any_bytes and (not self._is_notebook or is_binary(document, name))
+            self.document = in_encoding(document, encoding) if is_any else as_text(document, name, encoding)
             self.encoding, self._is_text, self._locator = encoding, True, None
-        elif encoding != self.encoding and codec_for(encoding, self.document.data) != self.document.codec:
+        elif self._is_notebook != is_shown_as_cells(self.file.name, encoding) or (
+            encoding != self.encoding and codec_for(encoding, self.document.data) != self.document.codec
+        ):
             raise InvalidError(say("edit.two_encodings", file=self.file.name))
 
     def put_lines(self, span: Span, text: str, origin: int | None = None) -> None:
@@ -94,6 +104,9 @@ class Draft:
     def write(self, text: str, *, exact: bool = False) -> None:
         """Unless `exact`, the file keeps its BOM and CRLF."""
         model = Document(b"", codec_for(self.encoding, b"")) if exact else self.document
+        if text.lstrip().startswith("{"):
+            # A notebook's JSON takes after the stored file, and not after its listing.
+            model = model.stored
         self.add(Write(fit_file(model, text), self.encoding))
 
     def add(self, action: Action) -> None:
@@ -152,7 +165,7 @@ class Draft:
         return errors
 
     def change(self) -> Change:
-        """Of the content, under the file's old name."""
+        """Give the change of the lines that tools see, under the file's old name."""
         before, writes = self.document, self.of_kind(Write)
         if writes:
             data = writes[0].data if len(self.actions) == 1 else self._built()
@@ -167,6 +180,19 @@ class Draft:
         if len(change.after.data) > FILE_BYTES:
             raise TooLargeError(say("file.too_large", file=self.file.name, limit=FILE_BYTES // MIB))
         return change
+
+    def changes(self) -> tuple[Change, Change]:
+        """Give the change of the lines that tools see, and that of the stored bytes. Call it once."""
+        change = self.change()
+        is_whole = self.has(Write) or not self.document.exists
+        if not self._is_notebook or not (is_whole or self.document.form):
+            return change, change
+        from betools.notebooks.storing import store
+
+        shown, stored, losses = store(change, is_whole=is_whole)
+        for loss in losses:
+            self._session.warn(f"{self.file.name}:{loss}")
+        return shown, stored
 
     @property
     def new_mode(self) -> int | None:

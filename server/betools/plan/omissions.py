@@ -33,7 +33,9 @@ _OMISSION_WORDS = "|".join(
 )
 _REMARKS_IN_CODE = ("#", "//", "/*", "{/*", "<!--", "--", ";", "%", "...", "…")
 _REMARKS_IN_PROSE = ("<!--", "...", "…")
-_DIRECTIVE = re.compile(r"#(?:!|\[|(?:include|define|if|else|elif|endif|pragma|import|region|endregion))")
+_DIRECTIVE = re.compile(
+    r"#(?:!|\[|(?:include|define|undef|line |error |if|else|elif|endif|pragma|import|region|endregion))"
+)
 _BLOCK_COMMENT = re.compile(r"^[ \t]*/\*.{0,300}?\*/", re.MULTILINE | re.DOTALL)
 _SOME_LINES, _MANY_LINES = 4, 8
 

@@ -10,7 +10,7 @@ from betools.errors import ConflictError, EditError, InvalidError, SuspectError,
 from betools.fs.base import LINK_MODE
 from betools.locate.addresses import Numbers
 from betools.locate.chips import SavedText, is_insisted
-from betools.locate.locator import version_of
+from betools.locate.locator import path_of, version_of
 from betools.messages import say
 from betools.plan.actions import Put, Remove, Rename, Write
 from betools.plan.draft import Draft
@@ -18,7 +18,7 @@ from betools.plan.hints import hints
 from betools.plan.slips import slips_in
 from betools.plan.step import Step
 from betools.session.file_names import LookAlikes, insisting, slip_in
-from betools.session.files import FileName, document_of, is_nested
+from betools.session.files import FileName, Source, document_of, is_nested
 from betools.session.session import Session
 from betools.state.chips import Part
 from betools.text.content import Piece, trim_lines
@@ -57,8 +57,8 @@ class Plan:
         self._look_alikes = LookAlikes(session.fs)
         version = version_of(session, planning.view) if planning.view else None
         # A view of none of these files is refused in the usual way, with the first one's present lines.
-        is_among = version is not None and version.path in self._paths
-        self._view_path = version.path if version and is_among else next(iter(self._paths), None)
+        viewed = path_of(version) if version else None
+        self._view_path = viewed if viewed in self._paths else next(iter(self._paths), None)
 
     def run(self) -> None:
         for index, step in enumerate(self.steps):
@@ -139,8 +139,11 @@ class Plan:
 
     def check_overwrite(self, draft: Draft) -> None:
         """Refuse to replace the whole content of a file, if the caller is a server that has not shown it."""
-        document = draft.document
-        if document.total and not self.session.seen.may_overwrite(draft.file.path, document.digest):
+        sources = draft.source, Source(draft.file.path, draft.document.stored)
+        may_overwrite = self.session.seen.may_overwrite
+        if draft.document.total and not any(
+            may_overwrite(each.key, each.document.digest) for each in sources
+        ):
             raise draft.locator.stale.unseen_content()
 
     def save_deleted(self, part: Part) -> None:

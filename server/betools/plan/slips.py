@@ -15,6 +15,8 @@ _LINES_EXAMINED = 50
 _NUMBERED = re.compile(r"[ +]{0,6}([0-9]{1,9})-?\t")
 _CUT_MARK = re.compile(r"…\[(?:\+[0-9]+ characters|另有 [0-9]+ 个字符)\]")
 """What a reply puts in place of the rest of a long line, in either language."""
+_OUTPUT_ROW = re.compile(r"^\tout: ", re.MULTILINE)
+"""How a read of a notebook sums up a cell's outputs."""
 _PATCH = re.compile(
     r"\s*(?:```.*\n)?(?:diff --git |--- .*\n\+\+\+ |@@ -[0-9]+(?:,[0-9]+)? \+"
     r"|\*\*\* (?:Begin Patch|Update File)|(?:.*\n){0,2}<{5,9} SEARCH)"
@@ -28,6 +30,12 @@ def slips_in(name: str, document: Document, span: Span, content: str, *, is_func
         yield say("suspect.numbers", file=name)
     if (mark := _CUT_MARK.search(content)) and mark[0] not in document.codec.show(document.slice(span)):
         yield say("suspect.cut_mark", file=name, mark=mark[0])
+    if (
+        document.form
+        and _OUTPUT_ROW.search(content)
+        and not _OUTPUT_ROW.search(document.codec.show(document.slice(span)))
+    ):
+        yield say("suspect.outputs", file=name)
     is_example = name.lower().endswith(PROSE_FILES) and content.lstrip().startswith("```")
     if _PATCH.match(content) and not name.lower().endswith(_PATCH_FILES) and not is_example:
         yield say("suspect.patch", file=name)

@@ -10,7 +10,7 @@ from betools.messages import say
 from betools.plan.changes import Planned
 from betools.requests import Format
 from betools.results.edits import FileEdit
-from betools.session.files import is_binary
+from betools.session.files import Source, is_binary
 from betools.session.session import Session
 from betools.structure.results import ByteEdit, EditCheck, Problem
 from betools.text.change import BytePatch, Change
@@ -76,10 +76,22 @@ def byte_edits(change: Change) -> list[ByteEdit]:
     return edits
 
 
-def balance_text(check: EditCheck) -> str:
-    notes = [problem_text(each) for each in check.problems[:_PROBLEMS_SHOWN]]
-    if check.depth != "full":
-        notes.append(say(f"balance.{check.depth}"))
+def parts_to_check(planned: Planned) -> list[tuple[Source, Source, list[ByteEdit]]]:
+    """Give the text before and after, and the edits between them. A notebook has these for each cell."""
+    before, after = planned.change.before, planned.change.after
+    changes = [planned.change] if planned.is_text_edit else []
+    if changes and after.form:
+        from betools.notebooks.checking import changed_code
+
+        changes = list(changed_code(before, after))
+    name = Source(planned.file.path, after).syntax_name
+    return [(Source(name, each.before), Source(name, each.after), byte_edits(each)) for each in changes]
+
+
+def balance_text(checks: Sequence[EditCheck]) -> str:
+    problems = [problem for check in checks for problem in check.problems]
+    notes = [problem_text(each) for each in problems[:_PROBLEMS_SHOWN]]
+    notes += {say(f"balance.{check.depth}") for check in checks if check.depth != "full"}
     return "; ".join(notes)
 
 
@@ -117,7 +129,7 @@ def _diff_pieces(planned: Planned, diff: Diff) -> list[str]:
     if not planned.is_text_edit and (diff != "unified" or is_binary(change.before, planned.file.name)):
         return []
     if diff == "unified":
-        return unified_diff(change, planned.file.name)
+        return unified_diff(planned.stored_change, planned.file.name)
     if diff == "glimpse":
         return [glimpse_of_removed(change)]
     return lines_with_endings(plain_diff(change))

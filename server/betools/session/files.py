@@ -9,7 +9,7 @@ from betools.fs.base import FileSystem
 from betools.limits import MIB
 from betools.messages import say
 from betools.structure.languages import language_of
-from betools.text.codec import codec_for
+from betools.text.codec import RAW, codec_for
 from betools.text.document import Document
 
 _CACHED_FILES = 16
@@ -28,6 +28,16 @@ class FileName(NamedTuple):
 class Source(NamedTuple):
     path: str
     document: Document
+
+    @property
+    def key(self) -> str:
+        """The name under which the state keeps this document's versions and views."""
+        return self.path + self.document.form
+
+    @property
+    def syntax_name(self) -> str:
+        """A name that tells the language of `document.utf8`."""
+        return self.path + self.document.language_suffix
 
 
 class Files:
@@ -57,12 +67,12 @@ class Files:
     def remember(self, source: Source) -> None:
         recent = self._recent
         recent.pop(source.path, None)
-        room = _CACHED_BYTES - len(source.document.data)
+        room = _CACHED_BYTES - len(source.document.stored.data)
         while recent and (
             len(recent) >= _CACHED_FILES or sum(len(each.data) for each in recent.values()) > room
         ):
             del recent[next(iter(recent))]
-        recent[source.path] = source.document
+        recent[source.path] = source.document.stored
 
     def missing(self, file: FileName) -> NotFoundError:
         from betools.session.file_names import LookAlikes, slip_in
@@ -90,7 +100,15 @@ def as_text(document: Document, name: str, encoding: str | None) -> Document:
     document = in_encoding(document, encoding)
     if is_binary(document, name):
         raise BinaryFileError(say("file.binary", file=name))
+    if is_shown_as_cells(name, encoding):
+        from betools.notebooks.listing import listing_of
+
+        return listing_of(document) or document
     return document
+
+
+def is_shown_as_cells(name: str, encoding: str | None) -> bool:
+    return name.lower().endswith(".ipynb") and encoding != RAW and codec_for(encoding, b"").name == "utf-8"
 
 
 def is_binary(document: Document, name: str) -> bool:

@@ -1,5 +1,7 @@
 """Which contents of each file a server has shown to its caller, or written for it."""
 
+from betools.text.document import CELLS
+
 _CONTENTS_KEPT = 16
 
 
@@ -15,6 +17,8 @@ class SeenContents:
         """Record that the caller knows the file to be at this content now."""
         if self._keeps_track:
             self._last[path] = digest
+            # What it saw of a notebook's listing is then out of date by its own doing.
+            self._last.pop(path + CELLS, None)
 
     def note_shown(self, path: str, digest: bytes) -> None:
         """Record that the caller has read or written at least a part of this content."""

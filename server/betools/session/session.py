@@ -95,7 +95,7 @@ class Session:
         """The lock is free again when this returns, so that a slow parser holds up nobody."""
         with self.fs.lock([file.path]):
             source = self.open(file, encoding)
-            self.seen.note_present(source.path, source.document.digest)
+            self.seen.note_present(source.key, source.document.digest)
             return source, self.view_of(source, [])
 
     def view_of(self, source: Source, shown: Iterable[Span]) -> str:
@@ -105,7 +105,7 @@ class Session:
             with store.database.transaction():
                 # A secret that is only read is not copied. Its view cannot follow another program's change.
                 record = store.timeline.identify if is_secret(source.path) else store.timeline.observe
-                view = store.views.issue(record(source.path, source.document))
+                view = store.views.issue(record(source.key, source.document))
                 self.note_shown(source, shown)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
@@ -118,7 +118,7 @@ class Session:
 
     def note_shown(self, source: Source, shown: Iterable[Span]) -> None:
         """Record that a reply gives these lines with their numbers."""
-        path, digest, lines = source.path, source.document.digest, list(shown)
+        path, digest, lines = source.key, source.document.digest, list(shown)
         if lines:
             self.seen.note_shown(path, digest)
             with self.store.best_effort():

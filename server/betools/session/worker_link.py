@@ -50,4 +50,5 @@ def _text(source: Source) -> "SourceText":
     from betools.worker.text import SourceText
 
     document = source.document
-    return SourceText(source.path, document.digest + document.codec.name.encode(), document.utf8)
+    identity = document.digest + document.codec.name.encode()
+    return SourceText(source.syntax_name, identity, document.utf8, document.landmarks)

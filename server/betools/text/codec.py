@@ -6,6 +6,9 @@ from typing import NamedTuple
 from betools.errors import EncodingError, InvalidError
 from betools.messages import say
 
+RAW = "raw"
+"""Given as the encoding, it asks for a file's stored text in UTF-8, and not for a listing made of it."""
+
 _WIDE = ("utf-16", "utf-32")
 
 
@@ -62,7 +65,7 @@ class Codec(NamedTuple):
 def codec_for(encoding: str | None, data: bytes) -> Codec:
     """The codec of a file that holds `data`. Only the BOM and its byte order come from the data."""
     try:
-        name = codecs.lookup(encoding or "utf-8").name
+        name = codecs.lookup(encoding if encoding and encoding != RAW else "utf-8").name
         newline = "a\n".encode(name)
     except (LookupError, ValueError):
         raise InvalidError(say("text.unknown_encoding", encoding=encoding)) from None

@@ -2,11 +2,15 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from betools.text.codec import Codec, codec_for
 from betools.text.line_index import LineIndex
+
+CELLS = "::cells"
+"""The `form` of a notebook's listing."""
 
 _OFFSETS_KEPT = 1024
 """An edit asks for each of its offsets several times."""
@@ -23,8 +27,24 @@ class Span(NamedTuple):
         return f"{self.start + 1}-{self.end}" if self.end - self.start > 1 else str(self.end)
 
 
+class Landmark(NamedTuple):
+    """A named part of a document that no grammar finds, such as a notebook's cell."""
+
+    name: str
+    kind: str
+    lines: Span
+
+
 class Document:
-    """Immutable."""
+    """The lines that tools see of one content of a file. It never changes.
+
+    As a rule these are the file's own bytes. A subclass may show a file otherwise than it is stored.
+    """
+
+    form = ""
+    """Tells the lines of such a subclass from those of the stored bytes, which have views of their own."""
+    language_suffix = ""
+    """What to add to the file's name for it to name the language of these lines."""
 
     def __init__(self, data: bytes, codec: Codec, *, exists: bool = True) -> None:
         self.data = data
@@ -33,8 +53,28 @@ class Document:
         self._first = min(len(codec.bom), len(data))
         self._offsets: dict[int, int] = {}
 
+    @property
+    def stored(self) -> "Document":
+        """The bytes on disk."""
+        return self
+
+    def remarks_after(self, line: int) -> Sequence[str]:
+        """Give the rows without numbers that a read shows under a line."""
+        return ()
+
+    def is_frame(self, line: int) -> bool:
+        """Tell whether a line only separates the parts of the file, and holds none of its text."""
+        return False
+
+    def landmarks(self) -> list[Landmark]:
+        return []
+
+    def earlier(self, document: "Document") -> "Document":
+        """Give a stored copy of an earlier version in the form that this one has."""
+        return document
+
     def edited(self, data: bytes, start: int, end: int) -> "Document":
-        """The document of data that differs from this one's only between two of this one's offsets."""
+        """Make the document of new data that differs from ours only between these two of our offsets."""
         document = Document(data, codec_for(self.codec.name, data))
         if not self.codec.is_wide:
             document._index = self._index.edited(data, start, end)
@@ -73,7 +113,7 @@ class Document:
 
     @property
     def ends_lines_with_cr(self) -> bool:
-        """As classic Mac OS did."""
+        """Whether a CR alone ends each line, as on classic Mac OS."""
         cr = self.codec.crlf.removesuffix(self.codec.lf)
         return (
             self.total == 1

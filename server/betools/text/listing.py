@@ -44,6 +44,7 @@ def list_lines(document: Document, span: Span, room: Room) -> Listing:
     rows, cut = [], []
     for index, line in enumerate(lines, span.start):
         row = numbered(index, line, width)
+        row = "\n".join([row, *document.remarks_after(index)])
         if not room.take(row):
             break
         rows.append(row)

@@ -40,6 +40,7 @@ def balance(
     *,
     verbose: bool = False,
     encoding: str | None = None,
+    raw: bool = False,
     fs: FileSystem | None = None,
 ) -> BalanceResult:
     """Check a whole file for syntax errors, conflict markers, and unmatched brackets, quotes and tags."""

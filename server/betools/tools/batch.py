@@ -34,6 +34,7 @@ def batch(
     brief: bool = False,
     format: Format = "plain",
     encoding: str | None = None,
+    raw: bool = False,
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> BatchResult:

@@ -25,6 +25,7 @@ def delete(
     start: int | None = None,
     end: int | None = None,
     encoding: str | None = None,
+    raw: bool = False,
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> DeleteResult:

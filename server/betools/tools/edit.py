@@ -30,6 +30,7 @@ def edit(
     preview: bool = False,
     brief: bool = False,
     encoding: str | None = None,
+    raw: bool = False,
     fs: FileSystem | None = None,
 ) -> EditResult:
     """Each edit is lines and their new text: "12", "12-14", "12+" to insert, or "$+" to append.

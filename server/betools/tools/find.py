@@ -51,6 +51,7 @@ def find(
     ignore_case: bool = False,
     context: int = 0,
     encoding: str | None = None,
+    raw: bool = False,
     fs: FileSystem | None = None,
 ) -> FindResult:
     """Show the lines that hold `text`, with a view of each file shown. With no text, list the files.

@@ -25,6 +25,7 @@ def func_range(
     line: Count | None = None,
     *,
     encoding: str | None = None,
+    raw: bool = False,
     fs: FileSystem | None = None,
 ) -> FuncRangeResult:
     """The innermost named function around a line; failing that, the class or `{}` block."""

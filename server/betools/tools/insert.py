@@ -24,6 +24,7 @@ def insert(
     format: Format = "plain",
     after_line: int | None = None,
     encoding: str | None = None,
+    raw: bool = False,
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> InsertResult:

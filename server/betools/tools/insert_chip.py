@@ -57,6 +57,7 @@ def insert_chip(
     brief: bool = False,
     format: Format = "plain",
     encoding: str | None = None,
+    raw: bool = False,
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> InsertResult:

@@ -28,7 +28,12 @@ def _rows(result: OutlineResult, style: Style) -> Iterator[str]:
 
 @tool(_rows, example="-f app.py", read_only=True)
 def outline(
-    session: Session, file: StrPath, *, encoding: str | None = None, fs: FileSystem | None = None
+    session: Session,
+    file: StrPath,
+    *,
+    encoding: str | None = None,
+    raw: bool = False,
+    fs: FileSystem | None = None,
 ) -> OutlineResult:
     """A file's classes, functions, headings or keys; with `path:A-B`, those that touch these lines."""
     address = Addresses(session).parse(os.fspath(file))

@@ -25,6 +25,7 @@ def patch(
     preview: bool = False,
     brief: bool = False,
     encoding: str | None = None,
+    raw: bool = False,
     fs: FileSystem | None = None,
 ) -> BatchResult:
     """Apply all of a patch or none of it, as one undo step. A refusal counts its hunks as edits.

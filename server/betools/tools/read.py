@@ -41,6 +41,7 @@ def read(
     start: int | None = None,
     end: int | str | None = None,
     encoding: str | None = None,
+    raw: bool = False,
     fs: FileSystem | None = None,
 ) -> ReadResult:
     """Numbered lines of a file, and the id of this view of it. For `chip://ID`, that id is empty.

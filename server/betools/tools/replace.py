@@ -26,6 +26,7 @@ def replace(
     start: int | None = None,
     end: int | None = None,
     encoding: str | None = None,
+    raw: bool = False,
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> ReplaceResult:

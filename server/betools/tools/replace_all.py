@@ -42,6 +42,7 @@ def replace_all(
     preview: bool = False,
     brief: bool = False,
     encoding: str | None = None,
+    raw: bool = False,
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> ReplaceAllResult:

@@ -25,6 +25,7 @@ def tag_range(
     line: Count | None = None,
     *,
     encoding: str | None = None,
+    raw: bool = False,
     fs: FileSystem | None = None,
 ) -> TagRangeResult:
     """The innermost HTML, XML or JSX element around a line."""

@@ -26,6 +26,7 @@ def write(
     preview: bool = False,
     brief: bool = False,
     encoding: str | None = None,
+    raw: bool = False,
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> WriteResult:

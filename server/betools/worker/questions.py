@@ -33,7 +33,11 @@ class RemoteSyntax:
         self._text = text
 
     def outline(self) -> list[Symbol]:
-        return cast("list[Symbol]", self._ask("outline"))
+        symbols = cast("list[Symbol]", self._ask("outline"))
+        if landmarks := self._text.landmarks():
+            symbols += [Symbol(name, kind, lines.start + 1, lines.end) for name, kind, lines in landmarks]
+            symbols.sort(key=lambda each: (each.start, -each.end))
+        return symbols
 
     def function_at(self, line: int) -> Symbol | None:
         return self._symbol_at("function_at", line)
@@ -55,10 +59,10 @@ class RemoteSyntax:
         return cast("Element | None", self._ask("element_at", line))
 
     def find_functions(self, name: str) -> list[NamedLines]:
-        return cast("list[NamedLines]", self._ask("find_functions", name))
+        return cast("list[NamedLines]", self._ask("find_functions", name)) or self._landmarks_named(name)
 
     def find_definitions(self, name: str) -> list[NamedLines]:
-        return cast("list[NamedLines]", self._ask("find_definitions", name))
+        return cast("list[NamedLines]", self._ask("find_definitions", name)) or self._landmarks_named(name)
 
     def find_elements(self, tag: str) -> list[NamedLines]:
         return cast("list[NamedLines]", self._ask("find_elements", tag))
@@ -87,8 +91,12 @@ class RemoteSyntax:
         """
         return cast("_R", self._ask("run", function, *arguments))
 
+    def _landmarks_named(self, name: str) -> list[NamedLines]:
+        named = (each.lines for each in self._text.landmarks() if each.name == name)
+        return [NamedLines(name, lines.start + 1, lines.end, crowded=False) for lines in named]
+
     def _is_quick_to_parse(self) -> bool:
-        path, _, data = self._text
+        path, data = self._text.path, self._text.data
         return len(data) <= WHOLE_BYTES and language_of(path, data) is not None
 
     def _ask(self, method: str, *arguments: object) -> object:
@@ -100,7 +108,7 @@ class RemoteSyntax:
 
     def _symbol_at(self, method: str, line: int) -> Symbol | None:
         """In a large file, the top-level code around the line is enough."""
-        path, _, data = self._text
+        path, data = self._text.path, self._text.data
         language = language_of(path, data)
         piece = None
         if len(data) > WHOLE_BYTES and language and language.family in ("code", "json"):

@@ -1,8 +1,10 @@
 """A version of a file, as the worker is asked about it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from betools.limits import MIB
+from betools.text.document import Landmark
 from betools.worker.protocol import Check, Message, Question
 
 WHOLE_BYTES = 2 * MIB
@@ -18,6 +20,8 @@ class SourceText(NamedTuple):
     """Differs whenever the data does."""
     data: bytes
     """UTF-8."""
+    landmarks: Callable[[], list[Landmark]] = list
+    """Lists the named parts that no grammar finds."""
 
     def message(self, request: Question | Check, seconds: float) -> Message:
         return Message(request, self.path, self.identity, self.data, seconds)

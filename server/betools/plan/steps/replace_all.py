@@ -47,6 +47,11 @@ class ReplaceAll(Operation):
         read_only = []
         for draft, span in self._ranges(plan):
             found = list(replacements(draft.file.name, draft.document, span, self._pattern, self._template))
+            if draft.document.form and "%%" not in (edit.old or ""):
+                # A variable named `raw` must not be renamed in the line that starts a raw cell.
+                found = [
+                    each for each in found if not draft.document.is_frame(draft.document.line_at(each.start))
+                ]
             if found:
                 counts[draft.file.name] = len(found)
             if found and draft.file.path not in removed:

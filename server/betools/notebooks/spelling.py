@@ -1,0 +1,123 @@
+"""Spells new cells and sources in JSON, in the style of the notebook that they go into."""
+
+import json
+import os
+import re
+from functools import cached_property
+
+from betools.notebooks.parsing import Cell, Notebook, array_items
+from betools.text.differences import lines_with_endings
+
+Members = dict[str, bytes]
+"""The JSON of each value of a cell, by its key."""
+
+_FIRST_MINOR_WITH_IDS = 5
+_ESCAPED_NON_ASCII = re.compile(rb"(?<!\\)\\u(?!00[0-7])")
+_LINE_OF_A_STRING = re.compile(rb"(?:[^\\]|\\[^n])*+\\n|(?:[^\\]|\\[^n])++", re.DOTALL)
+_CELL_DEPTH = 2
+
+
+class Speller:
+    def __init__(self, notebook: Notebook) -> None:
+        self._notebook = notebook
+        data = notebook.data
+        first, second = list(notebook.members.values())[:2]
+        lead = data[data.index(b"{") + 1 : first.start]
+        self._indent = lead.lstrip(b"\r\n") if b"\n" in lead else b""
+        self._newline = b"" if b"\n" not in lead else b"\r\n" if b"\r" in lead else b"\n"
+        self._colon = data[data.rindex(b'"', 0, first.value) + 1 : first.value]
+        self._comma = b"," if self._newline else data[first.end : second.start]
+
+    @property
+    def between_cells(self) -> bytes:
+        cells = self._notebook.cells
+        if len(cells) > 1:
+            return self._notebook.data[cells[0].end : cells[1].start]
+        return self._comma + self._break(_CELL_DEPTH)
+
+    def all_cells(self, cells: list[bytes]) -> bytes:
+        return self._enclosed(b"[]", cells, _CELL_DEPTH - 1)
+
+    def cell(self, members: Members, kind: str) -> bytes:
+        """Spell a cell from the members that it keeps, with just the others that its kind needs."""
+        members = members | {"cell_type": self.value(kind), "metadata": members.get("metadata", b"{}")}
+        if kind == "code":
+            members = {"execution_count": b"null", "outputs": b"[]"} | members
+            members.pop("attachments", None)
+        else:
+            members = {key: raw for key, raw in members.items() if key not in ("execution_count", "outputs")}
+        if not self._has_ids:
+            members.pop("id", None)
+        elif "id" not in members:
+            members["id"] = self.value(os.urandom(4).hex())
+        order = self._key_order
+        keys = sorted(members, key=lambda key: (order.index(key) if key in order else len(order), key))
+        return self._enclosed(
+            b"{}", [self.value(key) + self._colon + members[key] for key in keys], _CELL_DEPTH
+        )
+
+    def source(self, text: str, old: Cell | None) -> bytes:
+        """Spell a cell's source. Lines that the old one had keep their very bytes."""
+        raw = self._notebook.raw(old.members["source"]) if old else b""
+        lines = lines_with_endings(text)
+        if raw.startswith(b'"') or (not old and self._has_plain_strings):
+            known = {json.loads(b'"%b"' % line): line for line in _LINE_OF_A_STRING.findall(raw[1:-1])}
+            return b'"%b"' % b"".join(known.get(line) or self.value(line)[1:-1] for line in lines)
+        items = array_items(raw) if raw else []
+        known = {json.loads(spelled): spelled for spelled in (raw[each.start : each.stop] for each in items)}
+        if "" in known and text.endswith("\n"):
+            lines.append("")
+        spelled = [known.get(line) or self.value(line) for line in lines]
+        if not items or not spelled:
+            return self._enclosed(b"[]", spelled, _CELL_DEPTH + 1)
+        opening, closing = raw[: items[0].start], raw[items[-1].stop :]
+        if len(items) > 1:
+            between = raw[items[0].stop : items[1].start]
+        else:
+            between = b"," + opening[1:] if b"\n" in opening else b", " if self._newline else self._comma
+        return opening + between.join(spelled) + closing
+
+    def value(self, value: object, depth: int = _CELL_DEPTH + 1) -> bytes:
+        if isinstance(value, dict):
+            members = [
+                self.value(key) + self._colon + self.value(each, depth + 1) for key, each in value.items()
+            ]
+            return self._enclosed(b"{}", members, depth)
+        spelled = json.dumps(value, ensure_ascii=False)
+        if not spelled.isascii() and self._escapes_non_ascii:
+            spelled = json.dumps(value)
+        # Half of a surrogate pair can only be written as an escape.
+        return spelled.encode(errors="backslashreplace")
+
+    def _enclosed(self, brackets: bytes, items: list[bytes], depth: int) -> bytes:
+        if not items:
+            return brackets
+        inner = self._break(depth + 1)
+        return brackets[:1] + inner + (self._comma + inner).join(items) + self._break(depth) + brackets[1:]
+
+    def _break(self, depth: int) -> bytes:
+        return self._newline + self._indent * depth
+
+    @cached_property
+    def _escapes_non_ascii(self) -> bool:
+        data = self._notebook.data
+        return data.isascii() and _ESCAPED_NON_ASCII.search(data) is not None
+
+    @cached_property
+    def _has_plain_strings(self) -> bool:
+        """Whether the sources are strings, where Jupyter writes lists of lines."""
+        cells = self._notebook.cells
+        return 2 * sum(self._notebook.data[cell.members["source"].value] == ord('"') for cell in cells) > len(
+            cells
+        )
+
+    @cached_property
+    def _has_ids(self) -> bool:
+        minor = self._notebook.value(self._notebook.members, "nbformat_minor")
+        return isinstance(minor, int) and minor >= _FIRST_MINOR_WITH_IDS
+
+    @cached_property
+    def _key_order(self) -> list[str]:
+        """The order of a cell's keys. It is empty where they are sorted, as Jupyter has them."""
+        keys = max((list(cell.members) for cell in self._notebook.cells), key=len, default=[])
+        return [] if keys == sorted(keys) else keys
