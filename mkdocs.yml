@@ -29,7 +29,8 @@ plugins:
             Moving from the original: 从原版迁移
             Guides: 指南
             Reading and addresses: 读取与地址
-            Views and chips: 视图与 chip
+            Editing by view: 按视图编辑
+            Jupyter notebooks: Jupyter notebook
             Search and replace: 跨文件查找与替换
             Patches: 补丁
             Files and folders: 文件与目录
@@ -51,11 +52,12 @@ nav:
       - Moving from the original: migration.md
   - Guides:
       - Reading and addresses: reading.md
-      - Views and chips: safety.md
+      - Editing by view: safety.md
       - Search and replace: project.md
       - Patches: patches.md
       - Files and folders: files.md
       - Undo and history: history.md
+      - Jupyter notebooks: notebooks.md
       - Private files: privacy.md
   - Reference:
       - MCP tools: mcp.md
