@@ -6,11 +6,12 @@ file. A span is attached to an anchor when everything from the anchor through th
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from functools import cached_property
 from itertools import pairwise
 
 from betools.text.alignment import Alignment
 from betools.text.document import Span
-from betools.text.sequences import run_length
+from betools.text.sequences import run_length, unique_pairs
 
 _CONVINCING_RUN = 6
 """Unchanged lines in a row that identify a place without an anchor. Fewer can be boilerplate."""
@@ -21,15 +22,10 @@ class Comparison:
 
     def __init__(self, old: list[str], new: list[str]) -> None:
         self._old, self._new = old, new
-        in_old, in_new = Counter(old), Counter(new)
-        places = {line: index for index, line in enumerate(new) if in_new[line] == 1 and has_words(line)}
-        inner = {
-            index: places[line] for index, line in enumerate(old) if in_old[line] == 1 and line in places
-        }
+        inner = {index: place for index, place in unique_pairs(old, new).items() if has_words(old[index])}
         self._moved_to = {-1: -1, **inner, len(old): len(new)}
         self._came_from = {place: anchor for anchor, place in self._moved_to.items()}
         self._anchors, self._places = list(self._moved_to), sorted(self._came_from)
-        self._in_old, self._in_new = in_old, in_new
         self._cuts = [pair for pair in pairwise(self._anchors) if self._was_cut_between(*pair)]
         self._alignments: dict[tuple[int, int], Alignment] = {}
 
@@ -42,6 +38,14 @@ class Comparison:
         above, below = self._anchors_around(Span(line, line))
         nearest = above if line - above <= below - line else below
         return max(0, self._moved_to[nearest] + line - nearest)
+
+    @cached_property
+    def _in_old(self) -> Counter[str]:
+        return Counter(self._old)
+
+    @cached_property
+    def _in_new(self) -> Counter[str]:
+        return Counter(self._new)
 
     def _locate_gap(self, line: int) -> int | None:
         """All between the anchors must be unchanged: among twins, a new line could be the one in the gap."""

@@ -1,11 +1,10 @@
 """The blocks in which two lists of lines differ."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from betools.text.change import Hunk
 from betools.text.document import Span
-from betools.text.sequences import common_ends
+from betools.text.sequences import common_ends, unique_pairs
 
 _MOST_LINES_TO_MATCH = 4000
 """difflib is quadratic. A larger block is split at a line that both sides have once, or else stays whole."""
@@ -22,8 +21,8 @@ def differences(old: Sequence[str], new: Sequence[str], old_start: int = 0, new_
 
             opcodes = SequenceMatcher(None, old, new).get_opcodes()
             blocks = [opcode[1:] for opcode in opcodes if opcode[0] != "equal"]
-        elif middle := _common_middle(old, new):
-            a, c = middle
+        elif anchors := list(unique_pairs(old, new).items()):
+            a, c = anchors[len(anchors) // 2]
             return differences(old[:a], new[:c], i, j) + differences(old[a:], new[c:], i + a, j + c)
     return [Hunk(Span(i + a, i + b), Span(j + c, j + d)) for a, b, c, d in blocks]
 
@@ -31,12 +30,3 @@ def differences(old: Sequence[str], new: Sequence[str], old_start: int = 0, new_
 def lines_with_endings(text: str) -> list[str]:
     *lines, last = text.split("\n")
     return [line + "\n" for line in lines] + ([last] if last else [])
-
-
-def _common_middle(old: Sequence[str], new: Sequence[str]) -> tuple[int, int] | None:
-    in_old, in_new = Counter(old), Counter(new)
-    unique = [index for index, line in enumerate(old) if in_old[line] == 1 and in_new[line] == 1]
-    if not unique:
-        return None
-    index = unique[len(unique) // 2]
-    return index, new.index(old[index])

@@ -1,6 +1,7 @@
-"""Common runs of two sequences, found by comparing slices so that C does the work."""
+"""Finds what two sequences have in common. Runs are found by comparing slices, so that C does the work."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from typing import Literal
 
 _SHORT_BYTES = 4096
@@ -43,6 +44,13 @@ def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]
         return head, size and size - _differing_bytes(old[-size:], new[-size:], "little")
     head = run_length(old, 0, new, 0)
     return head, run_length_before(old, len(old), new, len(new), size - head)
+
+
+def unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:
+    """Pair the items that each side has exactly once. The old index is the key, and the new one the value."""
+    in_old, in_new = Counter(old), Counter(new)
+    places = {item: index for index, item in enumerate(new) if in_new[item] == 1}
+    return {index: places[item] for index, item in enumerate(old) if in_old[item] == 1 and item in places}
 
 
 def _differing_bytes(old: bytes, new: bytes, order: Literal["big", "little"]) -> int:

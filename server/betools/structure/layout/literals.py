@@ -12,7 +12,7 @@ _WORD = re.compile(rb"[^ \t\n]+")
 _WRAP = re.compile(rb"[ \t]*\n[ \t\n]*")
 
 
-class Text(NamedTuple):
+class Token(NamedTuple):
     start: int
     end: int
     meaning: bytes
@@ -23,16 +23,16 @@ def opening_of(string: Node, data: bytes) -> re.Match[bytes] | None:
     return _OPENING.match(data, string.start_byte, string.end_byte)
 
 
-def string_parts(string: Node, opening: re.Match[bytes], parent: str) -> Iterator[Text | Node]:
+def string_parts(string: Node, opening: re.Match[bytes], parent: str) -> Iterator[Token | Node]:
     """Its text, and between that the code that it holds."""
     data, (prefix, quote) = opening.string, opening.groups()
     has_escapes = b"r" not in prefix.lower() and quote != b"`" and parent != "jsx_attribute"
 
-    def text(start: int, end: int) -> Iterator[Text]:
+    def text(start: int, end: int) -> Iterator[Token]:
         if raw := data[start:end]:
-            yield Text(start, end, _ESCAPE.sub(rb"\1\2", raw) if has_escapes else raw)
+            yield Token(start, end, _ESCAPE.sub(rb"\1\2", raw) if has_escapes else raw)
 
-    yield Text(*opening.span(), prefix + b'"')
+    yield Token(*opening.span(), prefix + b'"')
     position, end = opening.end(), string.end_byte - len(quote)
     for child in string.children:
         # Python's `{a = }` prints its own source.
@@ -41,7 +41,7 @@ def string_parts(string: Node, opening: re.Match[bytes], parent: str) -> Iterato
             yield child
             position = child.end_byte
     yield from text(position, end)
-    yield Text(end, string.end_byte, b'"')
+    yield Token(end, string.end_byte, b'"')
 
 
 def _has_child(node: Node, kind: str) -> bool:
@@ -55,7 +55,7 @@ def plain_key(string: Node, data: bytes) -> bytes | None:
     return name if is_key and re.fullmatch(rb"[A-Za-z_$][\w$]*", name) else None
 
 
-def jsx_parts(element: Node, data: bytes) -> Iterator[Text | Node]:
+def jsx_parts(element: Node, data: bytes) -> Iterator[Token | Node]:
     """JSX drops white space around a line break, except between words, where one space stays."""
     position = element.start_byte
     for child in element.children:
@@ -64,9 +64,9 @@ def jsx_parts(element: Node, data: bytes) -> Iterator[Text | Node]:
         start = position
         for word in _WORD.finditer(data, start, child.start_byte):
             space = _WRAP.sub(b"" if position == start else b" ", data[position : word.start()])
-            yield Text(*word.span(), space + word[0])
+            yield Token(*word.span(), space + word[0])
             position = word.end()
         if (space := data[position : child.start_byte]) and b"\n" not in space:
-            yield Text(position, child.start_byte, space)
+            yield Token(position, child.start_byte, space)
         yield child
         position = child.end_byte

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from betools.structure.base.clock import check_time
 from betools.structure.layout.units import Code, Unit
+from betools.text.sequences import unique_pairs
 
 _CONVINCING_TOKENS = 60
 """Unchanged tokens in a row that are taken to have shifted. Fewer may be a neighbour, changed into a twin."""
@@ -63,7 +64,7 @@ def _pairs(old: _Siblings, new: _Siblings, imports: frozenset[str]) -> Iterator[
     # Imports may have been sorted, so their order is no evidence about them or about the rest.
     moved = {
         i: j
-        for i, j in _unique(_digests(old), _digests(new)).items()
+        for i, j in unique_pairs(_digests(old), _digests(new)).items()
         if old[i].unit.kind in imports and old[i].unit.digest == new[j].unit.digest
     }
     yield from ((old[i].unit, new[j].unit) for i, j in moved.items())
@@ -84,8 +85,8 @@ def _pairs(old: _Siblings, new: _Siblings, imports: frozenset[str]) -> Iterator[
 def _anchors(old: _Siblings, new: _Siblings) -> dict[int, int]:
     old_heads, new_heads = [each.head for each in old], [each.head for each in new]
     multiplied = _multiplied_heads(old, new)
-    unchanged = _unique(_digests(old), _digests(new))
-    return {i: j for i, j in unchanged.items() if old_heads[i] not in multiplied} | _unique(
+    unchanged = unique_pairs(_digests(old), _digests(new))
+    return {i: j for i, j in unchanged.items() if old_heads[i] not in multiplied} | unique_pairs(
         old_heads, new_heads
     )
 
@@ -97,12 +98,6 @@ def _multiplied_heads(old: _Siblings, new: _Siblings) -> Counter[Hashable]:
 
 def _digests(siblings: _Siblings) -> list[int]:
     return [sibling.unit.digest for sibling in siblings]
-
-
-def _unique(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:
-    in_old, in_new = Counter(old), Counter(new)
-    places = {key: j for j, key in enumerate(new) if in_new[key] == 1}
-    return {i: places[key] for i, key in enumerate(old) if in_old[key] == 1 and key in places}
 
 
 def _between(old: _Siblings, new: _Siblings) -> set[_Pair]:

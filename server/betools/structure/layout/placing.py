@@ -5,6 +5,8 @@ from bisect import bisect_left, bisect_right
 
 from betools.structure.layout.matching import Matches
 from betools.structure.layout.units import Code
+from betools.text.codec import codec_for
+from betools.text.document import Document
 
 # A semicolon that opens a line of JavaScript ends the statement above, and must not be replaced unawares.
 _MARGIN = re.compile(rb"(?:[ \t]*\n)*([ \t]*;?)")
@@ -16,27 +18,25 @@ class Page:
     def __init__(self, code: Code) -> None:
         """The code must end in a newline."""
         self.code = code
-        self.offsets = [0, *(found.end() for found in re.finditer(rb"\n", code.data))]
+        lines = Document(code.data, codec_for("latin-1", b""))
+        self.offset, self.line_of, self.total = lines.offset, lines.line_at, lines.total
         self.starts = [token.start for token in code.tokens]
         self.ends = [token.end for token in code.tokens]
 
-    def line_of(self, offset: int) -> int:
-        return bisect_right(self.offsets, offset) - 1
-
     def tokens_on(self, first: int, last: int) -> range:
         return range(
-            bisect_right(self.ends, self.offsets[first - 1]), bisect_left(self.starts, self.offsets[last])
+            bisect_right(self.ends, self.offset(first - 1)), bisect_left(self.starts, self.offset(last))
         )
 
     def breaks_before(self, token: int, surroundings: object) -> list[int]:
         """Those between a token and the one before it that have these surroundings."""
-        first = bisect_left(self.offsets, self.ends[token - 1]) if token else 0
-        last = self.line_of(self.starts[token]) if token < len(self.starts) else len(self.offsets) - 1
+        first = self.line_of(self.ends[token - 1] - 1) + 1 if token else 0
+        last = self.line_of(self.starts[token]) if token < len(self.starts) else self.total
         return [each for each in range(first, last + 1) if self.surroundings(each) == surroundings]
 
     def surroundings(self, line_break: int) -> object:
         """The optional syntax that is open at a break, with the tokens that it holds on each side."""
-        offset = self.offsets[line_break]
+        offset = self.offset(line_break)
         here = bisect_left(self.starts, offset)
         return self.code.data.endswith(b"\\\n", 0, offset), [
             (style, bisect_left(self.starts, start) - here, bisect_left(self.starts, end) - here)
@@ -46,13 +46,13 @@ class Page:
 
     def margin(self, line: int) -> bytes:
         """The indentation of the first line from here on that is not blank."""
-        found = _MARGIN.match(self.code.data, self.offsets[line])
+        found = _MARGIN.match(self.code.data, self.offset(line))
         return found[1] if found else b""
 
     def indentation_of(self, token: int) -> bytes | None:
         """None if the token does not start its line."""
         start = self.starts[token]
-        before = self.code.data[self.offsets[self.line_of(start)] : start]
+        before = self.code.data[self.offset(self.line_of(start)) : start]
         return None if before.strip() else before
 
 
@@ -65,7 +65,7 @@ class Placing:
     def allows(self, lines: tuple[int, int], guess: tuple[int, int]) -> bool:
         """Whether nothing says that the same text at `guess` is a twin of the lines."""
         old, new = self._old, self._new
-        if not (1 <= lines[0] <= lines[1] < len(old.offsets) and guess[1] < len(new.offsets)):
+        if not (1 <= lines[0] <= lines[1] <= old.total and guess[1] <= new.total):
             return True
         tokens, there = old.tokens_on(*lines), new.tokens_on(*guess)
         if any(unit.first in tokens and unit.stop - 1 in tokens for unit in self._lost):
@@ -75,7 +75,7 @@ class Placing:
 
     def place(self, first: int, last: int) -> tuple[int, int] | None:
         old, new = self._old, self._new
-        if not 1 <= first <= last < len(old.offsets):
+        if not 1 <= first <= last <= old.total:
             return None
         tokens = old.tokens_on(first, last)
         # Lines with no token are known by the tokens on both sides.
@@ -86,11 +86,9 @@ class Placing:
         bottom = self._break(last, tokens.stop, shift, is_top=False)
         if top is None or bottom is None or top >= bottom:
             return None
-        is_blank = not old.code.data[old.offsets[first - 1] : old.offsets[last]].strip()
+        is_blank = not old.code.data[old.offset(first - 1) : old.offset(last)].strip()
         if is_blank:
-            return (
-                None if new.code.data[new.offsets[top] : new.offsets[bottom]].strip() else (top + 1, bottom)
-            )
+            return None if new.code.data[new.offset(top) : new.offset(bottom)].strip() else (top + 1, bottom)
         return (top + 1, bottom) if old.margin(first - 1) == new.margin(top) else None
 
     def _shift(self, tokens: range) -> int | None:
@@ -110,7 +108,7 @@ class Placing:
     def _break(self, line_break: int, following: int, shift: int, *, is_top: bool) -> int | None:
         """The new place of the break at one end of a range."""
         old, new = self._old, self._new
-        offset, surroundings = old.offsets[line_break], old.surroundings(line_break)
+        offset, surroundings = old.offset(line_break), old.surroundings(line_break)
         cut = bisect_right(old.ends, offset)
         if cut < len(old.starts) and old.starts[cut] < offset:
             place = line_break + new.line_of(new.starts[cut + shift]) - old.line_of(old.starts[cut])

@@ -12,7 +12,7 @@ from betools.structure.base.trees import parse
 from betools.structure.languages import Language
 from betools.structure.layout import literals
 from betools.structure.layout.dialects import Dialect
-from betools.structure.layout.literals import Text
+from betools.structure.layout.literals import Token
 from betools.structure.layout.punctuation import optional_marks, optional_parentheses
 
 _QUOTE_OR_ESCAPE = re.compile(rb"['\"\\]")
@@ -43,7 +43,7 @@ class Enclosure(NamedTuple):
 class Code:
     def __init__(self, data: bytes, language: Language, dialect: Dialect) -> None:
         self.data, self._language, self._dialect = data, language, dialect
-        self.tokens: list[Text] = []
+        self.tokens: list[Token] = []
         self.enclosures: list[Enclosure] = []
         self.indented: set[int] = set()
         """The tokens whose indentation means something."""
@@ -55,14 +55,14 @@ class Code:
             *self._units_of(self._loose(root.end_byte, len(data)), ""),
         ]
 
-    def _token(self, text: Text, kind: str = "") -> Unit:
+    def _token(self, text: Token, kind: str = "") -> Unit:
         self.tokens.append(text)
         return Unit(kind, hash(text.meaning), len(self.tokens) - 1, len(self.tokens))
 
-    def _units_of(self, parts: Iterable[Text | Node], parent: str) -> list[Unit]:
+    def _units_of(self, parts: Iterable[Token | Node], parent: str) -> list[Unit]:
         units: list[Unit] = []
         for part in parts:
-            units += [self._token(part)] if isinstance(part, Text) else self._units(part, parent)
+            units += [self._token(part)] if isinstance(part, Token) else self._units(part, parent)
         return units
 
     def _units(self, node: Node, parent: str) -> list[Unit]:
@@ -72,11 +72,11 @@ class Code:
             return [self._string(node, opening, parent)]
         if "comment" in kind:
             text = self.data[start:end].rstrip()
-            return [self._token(Text(start, start + len(text), text), "comment")]
+            return [self._token(Token(start, start + len(text), text), "comment")]
         if not node.child_count or self._is_verbatim(node):
             text = self.data[start:end]
             is_space = kind == "line_continuation" or not (text if node.is_named else text.strip())
-            return [] if is_space else [self._token(Text(start, end, text))]
+            return [] if is_space else [self._token(Token(start, end, text))]
 
         children = self._children(node, parent)
         if children and (kind in self._dialect.blocks or self._is_brace(children[0])):
@@ -105,7 +105,7 @@ class Code:
         start, end = node.start_byte, node.end_byte
         has_bare_keys = parent == "pair" and self._dialect.bare_keys
         if has_bare_keys and (name := literals.plain_key(node, self.data)):
-            return self._token(Text(start, end, name))
+            return self._token(Token(start, end, name))
         self._enclose(start, end, opening[0])
         parts = self._units_of(literals.string_parts(node, opening, parent), node.type)
         return _joined(self._kind_of(node), parts)
@@ -123,7 +123,7 @@ class Code:
             self.indented.update(child.first for child in children if child.kind != "comment")
         return children
 
-    def _parts(self, node: Node, parent: str) -> Iterator[Text | Node]:
+    def _parts(self, node: Node, parent: str) -> Iterator[Token | Node]:
         children = node.children
         optional: set[Node] = set()
         if code := [child for child in children if not child.is_extra]:
@@ -141,11 +141,11 @@ class Code:
         if position < node.end_byte:
             yield from self._loose(position, node.end_byte)
 
-    def _loose(self, start: int, end: int) -> Iterator[Text]:
+    def _loose(self, start: int, end: int) -> Iterator[Token]:
         """Text for which the grammar has no node."""
         for found in _NOT_SPACE.finditer(self.data, start, end):
             if found[0] != b";" or not self._dialect.optional_semicolons:
-                yield Text(*found.span(), found[0])
+                yield Token(*found.span(), found[0])
 
     def _enclose(self, start: int, end: int, style: bytes) -> None:
         if self.data.find(b"\n", start, end) >= 0:
