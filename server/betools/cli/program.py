@@ -21,7 +21,7 @@ from betools.cli.command import (
 from betools.messages import say
 from betools_installer.language import language_of, speaking
 
-_GLOBAL_FLAGS_WITH_VALUES = ("--lang", "--output", "-o", "--root", "--dir", "--tools")
+_GLOBAL_FLAGS_WITH_VALUES = ("--lang", "--output", "-o", "--root", "--dir", "--tools", "--deny", "--allow")
 _INSTALLER_COMMANDS = ("install", "self")
 
 
