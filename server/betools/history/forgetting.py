@@ -4,6 +4,7 @@ import os
 
 from betools.commit.disk import read_stored
 from betools.errors import EditError
+from betools.history.checkpoints.authors import touches_since
 from betools.history.selecting import is_callers
 from betools.session.privacy import is_secret
 from betools.session.session import Session
@@ -23,6 +24,11 @@ def forget_edits(session: Session, *, preview: bool) -> int:
     versions = newest_versions(store.database, {entry.path for event in events for entry in event.files})
     files = {path: _on_disk(session, os.fsdecode(path), newest) for path, newest in versions.items()}
     with store.database.transaction(durable=True):
+        # A restore must still know whose edits it would take back.
+        for checkpoint in store.checkpoints.newest_first():
+            store.checkpoints.remember(
+                checkpoint, touches_since(session, checkpoint, {each.id for each in events})
+            )
         for event in events:
             store.database.run("DELETE FROM events WHERE id = ? AND NOT pending", event.id)
             store.database.run("DELETE FROM undone WHERE id = ?", event.id)

@@ -17,6 +17,16 @@ class Snapshot(msgspec.Struct, kw_only=True):
     """Whether the caller made it."""
 
 
+class CheckpointInfo(msgspec.Struct, kw_only=True):
+    """One checkpoint that can be restored."""
+
+    name: str
+    files: int
+    created_at: int
+    own: bool = False
+    """Whether the caller took it."""
+
+
 class TrxResult(Result, kw_only=True):
     snapshots: list[Snapshot] = []
     """Newest first: the history for "status", and else the edits that the action was about."""
@@ -28,3 +38,9 @@ class TrxResult(Result, kw_only=True):
     diff: str = ""
     """For "diff", and for a preview."""
     preview: bool = False
+    checkpoint: str = ""
+    """The name of the checkpoint that was taken, restored or diffed."""
+    checkpoints: list[CheckpointInfo] = []
+    """Newest first: all of them for "status", and the new one for "checkpoint"."""
+    restored: list[str] = []
+    """For "restore": the files that it brought back or removed."""

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from betools.limits import STATE_BYTES, VIEW_SECONDS, VIEWS
+from betools.state.checkpoints import CHECKPOINT_SECONDS, Checkpoints
 from betools.state.chips import CHIP_SECONDS, Chips
 from betools.state.database import Database
 from betools.state.forgetting import rest_on_own_snapshot
@@ -21,16 +22,17 @@ _Place = tuple[bytes, int]
 
 
 def overdue_seconds(database: Database) -> float:
-    """Tell how long ago the first view or chip expired. If none has, the result is not above 0."""
-    query = "SELECT (SELECT created FROM views ORDER BY rowid LIMIT 1), (SELECT min(created) FROM chips)"
-    lives = zip(database.run(query).fetchone(), (VIEW_SECONDS, CHIP_SECONDS), strict=True)
+    """Tell how long ago the first view, chip or checkpoint expired. It is at most 0 if none has."""
+    query = """SELECT (SELECT created FROM views ORDER BY rowid LIMIT 1), (SELECT min(created) FROM chips),
+        (SELECT min(created) FROM checkpoints)"""
+    lives = zip(database.run(query).fetchone(), (VIEW_SECONDS, CHIP_SECONDS, CHECKPOINT_SECONDS), strict=True)
     return max((time.time() - created - life for created, life in lives if created), default=0.0)
 
 
 def prune(database: Database) -> None:
     """Sweep if it is due. This runs after each call that stored something, so it must be cheap."""
     views = database.value("SELECT (SELECT max(rowid) FROM views) - (SELECT min(rowid) FROM views)") or 0
-    if database.used_bytes() > _BUDGET or overdue_seconds(database) > _GRACE_SECONDS or views > VIEWS * 1.1:
+    if _is_too_large(database) or overdue_seconds(database) > _GRACE_SECONDS or views > VIEWS * 1.1:
         sweep(database)
 
 
@@ -45,6 +47,7 @@ def sweep(database: Database, *, erases: bool = False) -> None:
         run("DELETE FROM views WHERE created <= ?", time.time() - VIEW_SECONDS)
         run("DELETE FROM views WHERE rowid <= (SELECT max(rowid) FROM views) - ?", VIEWS)
         Chips(database).forget_expired()
+        Checkpoints(database).forget_expired()
         viewed = run("SELECT DISTINCT path, version FROM views JOIN versions ON versions.id = version")
         # Another program's next change is followed by comparing it with the newest version.
         viewed_paths = {path for path, _ in viewed}
@@ -64,13 +67,19 @@ def sweep(database: Database, *, erases: bool = False) -> None:
         removed = {entry.before for entry in entries if entry.whole and not entry.partner}
         _evict(database, for_views - for_undo, down_to=0)
         _evict(database, for_undo - removed, down_to=_BUDGET // 4)
-        while database.used_bytes() > _BUDGET and _drop_oldest_version(database):
+        while _is_too_large(database) and _drop_oldest_version(database):
             pass
         run("DELETE FROM shown WHERE (path, digest) NOT IN (SELECT path, digest FROM versions)")
     if erases:
         database.erase_deleted()
     else:
         database.release_space()
+
+
+def _is_too_large(database: Database) -> bool:
+    """Checkpoints have a budget of their own, so that they never push out an undo."""
+    used = database.used_bytes()
+    return used > _BUDGET and used - Checkpoints(database).stored_bytes() > _BUDGET
 
 
 def _drop_unnamed_past(database: Database, places: list[_Place]) -> None:
@@ -108,7 +117,7 @@ def _evict(database: Database, snapshots: set[int], *, down_to: int) -> None:
     total = sum(sizes.values())
     # Small ones would free next to nothing, so they are spared while large ones make the difference.
     for version in sorted(sizes, key=lambda version: sizes[version] < _BUDGET // 256):
-        if total <= down_to or database.used_bytes() <= _BUDGET:
+        if total <= down_to or not _is_too_large(database):
             return
         database.run("DELETE FROM snapshots WHERE version = ?", version)
         total -= sizes[version]

@@ -39,6 +39,13 @@ _FORMAT_3: tuple[Step, ...] = (
     "ALTER TABLE chips ADD COLUMN created REAL NOT NULL DEFAULT 0",
     "CREATE INDEX chips_by_age ON chips (created)",
     chips.upgrade_records,
+    """CREATE TABLE checkpoints (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,
+        created REAL NOT NULL, record BLOB NOT NULL)""",
+    """CREATE TABLE checkpoint_entries (path BLOB NOT NULL, kind TEXT NOT NULL, mode INTEGER,
+        digest BLOB NOT NULL, since INTEGER NOT NULL, until INTEGER)""",
+    "CREATE TABLE checkpoint_contents (digest BLOB NOT NULL UNIQUE, data BLOB NOT NULL)",
+    "CREATE TABLE checkpoint_bytes (total INTEGER NOT NULL)",
+    "INSERT INTO checkpoint_bytes VALUES (0)",
     "ALTER TABLE views ADD COLUMN confirms_numbers INTEGER NOT NULL DEFAULT 0",
 )
 

@@ -11,6 +11,7 @@ import msgspec
 
 from betools.errors import ConflictError, StorageError
 from betools.messages import say
+from betools.state.checkpoints import Checkpoints
 from betools.state.chips import Chip, Chips
 from betools.state.database import Database, database_path
 from betools.state.history import History
@@ -103,6 +104,7 @@ class Store:
         weakref.finalize(self, database.close)
         self.timeline, self.views = Timeline(database), Views(database)
         self.history, self.chips = History(database), Chips(database)
+        self.checkpoints = Checkpoints(database)
         if self._is_first_use:
             self._note_workspace()
 

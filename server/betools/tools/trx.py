@@ -1,13 +1,18 @@
-"""Shows, undoes, redoes and forgets edits."""
+"""Shows, undoes, redoes and forgets edits, and takes and restores checkpoints."""
 
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import takewhile
 from typing import Literal
 
 from betools.calls.declaration import tool
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
+from betools.history.checkpoints.choosing import checkpoint_named, usable_checkpoints
+from betools.history.checkpoints.comparing import Comparison
+from betools.history.checkpoints.restoring import restore
+from betools.history.checkpoints.taking import take_checkpoint
 from betools.history.forgetting import forget_edits
 from betools.history.reversing import reverse
 from betools.history.selecting import is_reachable, to_redo, to_roll_back, undoable
@@ -16,58 +21,96 @@ from betools.locate.addresses import Addresses
 from betools.messages import say
 from betools.replies.rendering import Style
 from betools.requests import Count, Id, StrPath
-from betools.results.history import Snapshot, TrxResult
+from betools.results.history import CheckpointInfo, Snapshot, TrxResult
+from betools.session.files import FileName
 from betools.session.session import Session
+from betools.state.checkpoints import Checkpoint
 from betools.state.history import Event
 
 _SNAPSHOTS_SHOWN = 20
 _UNDONE_SHOWN = 5
+_RESTORED_SHOWN = 50
+_TAKEN_BY = {
+    "step": ("status", "rollback", "redo", "diff", "commit"),
+    "event_id": ("rollback", "redo", "diff"),
+    "name": ("checkpoint", "restore", "diff"),
+    "file": ("restore", "diff"),
+}
 
 
 def _rows(result: TrxResult, style: Style) -> Iterator[str]:
-    counts = {"committed": result.committed, "rolled_back": result.rolled_back, "redone": result.redone}
-    heading = [f"{name}={count}" for name, count in counts.items() if count]
+    facts = {
+        "committed": result.committed,
+        "rolled_back": result.rolled_back,
+        "redone": result.redone,
+        "restored": len(result.restored),
+    }
+    heading = [f"{name}={count}" for name, count in facts.items() if count]
     if result.diff and not heading:
         # Nothing else, so that it can be piped to `git apply`.
         yield style.paint(result.diff.removesuffix("\n"))
         return
     yield " ".join([*heading, say("result.preview")] if result.preview else heading)
-    if not heading and not result.snapshots:
-        yield say("trx.nothing")
+    if not (heading or result.snapshots or result.checkpoints):
+        yield say("checkpoint.same", name=result.checkpoint) if result.checkpoint else say("trx.nothing")
+    yield from result.restored[:_RESTORED_SHOWN]
+    if len(result.restored) > _RESTORED_SHOWN:
+        yield say("result.more_restored", count=len(result.restored) - _RESTORED_SHOWN)
     for each in result.snapshots[:_SNAPSHOTS_SHOWN]:
         yield f"{_row(each)} {say('result.own')}" if each.own and not heading else _row(each)
     if len(result.snapshots) > _SNAPSHOTS_SHOWN:
         yield say("result.older", count=len(result.snapshots) - _SNAPSHOTS_SHOWN)
     yield from (say("result.undone", edit=_row(each)) for each in result.undone[:_UNDONE_SHOWN])
+    for info in result.checkpoints:
+        row = f"checkpoint={info.name} files={info.files}"
+        yield f"{row} {say('result.own')}" if info.own and not result.checkpoint else row
     yield style.paint(result.diff.removesuffix("\n"))
+
+
+def _row(snapshot: Snapshot) -> str:
+    return f"event_id={snapshot.event_id} {snapshot.tool} {snapshot.summary}"
 
 
 @tool(_rows, example="rollback --step 2")
 def trx(
     session: Session,
-    action: Literal["status", "rollback", "redo", "diff", "commit"] = "status",
+    action: Literal["status", "rollback", "redo", "diff", "commit", "checkpoint", "restore"] = "status",
     *,
     step: Count | None = None,
     event_id: Id | None = None,
+    name: Id | None = None,
     file: StrPath | None = None,
     preview: bool = False,
     fs: FileSystem | None = None,
 ) -> TrxResult:
-    """Lists the history, undoes or redoes edits, gives their total diff, or forgets them all.
+    """List, undo, redo, diff or forget edits, or take, restore or diff a checkpoint.
 
-    `step` counts from the newest, and `event_id` names one edit. `file` narrows a diff.
+    `step` counts edits from the newest, `event_id` names one edit, and `name` a checkpoint.
+    `file` narrows a diff or a restore to one file or folder.
     """
-    event_id = event_id and event_id.strip().encode(errors="replace").decode()
-    if event_id and action in ("status", "commit"):
-        raise ArgumentError(say("trx.foreign_argument", name="event_id", action=action))
-    if file and action != "diff":
-        raise ArgumentError(say("trx.foreign_argument", name="file", action=action))
+    event_id, name = _tidied(event_id), _tidied(name)
+    for argument, value in {"step": step, "event_id": event_id, "name": name, "file": file}.items():
+        # A client that must send every argument may fill in the default step.
+        if value and action not in _TAKEN_BY[argument] and (argument, value) != ("step", 1):
+            raise ArgumentError(say("trx.foreign_argument", name=argument, action=action))
     if action == "status":
         return _status(session)
     if action == "commit":
         if step is not None:
             session.warn(say("trx.commit_step"))
         return TrxResult(committed=forget_edits(session, preview=preview), preview=preview)
+    if action == "checkpoint":
+        taken = take_checkpoint(session, name, preview=preview)
+        return TrxResult(checkpoint=taken.name, checkpoints=[_info(session, taken)], preview=preview)
+    if action == "restore":
+        return _restore(session, _comparison(session, name, file), preview=preview)
+    if name and (event_id or (step or 1) != 1):
+        raise ArgumentError(say("trx.name_alone"))
+    if name:
+        comparison = _comparison(session, name, file)
+        return TrxResult(
+            checkpoint=name, diff=capped_diff(session, comparison.differences(comparison.changed))
+        )
     if step is not None and (step < 1 or (event_id and step > 1)):
         raise ArgumentError(say("trx.step"))
     if action == "diff":
@@ -80,8 +123,11 @@ def _status(session: Session) -> TrxResult:
         return [_describe(session, each) for each in events if is_reachable(session, each)]
 
     history = session.store.history
-    undone = [each.event for each in history.undone_newest_first()]
-    return TrxResult(snapshots=visible(history.newest_first()), undone=visible(undone))
+    return TrxResult(
+        snapshots=visible(history.newest_first()),
+        undone=visible(each.event for each in history.undone_newest_first()),
+        checkpoints=[_info(session, each) for each in usable_checkpoints(session)],
+    )
 
 
 def _reverse(session: Session, step: int, event_id: str | None, *, is_redo: bool, preview: bool) -> TrxResult:
@@ -107,12 +153,40 @@ def _diff(session: Session, step: int | None, event_id: str | None, file: StrPat
         session.warn(say("trx.diff_unreachable", count=len(chosen) - len(events)))
     path = None
     if file:
-        named = Addresses(session).entry(os.fspath(file).rstrip(f"/{os.sep}") or os.sep)
+        named = _entry(session, file)
         known = {os.fsdecode(entry.path) for event in events for entry in event.files}
         # An edit through a symlink is recorded under the file that it leads to.
         path = named.path if named.path in known else session.fs.resolve(named.name)
     diff = total_diff(session, events[::-1], path)
     return TrxResult(snapshots=[_describe(session, each) for each in events] if diff else [], diff=diff)
+
+
+def _comparison(session: Session, name: str | None, file: StrPath | None) -> Comparison:
+    return Comparison(session, checkpoint_named(session, name), _entry(session, file).path if file else None)
+
+
+def _restore(session: Session, comparison: Comparison, *, preview: bool) -> TrxResult:
+    restored = restore(session, comparison, preview=preview)
+    names = list(takewhile(session.budget.changes().take, restored.names))
+    if len(names) < len(restored.names):
+        session.warn(say("restore.list_cut", count=len(restored.names)))
+    events = [each for each in session.store.history.newest_first() if each.id == restored.event_id]
+    return TrxResult(
+        checkpoint=comparison.checkpoint.name,
+        restored=names,
+        snapshots=[_describe(session, each) for each in events],
+        diff=restored.diff,
+        preview=preview,
+    )
+
+
+def _entry(session: Session, file: StrPath) -> FileName:
+    return Addresses(session).entry(os.fspath(file).rstrip(f"/{os.sep}") or os.sep)
+
+
+def _tidied(text: str | None) -> str | None:
+    """Strip an id or a name, and replace the lone surrogates in it, which SQLite cannot store."""
+    return text and text.strip().encode(errors="replace").decode()
 
 
 def _describe(session: Session, event: Event) -> Snapshot:
@@ -126,5 +200,10 @@ def _describe(session: Session, event: Event) -> Snapshot:
     )
 
 
-def _row(snapshot: Snapshot) -> str:
-    return f"event_id={snapshot.event_id} {snapshot.tool} {snapshot.summary}"
+def _info(session: Session, checkpoint: Checkpoint) -> CheckpointInfo:
+    return CheckpointInfo(
+        name=checkpoint.name,
+        files=checkpoint.files,
+        created_at=int(checkpoint.created),
+        own=checkpoint.owner == session.owner,
+    )
