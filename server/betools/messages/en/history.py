@@ -49,7 +49,7 @@ MESSAGES = {
     "checkpoint.not_covered": "The checkpoint {name!r} does not cover {file}: it is missing, ignored, secret or in another folder.",
     "checkpoint.skipped": "These are left out, because they are now ignored or cannot be read: {files}.",
     "checkpoint.out_of_reach": "{count} of the checkpoint's files are left out, because they are outside the roots or private.",
-    "checkpoint.same": "Nothing to bring back or show for the checkpoint {name}.",
+    "checkpoint.same": "No file differs from the checkpoint {name}.",
     "restore.other_programs": "Other programs had changed {count} of these files: {files}. The action rollback undoes a restore.",
     "restore.protected": "This server may not change these, so they stay as they are: {files}.",
     "restore.another_server": "The restore would take back another server's edits of {files}. Give a file or folder without them as file, or first roll those edits back by their event_id. The command line restores regardless.",

@@ -49,7 +49,7 @@ MESSAGES = {
     "checkpoint.not_covered": "检查点 {name!r} 不涵盖 {file}：它不存在、被忽略、属于机密，或在别的文件夹中。",
     "checkpoint.skipped": "以下内容现已被忽略或无法读取，因此未包括在内：{files}。",
     "checkpoint.out_of_reach": "检查点中有 {count} 个文件在根目录之外或属于私密文件，因此未包括在内。",
-    "checkpoint.same": "检查点 {name} 没有需要恢复或显示的差异。",
+    "checkpoint.same": "没有文件与检查点 {name} 不同。",
     "restore.other_programs": "其中 {count} 个文件曾被其他程序改动：{files}。用 action rollback 可撤销这次恢复。",
     "restore.protected": "本服务器无权改动以下文件，它们保持原样：{files}。",
     "restore.another_server": "这次恢复会撤回另一个服务器对 {files} 的编辑。请用 file 指定不含它们的文件或文件夹，或先按 event_id 撤销那些编辑。命令行不受此限制。",
