@@ -36,7 +36,11 @@ from betools.results.edits import (
     WriteResult as WriteResult,
     WrittenFile as WrittenFile,
 )
-from betools.results.history import Snapshot as Snapshot, TrxResult as TrxResult
+from betools.results.history import (
+    CheckpointInfo as CheckpointInfo,
+    Snapshot as Snapshot,
+    TrxResult as TrxResult,
+)
 from betools.results.reading import (
     BalanceResult as BalanceResult,
     FuncRangeResult as FuncRangeResult,

@@ -87,7 +87,7 @@ def apply_steps(
             raise _refusal(plan, numbers)
         files, changes = changes_of(plan)
         # The parser works while the disk syncs, and is waited for only once the locks are free.
-        parts = [parts_to_check(each) for each in files]
+        parts = [parts_to_check(each) if planning.checks_syntax else [] for each in files]
         checks = session.parser.start_checks([part for own in parts for part in own])
         outcome = Outcome(describe(session, files, diff), files, plan.lines_above())
         if all(_changes_nothing(each) for each in changes):

@@ -5,7 +5,8 @@ import pytest
 import betools
 
 PUBLIC = """
-    AmbiguousError BalanceResult BatchResult BinaryFileError ChipInfo ChipsResult ConflictError DeleteResult
+    AmbiguousError BalanceResult BatchResult BinaryFileError CheckpointInfo
+    ChipInfo ChipsResult ConflictError DeleteResult
     Edit EditError EditResult EncodingError Failure FileContent FileEdit FileSystem FindResult FoundFile
     FoundLine FuncRangeResult InsertResult InvalidError Matched MemoryFileSystem MismatchError NotFoundError
     OutOfRangeError OutlineResult OutsideRootError PermissionDeniedError QuoteWarning ReadResult

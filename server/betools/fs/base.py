@@ -29,6 +29,11 @@ class FileSystem(ABC):
     def workspace(self) -> str | None:
         """The folder whose stored state these files share; None keeps the state in memory."""
 
+    @property
+    def root_folders(self) -> list[str]:
+        """The folders that the files are confined to. There are none where they are not confined."""
+        return []
+
     @abstractmethod
     def resolve(self, name: str) -> str:
         """The one absolute spelling of a name, whether or not the file exists."""

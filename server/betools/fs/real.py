@@ -211,6 +211,10 @@ class RootedFileSystem(RealFileSystem):
         super().__init__(self._under_root(os.path.realpath(folder)) or self._roots[0])
         self._unconfined = RealFileSystem(self._folder)
 
+    @property
+    def root_folders(self) -> list[str]:
+        return list(filter(os.path.isdir, self._roots))
+
     def resolve(self, name: str) -> str:
         path = self._under_root(super().resolve(name))
         if path is None:

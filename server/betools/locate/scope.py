@@ -85,7 +85,7 @@ class Scope:
             yield Entry(file.name, file.path, "link" if self._fs.mode(file.path) == LINK_MODE else "file")
             return
         for path, kind in self._walk():
-            yield Entry(self._name_of(path), path, kind)
+            yield Entry(self._session.name_of(path), path, kind)
 
     def holding(self, word: str) -> Iterator[tuple[FileName, bytes]]:
         """Yield the text files in which the word stands whole, as `texts` does."""
@@ -112,7 +112,7 @@ class Scope:
             if text is None or not pattern.occurs_in(text):
                 continue
             if with_secrets or not hides_lines(path):
-                yield FileName(self._name_of(path), path), text
+                yield FileName(self._session.name_of(path), path), text
             else:
                 self._leave_out("secret", path)
 
@@ -189,13 +189,15 @@ class Scope:
         if not codec.is_wide and (wide := wide_encoding_of(data)):
             document = Document(data, codec_for(wide, data))
             if document.decodes and pattern.occurs_in(text_of(document)):
-                self.left_out.failures[self._name_of(path)] = say("search.wide", encoding=wide)
+                self.left_out.failures[self._session.name_of(path)] = say("search.wide", encoding=wide)
             return None
         if b"\0" in data and is_binary(Document(data, codec), path):
             self._leave_out("binary", path)
             return None
         if not pattern.text.isascii() and not data.isascii() and not codec.decodes(data):
-            self.left_out.failures[self._name_of(path)] = say("search.undecodable", encoding=codec.name)
+            self.left_out.failures[self._session.name_of(path)] = say(
+                "search.undecodable", encoding=codec.name
+            )
         if is_shown_as_cells(path, self._encoding):
             return text_of(as_text(Document(data, codec), path, self._encoding))
         return plain_text(data.removeprefix(codec.bom), codec)
@@ -211,19 +213,11 @@ class Scope:
         return b"\0" in start and not wide_encoding_of(start) and not language_of(path, start)
 
     def _leave_out(self, reason: Reason, path: str) -> None:
-        self.left_out.add(reason, self._name_of(path))
+        self.left_out.add(reason, self._session.name_of(path))
 
     def _note_failure(self, path: str, error: Exception) -> None:
         if not isinstance(error, FileNotFoundError):
-            self.left_out.failures[self._name_of(path)] = _cause(error)
-
-    def _name_of(self, path: str) -> str:
-        """Return a name that the other tools take for this path."""
-        name = path if self._session.doubts_base else path.removeprefix(self._base_prefix)
-        if name == path:
-            return path
-        name = name.replace(os.sep, "/")
-        return f"./{name}" if name.startswith("~/") or not name else name
+            self.left_out.failures[self._session.name_of(path)] = _cause(error)
 
     def _is_folder(self, name: str) -> bool:
         with os_errors(name):

@@ -34,6 +34,8 @@ class Planning(NamedTuple):
     """Strips trailing white space from new lines."""
     insists: bool = False
     """Whether the whole call comes from a chip, so that nothing in it is doubted again."""
+    checks_syntax: bool = True
+    """False where the new content is what the files held before, so that there is nothing to report."""
 
 
 class Plan:

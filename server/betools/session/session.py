@@ -9,6 +9,7 @@ from typing import Literal
 
 from betools.budget import FOR_SCRIPT, Budget
 from betools.fs.base import FileSystem
+from betools.fs.repositories import join
 from betools.limits import LINE_CHARACTERS, REPLY_WARNINGS
 from betools.messages import say
 from betools.session.files import FileName, Files, Source
@@ -65,6 +66,7 @@ class Session:
         self.warn = self.warnings.add
         self.turn = threading.RLock()
         self.files = Files(fs)
+        self._base_prefix = join(fs.resolve(os.curdir), "")
         self.parser = WorkerLink(host)
         self.owner = f"{host}:{os.urandom(8).hex()}"
         """Marks the edits, chips and checkpoints of this session, and says what kind of caller it was."""
@@ -79,11 +81,20 @@ class Session:
     def move_to(self, fs: FileSystem) -> None:
         """For a server whose roots have changed. Its edits stay its own."""
         self.fs, self.files = fs, Files(fs)
+        self._base_prefix = join(fs.resolve(os.curdir), "")
         if database_path(fs.workspace) != self.store.path:
             self.store = Store(fs.workspace, self.warn)
 
     def serves(self, tool: str) -> bool:
         return self._served is None or tool in self._served
+
+    def name_of(self, path: str) -> str:
+        """Give a name that the tools take for this path."""
+        name = path if self.doubts_base else path.removeprefix(self._base_prefix)
+        if name == path:
+            return path
+        name = name.replace(os.sep, "/")
+        return f"./{name}" if name.startswith("~/") or not name else name
 
     def open(self, file: FileName, encoding: str | None) -> Source:
         source = self.files.open(file, encoding)
