@@ -91,7 +91,7 @@ def test_any_address_deletes_the_lines_it_spells_or_is_refused(pieces):
         assert fs["f"] == b"".join(lines[: numbers[0] - 1] + lines[numbers[-1] :])
 
 
-@pytest.mark.parametrize("file", ["f:", "f:2,3", "f:2:3", "f:2-", "f:-1", "f:all", "f#L2"])
+@pytest.mark.parametrize("file", ["f:", "f:2,", "f:2:3", "f:2-", "f:--1", "f:all", "f#L2"])
 def test_a_mistyped_range_is_not_taken_for_a_file(fs, file):
     fs["f"] = LINES
     for call in (lambda: betools.read(file, fs=fs), lambda: betools.write(file, "x", fs=fs)):
@@ -102,3 +102,11 @@ def test_a_mistyped_range_is_not_taken_for_a_file(fs, file):
 def test_a_wrong_choice_is_answered_with_the_right_ones(fs):
     with pytest.raises(betools.InvalidError, match="rollback"):
         betools.trx("undo", fs=fs)
+
+
+@pytest.mark.parametrize("file", ["f:2,3", "f:-1"])
+def test_only_a_read_takes_several_ranges_or_the_last_lines(fs, file):
+    fs["f"] = LINES
+    for call in (lambda: betools.delete(file, fs=fs), lambda: betools.write(file, "x", fs=fs)):
+        with pytest.raises(betools.InvalidError):
+            call()

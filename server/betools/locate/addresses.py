@@ -16,6 +16,11 @@ from betools.session.session import Session
 
 _NUMBERS = r"([0-9]{1,18})(?:-([0-9]{1,18}))?"
 _SUFFIX = re.compile(rf"(.+):(?:{_NUMBERS}|(ALL))", re.DOTALL)
+_RANGE = r"(?:-[0-9]{1,18}|[0-9]{1,18}(?:-[0-9]{1,18})?)"
+_RANGES = re.compile(rf"(.+):({_RANGE}(?:, ?{_RANGE})*)", re.DOTALL)
+_WILDCARD = re.compile(r"[*?]|\{.*,.*\}")
+"""Brackets alone do not make a glob here, since `[id].tsx` is far more often a file that is missing."""
+MOST_RANGES = 100
 _NEAR_MISS = re.compile(r"(.+?)(?::|#L)(?:[-0-9,:+ L]{0,40}|all)", re.DOTALL)
 _LOOKS_LIKE_A_PLACE = re.compile(r"\.[^/\\]*$|[/*]$")
 _URI = re.compile(r"file:(?://(?:localhost(?=/))?|(?=/))(?:/(?=[A-Za-z](?::|%3A)[/\\]))?", re.IGNORECASE)
@@ -92,6 +97,23 @@ class Addresses:
             raise InvalidError(say("address.name_without_file", name=name))
         return Address(self._noted(self._file(place)), target=Sought("function", name, is_address=True))
 
+    def parse_ranges(self, text: str) -> tuple[Address, list[Numbers]]:
+        """Parse the address of a read, which may also end in several ranges or in `:-N`, and give those."""
+        found = _RANGES.fullmatch(text)
+        is_plain = not found or _SUFFIX.fullmatch(text) or self.split_name(text)[1]
+        if not found or is_plain or self._is_there(found[1], text):
+            return self.parse(text), []
+        return Address(self._noted(self._file(found[1]))), ranges_in(found[2], found[1])
+
+    def is_many(self, name: str) -> bool:
+        """Tell whether a name is a folder, or a glob that no file is named after."""
+        if self._is_folder(name):
+            return True
+        if not _WILDCARD.search(name) or self.split_name(name)[1]:
+            return False
+        numbered = _RANGES.fullmatch(name) or _SUFFIX.fullmatch(name)
+        return not numbered and not self._is_there(name, name)
+
     def split_name(self, text: str) -> tuple[str, str | None]:
         """Split `place::name`, whose place may be empty. The name is None for any other text.
 
@@ -105,7 +127,8 @@ class Addresses:
         entry = f"{place}::{name.partition('/')[0]}"
         if any(self._is_there(place, each) for each in (entry, numbered[1] if numbered else entry)):
             return text, None
-        if place and not _LOOKS_LIKE_A_PLACE.search(place) and not self._is_there(place, place):
+        is_place = not place or _LOOKS_LIKE_A_PLACE.search(place) or self._is_there(place, place)
+        if not is_place and not self._is_folder(place):
             return text, None
         if not name.strip():
             raise InvalidError(say("address.malformed", text=text, file=place or "path"))
@@ -156,6 +179,12 @@ class Addresses:
             self.session.warn(say("file.relative", file=name, path=file.path))
         return file
 
+    def _is_folder(self, name: str) -> bool:
+        with suppress(EditError, OSError):
+            self._fs.list_folder(self._fs.resolve(name))
+            return True
+        return False
+
     def _is_there(self, name: str, text: str) -> bool:
         """Tell whether `text`, which is `name` with a suffix, names a file or a folder."""
         with suppress(EditError, OSError):
@@ -196,6 +225,22 @@ def path_of_uri(text: str, exists: Callable[[str], bool]) -> str:
     from urllib.parse import unquote
 
     return unquote(name, errors="surrogateescape")
+
+
+def ranges_in(text: str, name: str) -> list[Numbers]:
+    """Parse `1-30,505,-15`. The last N lines are given as (-N, -1)."""
+    parts = text.split(",")
+    if not _RANGES.fullmatch(f"{name}:{text}") or any(re.fullmatch(" ?-0+", part) for part in parts):
+        raise InvalidError(say("address.malformed", text=f"{name}:{text}", file=name))
+    if len(parts) > MOST_RANGES:
+        raise InvalidError(say("read.too_many", count=len(parts), limit=MOST_RANGES))
+    ranges = []
+    for part in parts:
+        first, _, last = part.strip().partition("-")
+        ranges.append((int(first), int(last or first)) if first else (-int(last), -1))
+        if ranges[-1][1] < ranges[-1][0]:
+            raise InvalidError(say("address.backwards", start=first, end=last))
+    return ranges
 
 
 def spell(numbers: Numbers) -> str:

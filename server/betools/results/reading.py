@@ -1,16 +1,43 @@
 """The results of the tools that show files and their syntax."""
 
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import msgspec
+
 from betools.results.base import Result
 from betools.structure.results import Matched, Problem, QuoteWarning, Symbol, Unbalanced
 
 
-class ReadResult(Result, kw_only=True):
-    file: str
-    start: int
-    end: int
-    total: int
-    content: str
-    viewed_code_id: str
+class Image(NamedTuple):
+    media_type: str
+    data: bytes
+
+
+class ReadResult(Result, kw_only=True, dict=True):
+    """Lines of one file. For a folder, `content` is its tree and `total` the number of its files."""
+
+    file: str = ""
+    start: int = 0
+    end: int = 0
+    total: int = 0
+    content: str = ""
+    viewed_code_id: str = ""
+    results: list["ReadResult"] = []
+    """One for each of `files`, or for each definition where `::name` has several."""
+
+    @cached_property
+    def images(self) -> list[Image]:
+        """What a server sends beside the text. It is not a field, so that JSON leaves it out."""
+        return []
+
+
+class FailedRead(ReadResult, kw_only=True):
+    """Stands in `results` for an address that could not be read."""
+
+    status: Literal["error"] = "error"
+    code: str
+    message: str
 
 
 class FuncRangeResult(Result, kw_only=True):
@@ -27,9 +54,16 @@ class TagRangeResult(Result, kw_only=True):
     kind: str
 
 
-class OutlineResult(Result, kw_only=True):
+class OutlinedFile(msgspec.Struct):
+    file: str
     symbols: list[Symbol]
-    viewed_code_id: str
+
+
+class OutlineResult(Result, kw_only=True):
+    symbols: list[Symbol] = []
+    viewed_code_id: str = ""
+    results: list[OutlinedFile] = []
+    """For a folder or a glob, which has neither of the fields above."""
 
 
 class BalanceResult(Result, kw_only=True):

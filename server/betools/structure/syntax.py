@@ -136,9 +136,11 @@ class Syntax:
         return self._documented(functions_first(self._reading.find(name), name))
 
     @time_limit(QUESTION_SECONDS)
-    def find_definitions(self, name: str) -> list[NamedLines]:
+    def find_definitions(self, name: str, with_longer_names: bool = False) -> list[NamedLines]:
         """Find the functions, classes, variables, keys or sections that `path::name` names."""
-        return self._documented(whole_names_first(self._reading.find(name), name))
+        return self._documented(
+            whole_names_first(self._reading.find(name), name, with_longer_names=with_longer_names)
+        )
 
     @time_limit(QUESTION_SECONDS)
     def find_elements(self, tag: str) -> list[NamedLines]:

@@ -24,7 +24,7 @@ def numbered(index: int, line: str, width: int) -> str:
 
 
 def clipped(text: str, most_bytes: int) -> str:
-    """Long text without its middle, since advice comes last."""
+    """Shorten long text by cutting out its middle, since advice comes last."""
     data = text.encode(errors="replace")
     if len(data) <= most_bytes:
         return text
@@ -34,15 +34,18 @@ def clipped(text: str, most_bytes: int) -> str:
     return head + say("text.cut", count=len(text) - len(head) - len(tail)) + tail
 
 
-def list_lines(document: Document, span: Span, room: Room) -> Listing:
-    """Number the lines of a span, from its start for as long as there is room."""
+def list_lines(document: Document, span: Span, room: Room, *, lines_above: int = 0) -> Listing:
+    """Number the lines of a span, from its start for as long as there is room.
+
+    `lines_above` is added to each number, for a document that is only a piece of its file.
+    """
     width = LINE_CHARACTERS
     if span.end - span.start == 1:
         # A line that is asked for alone may fill the reply.
         width = max(width, room.bytes // _WIDEST_CHARACTER - 50)
     lines = document.lines(Span(span.start, min(span.end, span.start + room.lines)))
     rows, cut = [], []
-    for index, line in enumerate(lines, span.start):
+    for index, line in enumerate(lines, span.start + lines_above):
         row = numbered(index, line, width)
         row = "\n".join([row, *document.remarks_after(index)])
         if not room.take(row):

@@ -39,6 +39,12 @@ class RemoteSyntax:
             symbols.sort(key=lambda each: (each.start, -each.end))
         return symbols
 
+    def quick_outline(self) -> list[Symbol]:
+        """Outline one file of many, giving up at once on a large one."""
+        if not self._is_quick_to_parse():
+            raise GaveUp("size")
+        return self.outline()
+
     def function_at(self, line: int) -> Symbol | None:
         return self._symbol_at("function_at", line)
 
@@ -61,8 +67,10 @@ class RemoteSyntax:
     def find_functions(self, name: str) -> list[NamedLines]:
         return cast("list[NamedLines]", self._ask("find_functions", name)) or self._landmarks_named(name)
 
-    def find_definitions(self, name: str) -> list[NamedLines]:
-        return cast("list[NamedLines]", self._ask("find_definitions", name)) or self._landmarks_named(name)
+    def find_definitions(self, name: str, *, with_longer_names: bool = False) -> list[NamedLines]:
+        """Find what `path::name` means. `with_longer_names` adds `A.name` even where `name` itself exists."""
+        found = cast("list[NamedLines]", self._ask("find_definitions", name, with_longer_names))
+        return found or self._landmarks_named(name)
 
     def find_elements(self, tag: str) -> list[NamedLines]:
         return cast("list[NamedLines]", self._ask("find_elements", tag))

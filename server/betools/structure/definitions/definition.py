@@ -42,10 +42,15 @@ def functions_first(found: list[Definition], name: str) -> list[Definition]:
     return sorted(chosen, key=lambda each: each.name not in whole)
 
 
-def whole_names_first(found: list[Definition], name: str) -> list[Definition]:
+def whole_names_first(found: list[Definition], name: str, *, with_longer_names: bool) -> list[Definition]:
     """Choose what the name in `path::name` means: whatever has just that name, or else a longer one."""
     whole = whole_spellings(name)
-    found = [each for each in found if each.name in whole] or found
+    exact = [each for each in found if each.name in whole]
+    longer = [each for each in found if each.name not in whole]
+    if with_longer_names:
+        # A field that merely shares the name would be noise in the results from a whole project.
+        longer = [each for each in longer if each.kind != VARIABLE] or ([] if exact else longer)
+    found = exact + longer if with_longer_names else exact or longer
     # A constructor and an `impl` block are named after their type, and the type is what is meant.
     types = {each.name for each in found if each.kind in TYPE_KINDS and each.kind not in _ADDITIONS}
     return [
