@@ -43,7 +43,9 @@ from betools.results.history import (
 )
 from betools.results.reading import (
     BalanceResult as BalanceResult,
+    FailedRead as FailedRead,
     FuncRangeResult as FuncRangeResult,
+    OutlinedFile as OutlinedFile,
     OutlineResult as OutlineResult,
     ReadResult as ReadResult,
     TagRangeResult as TagRangeResult,
@@ -51,6 +53,7 @@ from betools.results.reading import (
 from betools.results.search import FindResult as FindResult, FoundFile as FoundFile, FoundLine as FoundLine
 from betools.structure.results import (
     Matched as Matched,
+    Problem as Problem,
     QuoteWarning as QuoteWarning,
     Symbol as Symbol,
     Unbalanced as Unbalanced,

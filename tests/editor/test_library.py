@@ -7,9 +7,11 @@ import betools
 PUBLIC = """
     AmbiguousError BalanceResult BatchResult BinaryFileError CheckpointInfo
     ChipInfo ChipsResult ConflictError DeleteResult
-    Edit EditError EditResult EncodingError Failure FileContent FileEdit FileSystem FindResult FoundFile
+    Edit EditError EditResult EncodingError FailedRead Failure
+    FileContent FileEdit FileSystem FindResult FoundFile
     FoundLine FuncRangeResult InsertResult InvalidError Matched MemoryFileSystem MismatchError NotFoundError
-    OutOfRangeError OutlineResult OutsideRootError PermissionDeniedError QuoteWarning ReadResult
+    OutOfRangeError OutlineResult OutlinedFile OutsideRootError PermissionDeniedError
+    Problem QuoteWarning ReadResult
     RealFileSystem ReplaceAllResult ReplaceResult RootedFileSystem Snapshot StaleError StorageError
     SuspectError Symbol
     TagRangeResult Target TooLargeError TrxResult Unbalanced WriteResult WrittenFile __version__ balance

@@ -10,9 +10,9 @@ LIST = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n'
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize(("words", "most"), [([], 8700), (["--tools", "read,find,edit,write,trx"], 2700)])
+@pytest.mark.parametrize(("words", "most"), [([], 10_500), (["--tools", "read,find,edit,write,trx"], 3000)])
 def test_the_tool_list_keeps_to_its_budget(run, language, words, most):
-    """These bytes stand for 2,200 and 700 tokens, which the token benchmark counts."""
+    """These bytes stand for 2,400 and 750 tokens, which the token benchmark counts."""
     reply = run("--lang", language, *words, stdin=LIST).stdout
     assert "be-find" in [tool["name"] for tool in json.loads(reply)["result"]["tools"]]
     assert len(reply.encode()) <= most

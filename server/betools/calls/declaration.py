@@ -81,6 +81,7 @@ class Tool:
 
     def _run(self, session: Session, arguments: Mapping[str, Any]) -> AnyResult:
         check_depth(arguments)
+        session.files.start_call(session.privacy)
         checker = Arguments(self.name, partial(meant_by, session))
         checked = checker.checked(self.parameters, arguments) if self.parameters else {}
         try:

@@ -2,15 +2,19 @@
 
 import codecs
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from betools.errors import BinaryFileError, NotFoundError, os_errors
 from betools.fs.base import FileSystem
 from betools.limits import MIB
 from betools.messages import say
+from betools.session.privacy import Privacy
 from betools.structure.languages import language_of
 from betools.text.codec import RAW, codec_for
 from betools.text.document import Document
+
+if TYPE_CHECKING:
+    from betools.session.namesakes import Namesakes
 
 _CACHED_FILES = 16
 _CACHED_BYTES = 4 * MIB
@@ -44,6 +48,12 @@ class Files:
     def __init__(self, fs: FileSystem) -> None:
         self._fs = fs
         self._recent: dict[str, Document] = {}
+        self._privacy: Privacy | None = None
+        self._namesakes: Namesakes | None = None
+
+    def start_call(self, privacy: Privacy) -> None:
+        """Forget which files the project had during the last call."""
+        self._privacy, self._namesakes = privacy, None
 
     def open(self, file: FileName, encoding: str | None) -> Source:
         document = self.read(file)
@@ -81,9 +91,18 @@ class Files:
         if twin and self._fs.exists(self._fs.resolve(twin)):
             advice = say("file.look_alike", twin=twin)
         else:
-            advice = slip_in(file.name, self._fs.resolve(".")) or say("file.check_path")
+            advice = (
+                slip_in(file.name, self._fs.resolve(".")) or self._elsewhere(file) or say("file.check_path")
+            )
         folder = os.path.dirname(file.path)
         return NotFoundError(say("file.missing_in", file=file.name, folder=folder, advice=advice))
+
+    def _elsewhere(self, file: FileName) -> str:
+        from betools.session.namesakes import Namesakes
+
+        if self._privacy and not self._namesakes:
+            self._namesakes = Namesakes(self._fs, self._privacy)
+        return self._namesakes.sentence(file.path) if self._namesakes else ""
 
 
 def document_of(data: bytes | None) -> Document:
