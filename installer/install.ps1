@@ -3,7 +3,7 @@
 # installer inside it. Written for Windows PowerShell 5.1 and PowerShell 7.
 #
 #   install.ps1 [TAG] [-From URL|DIR] [-Mirror URL] [-Sha256 HEX] [-Signer OWNER/REPO] [-Dir DIR]
-#               [-Force] [-Output json] [-Lang zh]
+#               [-Force] [-Link] [-Once] [-Output json] [-Lang zh]
 [CmdletBinding()]
 param(
     [string]$Tag = $env:BETTER_EDIT_TOOLS_VERSION,
@@ -14,7 +14,9 @@ param(
     [switch]$Force,
     [string]$Output,
     [string]$Lang,
-    [string]$Signer
+    [string]$Signer,
+    [switch]$Link,
+    [switch]$Once
 )
 
 # A scope of its own, and `throw` rather than `exit`, because `iex` runs this in the user's session.
@@ -23,6 +25,9 @@ param(
     $ProgressPreference = 'SilentlyContinue'
     $program = 'better-edit-tools'
     $defaultSource = 'https://github.com/conglinyizhi/better-edit-tools-mcp/releases'
+    $usePip = 'Install with pip instead, as "Other systems" on the installer page of the manual shows.'
+    $ofTheOriginal = '^v?0\.(\d\.|1[0-3]\.|14\.0$)'
+    $successor = 'For its successor, run "py -m release bootstrap" in a clone, or give a source that has 0.15.0 or later.'
     $signIn = 'Sign in with a browser or use another network, then try again.'
 
     function Get-Platform {
@@ -34,8 +39,23 @@ param(
             $os, $machine = (uname -s).ToLower(), (uname -m)
         }
         $arch = @{ amd64 = 'amd64'; x86_64 = 'amd64'; arm64 = 'arm64'; aarch64 = 'arm64' }[$machine]
-        if (-not $arch) { throw "unsupported_platform: No release for $machine. Run 'pip install .' in a clone." }
+        if (-not $arch) { throw "unsupported_platform: No release for $machine. $usePip" }
         $os, $arch
+    }
+
+    function Assert-RecentSystem {
+        if ($os -eq 'windows') { return }
+        $name, $oldest = if ($os -eq 'darwin') { 'macOS', '13.0' } else { 'glibc', '2.28' }
+        $answer = try { if ($os -eq 'darwin') { sw_vers -productVersion } else { getconf GNU_LIBC_VERSION 2>$null } } catch { '' }
+        if ("$answer" -notmatch '\d+\.\d+' -or [version]$Matches[0] -lt [version]$oldest) {
+            throw "unsupported_platform: The releases need $name $oldest or newer. $usePip"
+        }
+    }
+
+    # With .NET, because Windows PowerShell loses its own command for this when PowerShell 7 starts it.
+    function Get-Digest($file) {
+        $bytes = [Security.Cryptography.SHA256]::Create().ComputeHash([IO.File]::ReadAllBytes($file))
+        [BitConverter]::ToString($bytes) -replace '-'
     }
 
     function Get-FullPath($path) {
@@ -124,7 +144,7 @@ param(
         try { [Console]::OutputEncoding = $encoding } catch { Write-Verbose 'There is no console.' }
     }
 
-    function Invoke-Installer($installer, $tag, $mirror, $digest) {
+    function Invoke-Installer($installer, $tag, $mirror, $digest, $switches) {
         $words = @($(if ($tag) { $tag } else { 'latest' }))
         # Only a source that the user named goes in --from, which may change the signer.
         if ($From) { $words += '--from', $source }
@@ -135,6 +155,7 @@ param(
         if ($Output) { $words += '--output', $Output }
         if ($Lang) { $words += '--lang', $Lang }
         if ($Force) { $words += '--force' }
+        if ($switches) { $words += $switches }
         $usual, $env:BETTER_EDIT_TOOLS_RELEASES = $env:BETTER_EDIT_TOOLS_RELEASES, $source
         # The program writes UTF-8, and PowerShell reads a captured path in the console's code page.
         $codePage = [Console]::OutputEncoding
@@ -146,20 +167,25 @@ param(
         if ($LASTEXITCODE) { throw 'The install failed, for the reason given above.' }
     }
 
+    function Assert-NamedIfOriginal($version) {
+        if (-not $pinned -and $version -match $ofTheOriginal) {
+            $number = $version -replace '^v'
+            throw ("not_found: The latest release at $source is $number, the original Go program, so nothing was " +
+                "installed. $successor To get the original, name its tag: v$number.")
+        }
+    }
+
     # The original program's releases, up to 0.14, are one file with no installer in it.
     function Copy-SingleFile($new) {
-        $ofTheOriginal = '^v?0\.(\d\.|1[0-3]\.|14\.0$)'
-        $original = 'This release is the original Go program, which has no install or self commands. For its ' +
-            'successor, give a source that has 0.15.0 or later, or run "py -m release bootstrap" in a clone.'
+        $original = "This release is the original Go program, which has no install or self commands. $successor"
         if ($Signer -and $pinned -notmatch $ofTheOriginal) {
             throw "signature_missing: Nothing in this release can check an attestation. $original"
         }
-        if (-not ($pinned -or $Force) -and ($present = Get-Answer --version) -and $present -notmatch $ofTheOriginal) {
-            throw "not_found: $present is installed, and was kept. $original"
-        }
-        [Console]::Error.WriteLine("Warning: $original")
-        $null = & $new --version
+        $version = & $new --version
         if ($LASTEXITCODE) { throw 'self_check_failed: The program does not run here.' }
+        Assert-NamedIfOriginal "$version"
+        if ($Link) { throw "invalid: Nothing in this release can make a link. Leave -Link out. $original" }
+        [Console]::Error.WriteLine("Warning: $original")
         $null = [IO.Directory]::CreateDirectory($folder)
         [IO.File]::Copy($new, "$installed.new", $true)
         Move-Item -Force -LiteralPath "$installed.new" -Destination $installed
@@ -170,12 +196,18 @@ param(
     $pinned = $tag = $Tag -replace '^latest$' -replace '^(?=\d)', 'v'
     if ($tag -notmatch '^([a-z0-9][a-z0-9._+-]*)?$') { throw "invalid: $tag is not a tag such as v0.16.0." }
     $os, $arch = Get-Platform
+    if ($pinned -notmatch $ofTheOriginal) { Assert-RecentSystem }
+    $switches = @(if ($Link) { '--link' }; if ($Once) { '--once' })
     $executable = if ($os -eq 'windows') { "$program.exe" } else { $program }
     $data = if ($os -eq 'windows') { $env:LOCALAPPDATA } elseif ($env:XDG_DATA_HOME) { $env:XDG_DATA_HOME } else { "$HOME/.local/share" }
     $folder = Get-FullPath $(if ($Dir) { $Dir } else { Join-Path $data "$program/bin" })
     $installed = Join-Path $folder $executable
     if ((Get-Answer install --help) -match '--signer' -and (Get-Answer self check --dir $folder)) {
-        return Invoke-Installer $installed $pinned $Mirror $Sha256
+        if ($switches -and (Get-Answer install --help) -notmatch '--link') {
+            # 0.16.0 lacks these options. It installs the release first, which then takes them.
+            Invoke-Installer $installed $pinned $Mirror $Sha256 | ForEach-Object { [Console]::Error.WriteLine($_) }
+        }
+        return Invoke-Installer $installed $pinned $Mirror $Sha256 $switches
     }
 
     $work = Join-Path ([IO.Path]::GetTempPath()) "$program-$([guid]::NewGuid().ToString('N').Substring(0, 12))"
@@ -186,6 +218,7 @@ param(
         foreach ($line in Get-Content -LiteralPath (Join-Path $work 'headers') -ErrorAction SilentlyContinue) {
             if (-not $tag -and $line -match '^location: .*/download/([^/]+)/checksums\.txt') { $tag = $Matches[1] }
         }
+        Assert-NamedIfOriginal $tag
         $listed = @{}
         foreach ($line in [IO.File]::ReadAllLines((Join-Path $work 'checksums.txt'))) {
             if ($line -match '^([0-9a-f]{64})\s+\*?(\S+)\s*$') { $listed[$Matches[2]] = $Matches[1] }
@@ -196,7 +229,7 @@ param(
 
         Save-Asset $(if ($Mirror) { Get-Address $Mirror } else { $source }) $name checksum_mismatch
         $archive = Join-Path $work $name
-        $actual = (Get-FileHash -Algorithm SHA256 -LiteralPath $archive).Hash
+        $actual = Get-Digest $archive
         foreach ($expected in $listed[$name], ($Sha256 -replace '^sha256:')) {
             if ($expected -and $actual -ne $expected) {
                 throw "checksum_mismatch: $name has SHA-256 $actual, not $expected. It was not unpacked."
@@ -210,7 +243,7 @@ param(
         # A tag would let the latest release replace a newer program.
         if ([IO.File]::Exists($installed)) { $tag = $pinned }
         # As the mirror, $work saves a second download, while the real source is recorded for updates.
-        Invoke-Installer $new $tag $work $actual
+        Invoke-Installer $new $tag $work $actual $switches
     } finally {
         Remove-Item -Recurse -Force -LiteralPath $work -ErrorAction SilentlyContinue
     }

@@ -4,11 +4,15 @@
 # over to the installer inside it.
 #
 #   sh install.sh [TAG] [--from URL|DIR] [--mirror URL] [--sha256 HEX] [--signer OWNER/REPO] [--dir DIR]
-#                 [--force] [--output json] [--lang zh]
+#                 [--force] [--link] [--once] [--output json] [--lang zh]
 set -eu
 
 PROGRAM=better-edit-tools
 DEFAULT_SOURCE='https://github.com/conglinyizhi/better-edit-tools-mcp/releases'
+OLDEST_GLIBC=2.28
+OLDEST_MACOS=13.0
+USE_PIP='Install with pip instead, as "Other systems" on the installer page of the manual shows.'
+SUCCESSOR='For its successor, run "python3 -m release bootstrap" in a clone, or give a source that has 0.15.0 or later.'
 SIGN_IN='Sign in with a browser or use another network, then try again.'
 
 fail() {
@@ -17,23 +21,38 @@ fail() {
 }
 
 detect_platform() {
-    pip='Install with pip instead: run "pip install ." in a clone of the repository.'
     case $(uname -s) in
         Linux) os=linux ;;
         Darwin) os=darwin ;;
-        *) fail unsupported_platform "This script is for Linux and macOS; Windows has install.ps1. $pip" ;;
+        *) fail unsupported_platform "This script is for Linux and macOS; Windows has install.ps1. $USE_PIP" ;;
     esac
-    if [ $os = linux ] && ! getconf GNU_LIBC_VERSION >/dev/null 2>&1; then
-        fail unsupported_platform "The Linux releases need glibc. $pip"
-    fi
     case $(uname -m) in
         x86_64 | amd64) arch=amd64 ;;
         aarch64 | arm64) arch=arm64 ;;
-        *) fail unsupported_platform "There is no release for $(uname -m). $pip" ;;
+        *) fail unsupported_platform "There is no release for $(uname -m). $USE_PIP" ;;
     esac
     # Under Rosetta, uname gives the emulated architecture.
     if [ $os = darwin ] && [ "$(PATH=$PATH:/usr/sbin sysctl -n hw.optional.arm64 2>/dev/null)" = 1 ]; then
         arch=arm64
+    fi
+}
+
+# require_version NAME PRESENT OLDEST: compares the first two numbers of each version.
+require_version() {
+    echo "$2 $3" | awk '{ split($1, a, "."); split($2, b, "."); exit a[1] * 1000 + a[2] < b[1] * 1000 + b[2] }' ||
+        fail unsupported_platform "The releases need $1 $3 or newer, and this system has $2. $USE_PIP"
+}
+
+require_recent_system() {
+    if [ $os = darwin ]; then
+        require_version macOS "$(sw_vers -productVersion)" $OLDEST_MACOS
+    elif libc=$(getconf GNU_LIBC_VERSION 2>/dev/null); then
+        require_version glibc "${libc#glibc }" $OLDEST_GLIBC
+    else
+        fail unsupported_platform "The Linux releases need glibc. Install with pip instead. On Alpine, run \
+\"apk add build-base python3-dev re2-dev py3-pybind11-dev\" as root, then \"python3 -m venv .venv && \
+.venv/bin/pip install .\" in a clone of the repository. Arm needs one more step: see \"Other systems\" on the \
+installer page of the manual."
     fi
 }
 
@@ -106,18 +125,24 @@ is_of_the_original() {
     case ${1#v} in 0.[0-9].* | 0.1[0-3].* | 0.14.0) ;; *) return 1 ;; esac
 }
 
+# refuse_unnamed_original VERSION
+refuse_unnamed_original() {
+    if [ -z "$pinned" ] && is_of_the_original "$1"; then
+        fail not_found "The latest release at $source is ${1#v}, the original Go program, so nothing was \
+installed. $SUCCESSOR To get the original, name its tag: v${1#v}."
+    fi
+}
+
 # The original program's releases, up to 0.14, are one file with no installer in it.
 place_single_file() {
-    original="This release is the original Go program, which has no install or self commands. For its \
-successor, give a source that has 0.15.0 or later, or run \"python3 -m release bootstrap\" in a clone."
+    original="This release is the original Go program, which has no install or self commands. $SUCCESSOR"
     if [ -n "$signer" ] && ! is_of_the_original "$pinned"; then
         fail signature_missing "Nothing in this release can check an attestation. $original"
     fi
-    if [ -z "$pinned$force" ] && present=$("$dir/$PROGRAM" --version 2>/dev/null </dev/null); then
-        is_of_the_original "$present" || fail not_found "$present is installed, and was kept. $original"
-    fi
+    version=$("$work/unpacked/$PROGRAM" --version) || fail self_check_failed "The program does not run here."
+    refuse_unnamed_original "$version"
+    [ -z "$link" ] || fail invalid "Nothing in this release can make a link. Leave --link out. $original"
     printf 'Warning: %s\n' "$original" >&2
-    "$work/unpacked/$PROGRAM" --version >&2 || fail self_check_failed "The program does not run here."
     mkdir -p -- "$dir"
     dir=$(CDPATH='' cd -- "$dir" && pwd)
     cp "$work/unpacked/$PROGRAM" "$dir/$PROGRAM.$$"
@@ -125,9 +150,13 @@ successor, give a source that has 0.15.0 or later, or run \"python3 -m release b
     printf '%s\n' "$dir/$PROGRAM"
 }
 
+# knows_option PROGRAM OPTION
+knows_option() {
+    "$1" install --help 2>/dev/null </dev/null | grep -q -e "$2"
+}
+
 can_check_attestations() {
-    "$1" install --help 2>/dev/null </dev/null | grep -q -e --signer &&
-        "$1" self check --dir "$dir" >/dev/null 2>&1 </dev/null
+    knows_option "$1" --signer && "$1" self check --dir "$dir" >/dev/null 2>&1 </dev/null
 }
 
 # hand_over PROGRAM TAG
@@ -135,16 +164,20 @@ hand_over() {
     # Only a source that the user named goes in --from, which may change the signer.
     BETTER_EDIT_TOOLS_RELEASES=$source "$1" install "${2:-latest}" ${from:+--from "$from"} \
         ${mirror:+--mirror "$mirror"} ${pin:+--sha256 "$pin"} ${signer:+--signer "$signer"} --dir "$dir" \
-        ${output:+--output "$output"} ${lang:+--lang "$lang"} ${force:+"$force"} </dev/null
+        ${output:+--output "$output"} ${lang:+--lang "$lang"} ${force:+"$force"} \
+        ${link:+"$link"} ${once:+"$once"} </dev/null
 }
 
 main() {
-    tag=${BETTER_EDIT_TOOLS_VERSION:-} from='' signer='' mirror='' pin='' dir='' force='' output='' lang=''
+    tag=${BETTER_EDIT_TOOLS_VERSION:-} from='' signer='' mirror='' pin='' dir='' output='' lang=''
+    force='' link='' once=''
     while [ $# -gt 0 ]; do
         word=$1
         shift
         case $word in
             --force) force=$word; continue ;;
+            --link) link=$word; continue ;;
+            --once) once=$word; continue ;;
             --*=*) value=${word#*=} ;;
             -*) value=${1:-}; [ $# -eq 0 ] || shift ;;
             *) tag=$word; continue ;;
@@ -157,7 +190,7 @@ main() {
             --dir) dir=$value ;;
             --output) output=$value ;;
             --lang) lang=$value ;;
-            *) fail invalid "The options are --from, --mirror, --sha256, --signer, --dir, --force, --output and --lang." 2 ;;
+            *) fail invalid "The options are --from, --mirror, --sha256, --signer, --dir, --force, --link, --once, --output and --lang." 2 ;;
         esac
         [ -n "$value" ] || fail invalid "$word needs a value." 2
     done
@@ -171,7 +204,13 @@ main() {
     case $dir in \~ | \~/*) dir=$HOME${dir#?} ;; esac
 
     detect_platform
+    # These floors are this program's. The original is another build, and its own start tells whether it runs.
+    is_of_the_original "$pinned" || require_recent_system
     if can_check_attestations "$dir/$PROGRAM"; then
+        if [ -n "$link$once" ] && ! knows_option "$dir/$PROGRAM" --link; then
+            # 0.16.0 lacks these options. It installs the release first, which then takes them.
+            (link='' once='' && hand_over "$dir/$PROGRAM" "$pinned" >&2)
+        fi
         hand_over "$dir/$PROGRAM" "$pinned"
         return
     fi
@@ -186,6 +225,7 @@ main() {
         # "Latest" redirects to its tag. Keeping to that tag survives a release made meanwhile.
         tag=$(sed -n 's|^[Ll]ocation: .*/download/\([^/]*\)/checksums\.txt.*|\1|p' "$work/headers" | head -n 1)
     fi
+    refuse_unnamed_original "$tag"
     verify
     mkdir "$work/unpacked"
     tar -xzf "$work/$archive" -C "$work/unpacked" || fail bad_archive "$archive cannot be unpacked."

@@ -7,14 +7,15 @@ from pathlib import Path
 from release.environment import run_module
 from release.notes import notes
 from release.pins import pin
-from release.project import ROOT, ReleaseError, check_tag
+from release.project import ROOT, ReleaseError, check_tag, version
 
 
 def bootstrap(installer_arguments: list[str]) -> int:
     out = ROOT / "dist"
-    return run_module("release", "build", "--out", out) or run_module(
-        "betools", "install", "--from", out, *installer_arguments
-    )
+    if status := run_module("release", "build", "--out", out):
+        return status
+    # With `--once`, updates come from the release address, so the clone can be deleted.
+    return run_module("betools", "install", "--from", out, "--once", *installer_arguments)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -25,17 +26,20 @@ def parser() -> argparse.ArgumentParser:
     build = steps.add_parser("build", help="write this machine's archive and checksums.txt")
     build.add_argument("--out", type=Path, required=True, metavar="DIR")
     build.add_argument("--glibc", metavar="VERSION", help="fail if a Linux binary needs a newer glibc")
+    build.add_argument("--publishable", action="store_true", help="fail if SQLite has a known fault")
     trial = steps.add_parser("verify", help="install the archive in DIR aside, and edit a file over MCP")
     trial.add_argument("folder", type=Path, metavar="DIR")
     complete = steps.add_parser("assemble", help="add the channels, scripts and checksums to six archives")
     complete.add_argument("folder", type=Path, metavar="DIR")
-    steps.add_parser("check-tag", help="fail unless TAG names the version").add_argument("tag", metavar="TAG")
-    steps.add_parser("notes", help="print the release notes of TAG").add_argument("tag", metavar="TAG")
+    tag_check = steps.add_parser("check-tag", help="fail unless TAG names the version, and has notes")
+    tag_notes = steps.add_parser("notes", help="print TAG's section of CHANGELOG.md")
+    for step in (tag_check, tag_notes):
+        step.add_argument("tag", metavar="TAG", nargs="?", default=f"v{version()}")
     signed = steps.add_parser("check-attestation", help="fail unless the release in DIR is attested")
     signed.add_argument("folder", type=Path, metavar="DIR")
     signed.add_argument("repository", metavar="OWNER/REPO")
-    pins = steps.add_parser("pin", help="renew release/constraints.txt and the trusted root (needs uv)")
-    pins.add_argument("--packaged-root", action="store_true", help="take the root inside sigstore-python")
+    pins = steps.add_parser("pin", help="renew release/constraints.txt and Sigstore's roots (needs uv)")
+    pins.add_argument("--packaged-root", action="store_true", help="take the roots inside sigstore-python")
     return top
 
 
@@ -45,7 +49,7 @@ def run_step(options: argparse.Namespace) -> None:
             from release.build import build
 
             print(f"Building into {options.out} ...", file=sys.stderr)
-            print(build(options.out, options.glibc))
+            print(build(options.out, options.glibc, publishable=options.publishable))
         case "verify":
             from release.verify import verify
 
@@ -60,8 +64,11 @@ def run_step(options: argparse.Namespace) -> None:
             check_attestation(options.folder, options.repository)
         case "check-tag":
             check_tag(options.tag)
+            notes(options.tag)
         case "notes":
-            sys.stdout.buffer.write(notes(options.tag).encode())
+            from release.channels.listing import listing
+
+            sys.stdout.buffer.write(listing().with_absolute_links(notes(options.tag)).encode())
         case "pin":
             pin(options.packaged_root)
 

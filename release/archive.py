@@ -10,7 +10,7 @@ from betools_installer.fetch.source import CHECKSUMS
 
 
 def pack(folder: Path, archive: Path, mtime: int) -> None:
-    """Stores links as the files they lead to, since the installer accepts only files and folders."""
+    """Pack a folder. Links are stored as the files they lead to, since the installer refuses links."""
 
     def normalise(member: tarfile.TarInfo) -> tarfile.TarInfo:
         plain = tarfile.TarInfo(member.name)

@@ -19,7 +19,7 @@ INSTALL_SCRIPTS = ("install.sh", "install.ps1")
 
 
 def assemble(folder: Path) -> None:
-    """Adds the rest of the release to a folder that holds the archives."""
+    """Add the rest of the release to a folder that holds the archives."""
     missing = [name for name in ARCHIVES if not (folder / name).is_file()]
     if missing:
         raise ReleaseError(f"{folder} lacks {', '.join(missing)}. Build each on its own platform.")

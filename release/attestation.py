@@ -20,9 +20,6 @@ def check_attestation(folder: Path, repository: str) -> None:
                 admit(Request(source, target, tag, signer=Signer(repository), signature_required=True))
             program = install(tag, source=folder, signer=repository, directory=scratch).path
         except InstallError as error:
-            raise ReleaseError(
-                f"This release would not install: {error}\n"
-                "If a log or an authority is unknown, run `python -m release pin` and tag a new release."
-            ) from error
-        # Once more by the frozen program, with the trusted root that it really ships.
+            raise ReleaseError(f"This release would not install: {error}") from error
+        # Once more by the frozen program, with the roots and libraries that it really ships.
         run(program, "install", tag, "--from", source.address, "--signer", repository, "--dir", scratch)

@@ -1,7 +1,6 @@
 """What goes into the frozen program. Runs inside PyInstaller, called from program.spec."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,33 +11,62 @@ from PyInstaller.building.utils import compile_pymodule
 
 from release.dependencies import import_names, runtime_distributions
 from release.licences import write_licences
-from release.project import PACKAGE_FOLDERS, PROGRAM, ROOT, version, workflow_releases
+from release.origin import record_origin
+from release.project import PACKAGE_FOLDERS, PROGRAM, ROOT, version
 
 # PyInstaller's description of a file: its name in the bundle, its source path and its kind.
 Entry = tuple[str, str, str]
 
 # Reached only through imports that the program never runs. Each costs size and install time.
 UNUSED_MODULES = (
-    *("_bz2", "_lzma", "_zstd", "bz2", "lzma", "compression.bz2", "compression.lzma", "compression.zstd"),
-    *("curses", "doctest", "ftplib", "multiprocessing", "pdb", "pydoc", "readline", "statistics"),
-    *("tkinter", "tracemalloc", "unittest", "webbrowser", "xmlrpc"),
-    *("anyio", "httpx._main", "pygments.formatters", "pygments.styles"),
-    # msgspec takes it if it is there, and it imports `inspect`: a tenth of a CLI call.
+    "_bz2",
+    "_lzma",
+    "_zstd",
+    "anyio",
+    "bz2",
+    "compression.bz2",
+    "compression.lzma",
+    "compression.zstd",
+    "curses",
+    "doctest",
+    "ftplib",
+    "httpx._main",
+    "lzma",
+    "multiprocessing",
+    "pdb",
+    "pydoc",
+    "pygments.formatters",
+    "pygments.styles",
+    "readline",
+    "statistics",
+    "tkinter",
+    "tracemalloc",
+    # msgspec imports this one if it is there, and it imports `inspect`: a tenth of a command's time.
     "typing_extensions",
+    "unittest",
+    "webbrowser",
+    "xmlrpc",
 )
 
 # Loaded by a computed name, which PyInstaller cannot follow.
 IMPORTED_LATE = (
-    *("pygments.lexers", "socksio", "re2", "pathspec"),
-    *("Crypto.PublicKey._nist_ecc", "Crypto.PublicKey._edwards", "Crypto.PublicKey._montgomery"),
+    "Crypto.PublicKey._edwards",
+    "Crypto.PublicKey._montgomery",
+    "Crypto.PublicKey._nist_ecc",
+    "pathspec",
+    "pygments.lexers",
+    "re2",
+    "socksio",
 )
 
-# By the start of their names.
+# Libraries that are left to the user's system, by the start of their names.
 SYSTEM_LIBRARIES = (
     # RE2 needs these. The builder's would need the builder's glibc, and every glibc system has its own.
-    *("libstdc++.so", "libgcc_s.so"),
+    "libstdc++.so",
+    "libgcc_s.so",
     # Windows 10 and later use their own C runtime, even where a program brings one.
-    *("ucrtbase.dll", "api-ms-win-"),
+    "ucrtbase.dll",
+    "api-ms-win-",
 )
 
 
@@ -64,15 +92,11 @@ def bundle(arguments: list[str], work_folder: str) -> None:
     # The stock run-time hooks import inspect, zipfile and pkgutil at every start, for features
     # (source lookup, listing an archive's modules) that plain files do not need.
     scripts = [script for script in analysis.scripts if not script[0].startswith("pyi_rth_")]
-    files = [
-        entry
-        for entry in (*analysis.binaries, *analysis.datas)
-        if not entry[0].lower().startswith(SYSTEM_LIBRARIES) and not _is_install_record(entry)
-    ]
+    files = [entry for entry in (*analysis.binaries, *analysis.datas) if is_shipped(entry)]
     if with_product:
         generated = Path(work_folder, "generated")
         write_licences(generated / "licences", distributions.values())
-        record_origin(generated / "betools_installer" / "built_from.txt")
+        record_origin(generated / "betools_installer")
         files += _data_under(generated, generated)
         for folder in PACKAGE_FOLDERS:
             files += _data_under(folder, folder.parent)
@@ -95,7 +119,7 @@ def bundle(arguments: list[str], work_folder: str) -> None:
 
 
 def fingerprint(entries: Iterable[Entry]) -> str:
-    """Names a build by its content, so that two different builds can lie side by side."""
+    """Name a build by its content, so that two different builds can lie side by side."""
     digest = hashlib.sha256()
     for name, source, kind in sorted(entries):
         content = source.encode() if kind == "SYMLINK" else Path(source).read_bytes()
@@ -103,14 +127,19 @@ def fingerprint(entries: Iterable[Entry]) -> str:
     return digest.hexdigest()[:10]
 
 
-def _is_install_record(entry: Entry) -> bool:
-    """What pip adds to a package's metadata differs from one virtual environment to the next."""
-    path = Path(entry[0])
-    return path.parts[0].endswith(".dist-info") and path.name != "METADATA"
+def is_shipped(entry: Entry) -> bool:
+    name, _source, kind = entry
+    path = Path(name)
+    is_system_library = name.lower().startswith(SYSTEM_LIBRARIES)
+    # What pip adds to a package's metadata differs from one virtual environment to the next.
+    is_install_record = path.parts[0].endswith(".dist-info") and path.name != "METADATA"
+    # A macOS framework has two more links to its library. Nothing loads them, and each would be a copy.
+    is_framework_link = kind == "SYMLINK" and path.parts[0].endswith(".framework")
+    return not (is_system_library or is_install_record or is_framework_link)
 
 
 def _imported_by_name(runtime_modules: set[str]) -> list[str]:
-    """PyInstaller's own hooks add the Pygments lexers and the standard encodings."""
+    """List the modules that are loaded late. PyInstaller's hooks add the lexers and encodings."""
     own = [
         ".".join(path.relative_to(folder.parent).with_suffix("").parts).removesuffix(".__init__")
         for folder in PACKAGE_FOLDERS
@@ -119,16 +148,6 @@ def _imported_by_name(runtime_modules: set[str]) -> list[str]:
     ]
     grammars = [module for module in runtime_modules if module.startswith("tree_sitter")]
     return sorted([*own, *grammars, *IMPORTED_LATE])
-
-
-def record_origin(path: Path) -> None:
-    """A fork's binary then updates from the fork, and requires the fork's attestation."""
-    if releases := workflow_releases():
-        path.parent.mkdir()
-        path.write_bytes(f"{releases}\n".encode())
-        if os.environ.get("RELEASE_SIGNED") == "false":
-            # Or the program would demand an attestation that its workflow cannot make.
-            path.with_name("unsigned.txt").touch()
 
 
 def _data_under(folder: Path, base: Path) -> list[Entry]:

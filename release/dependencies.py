@@ -10,7 +10,7 @@ from release.project import ROOT, ReleaseError
 
 
 def runtime_distributions() -> dict[str, metadata.Distribution]:
-    """The project's dependencies and theirs, by canonical name."""
+    """Find the project's dependencies and theirs, by canonical name."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     waiting = [(line, "") for line in project["dependencies"]]
     seen: set[tuple[str, str]] = set()
@@ -33,7 +33,7 @@ def runtime_distributions() -> dict[str, metadata.Distribution]:
 
 
 def import_names() -> dict[str, set[str]]:
-    """Every installed top-level import name, with the canonical names of its distributions."""
+    """List every installed top-level import name, with the canonical names of its distributions."""
     return {
         module: {canonicalize_name(owner) for owner in owners}
         for module, owners in metadata.packages_distributions().items()

@@ -12,7 +12,7 @@ PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/pytho
 
 
 def run_module(*words: str | Path) -> int:
-    """Runs `python -m WORDS` in the environment, making or refreshing that first."""
+    """Run `python -m WORDS` in the environment, making or refreshing that first."""
     _prepare()
     return subprocess.run([PYTHON, "-m", *words], cwd=ROOT).returncode
 

@@ -12,9 +12,9 @@ EXECUTABLE = f"{PROGRAM}.exe" if sys.platform == "win32" else PROGRAM
 
 
 def freeze(work_folder: Path, entry_script: Path = ENTRY_SCRIPT) -> Path:
-    """Returns the executable, which lies beside its one contents folder, under `work_folder`.
+    """Build under `work_folder`, and return the executable, which lies beside its one contents folder.
 
-    Another script than the product's gets the same settings, and only the modules that it imports.
+    Any other script gets the same settings, and only the modules that it imports.
     """
     work_folder = work_folder.resolve()
     environment = {
@@ -23,13 +23,13 @@ def freeze(work_folder: Path, entry_script: Path = ENTRY_SCRIPT) -> Path:
         "PYTHONHASHSEED": "0",
         "SOURCE_DATE_EPOCH": str(BUILD_TIME),
     }
-    run(
-        *(sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=ERROR"),
-        *("--distpath", work_folder / "dist", "--workpath", work_folder / "work"),
-        *(ROOT / "release" / "program.spec", "--", entry_script.resolve()),
-        *(["--with-product"] if entry_script == ENTRY_SCRIPT else []),
-        env=environment,
-    )
+    options = ["--noconfirm", "--clean", "--log-level=ERROR"]
+    options += [f"--distpath={work_folder / 'dist'}", f"--workpath={work_folder / 'work'}"]
+    spec = ROOT / "release" / "program.spec"
+    spec_arguments = [str(entry_script.resolve())]
+    if entry_script == ENTRY_SCRIPT:
+        spec_arguments.append("--with-product")
+    run(sys.executable, "-m", "PyInstaller", *options, spec, "--", *spec_arguments, env=environment)
     program_folder = work_folder / "dist" / PROGRAM
     if sys.platform == "linux":
         elf.strip_debug_info(program_folder)

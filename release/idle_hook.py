@@ -2,4 +2,4 @@
 
 
 def install() -> None:
-    """The stock hook imports ctypes at every start, to find bundled libraries. We load none that way."""
+    """Do nothing. The stock hook imports ctypes at every start, to find libraries that we do not load."""

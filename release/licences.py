@@ -26,7 +26,7 @@ def write_licences(folder: Path, distributions: Iterable[metadata.Distribution])
 
 
 def licence_of(distribution: metadata.Distribution) -> bytes:
-    """The licence files of its wheel or, where the wheel has none, what its metadata declares."""
+    """Read the licence files of a distribution's wheel or, if it has none, what its metadata declares."""
     texts = [
         file.read_binary()
         for file in sorted(distribution.files or [])

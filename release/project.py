@@ -30,7 +30,7 @@ def check_tag(tag: str) -> None:
 
 
 def run(*command: str | Path, env: Mapping[str, str] | None = None, cwd: Path = ROOT) -> str:
-    """Returns the command's stdout. Its stderr is shown only if it fails."""
+    """Run a command and return its stdout. Its stderr is shown only if it fails."""
     try:
         done = subprocess.run(
             command,
@@ -50,6 +50,6 @@ def run(*command: str | Path, env: Mapping[str, str] | None = None, cwd: Path = 
 
 
 def workflow_releases() -> str | None:
-    """The releases address of the repository whose workflow is running."""
+    """Return the releases address of the repository whose workflow is running."""
     server, repository = os.environ.get("GITHUB_SERVER_URL"), os.environ.get("GITHUB_REPOSITORY")
     return f"{server}/{repository}/releases" if server and repository else None

@@ -42,6 +42,10 @@ prepare_wine() {
   ld -m i386pep --shared --entry 0 -o "$work/python/bcryptprimitives.dll" "$work/forward.def"
   export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe="
   export WINEPATH="Z:$work/python/Library/bin"
+  # A second drive, for the test of an uninstall whose temporary folder is on another.
+  other_drive=$(mktemp -d /dev/shm/better-edit-tools-trial.XXXXXX)
+  trap 'rm -rf "$other_drive"' EXIT
+  export BETOOLS_TEST_OTHER_DRIVE=Z:$other_drive
   # Wine's Python cannot start on a terminal's or a file's handles. Nothing waits for `cat`,
   # because Wine may keep a killed worker's console running, with the pipe open.
   python() { true | wine "$work/python/python.exe" "$@" > >(cat) 2>&1; }
@@ -81,6 +85,6 @@ cd "$work/source"
 
 python -m pip install --quiet --no-warn-script-location \
   --no-index --no-deps --no-build-isolation --force-reinstall .
-python -m release build --out dist --glibc 2.28
+python -m release build --out dist --glibc 2.28 --publishable
 python -m release verify dist
 BETOOLS_TEST_RELEASE=dist python -m pytest "$@"

@@ -6,12 +6,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from base64 import b64encode
 from pathlib import Path
 
-from betools_installer.fetch.source import ATTESTATION, CHECKSUMS
-from betools_installer.messages import say
-from betools_installer.sigstore.root import Log, trusted_root
+from betools_installer.fetch.source import CHECKSUMS
+from release.forgeries import require_refusals
 from release.project import ReleaseError, run, version
 
 BEFORE = "def greet():\r\n    return 'hello'\r\n\r\n\r\nprint(greet())\r\n"
@@ -41,6 +39,7 @@ def verify(release_folder: Path) -> None:
         scratch = Path(name)
         environment = {**os.environ, "BETTER_EDIT_SNAPSHOT_DIR": str(scratch / "state")}
         environment.pop("BETTER_EDIT_TOOLS_VERSION", None)
+        environment.pop("BETTER_EDIT_TOOLS_TRUST_ROOT", None)
         install = ("install", "--from", release_folder.resolve(), "--output", "json")
 
         first = json.loads(run(sys.executable, "-m", "betools", *install, "--dir", scratch / "first"))
@@ -51,8 +50,7 @@ def verify(release_folder: Path) -> None:
         run(second["path"], "self", "check", "--dir", scratch / "second", env=environment)
         _edit_over_mcp(second["path"], scratch / "project", environment)
         shutil.copy(release_folder / CHECKSUMS, scratch)
-        for log in trusted_root().tlogs:
-            _refuse_a_forged_entry(second["path"], log, scratch, environment)
+        require_refusals(second["path"], scratch, environment)
 
 
 def _edit_over_mcp(program: str, folder: Path, environment: dict[str, str]) -> None:
@@ -67,27 +65,3 @@ def _edit_over_mcp(program: str, folder: Path, environment: dict[str, str]) -> N
     if server.returncode or source.read_bytes() != AFTER.encode():
         said = (server.stdout + server.stderr).decode(errors="replace")
         raise ReleaseError(f"The installed server did not make the edit. It said:\n{said}")
-
-
-def _refuse_a_forged_entry(program: str, log: Log, folder: Path, environment: dict[str, str]) -> None:
-    """The cryptography library loads each curve's code only when a key of that kind is used."""
-    proof = {"logIndex": "0", "treeSize": "1", "rootHash": "", "hashes": [], "checkpoint": {"envelope": ""}}
-    entry = {
-        "logIndex": "0",
-        "logId": {"keyId": b64encode(log.log_id.key_id).decode()},
-        "kindVersion": {"kind": "dsse", "version": "0.0.1"},
-        "integratedTime": str(int(log.public_key.valid_for.start.timestamp()) + 1),
-        "inclusionPromise": {"signedEntryTimestamp": ""},
-        "inclusionProof": proof,
-        "canonicalizedBody": "",
-    }
-    bundle = {
-        "mediaType": "application/vnd.dev.sigstore.bundle.v0.3+json",
-        "verificationMaterial": {"certificate": {"rawBytes": "MAA="}, "tlogEntries": [entry]},
-        "dsseEnvelope": {"payload": "", "payloadType": "", "signatures": [{"sig": ""}]},
-    }
-    (folder / ATTESTATION).write_text(json.dumps(bundle))
-    words = ["install", "--from", str(folder), "--signer", "a/b", "--dir", str(folder), "--lang", "en"]
-    said = subprocess.run([program, *words], env=environment, capture_output=True).stderr.decode().strip()
-    if said != say("signature.log"):
-        raise ReleaseError(f"The program did not get as far as checking a signature. It said:\n{said}")

@@ -10,7 +10,7 @@ DIGEST_PATTERN = "[0-9A-Fa-f]{64}"
 
 
 def digest_of(path: Path) -> str | None:
-    """None for what is not a readable file."""
+    """Hash a file. Return None if `path` is not a readable file."""
     try:
         if not path.is_file():
             return None

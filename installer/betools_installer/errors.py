@@ -17,6 +17,7 @@ Code = Literal[
     "checksum_mismatch",
     "signature_missing",
     "signature_invalid",
+    "signature_unknown",
     "bad_archive",
     "self_check_failed",
     "permission",
@@ -34,8 +35,13 @@ class InstallError(Exception):
         self._values = values
 
     def message(self, language: str = "en") -> str:
+        # A value may be another error of ours, the reason for this one.
+        values = {
+            name: value.message(language) if isinstance(value, InstallError) else value
+            for name, value in self._values.items()
+        }
         with speaking(language):
-            return say(self._key, **self._values)
+            return say(self._key, **values)
 
     def __str__(self) -> str:
         return self.message()

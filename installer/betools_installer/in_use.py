@@ -5,7 +5,7 @@ import sys
 
 
 def mark_in_use() -> None:
-    """Keeps upgrades from pruning this process's contents folder until it exits."""
+    """Keep upgrades from pruning this process's contents folder until it exits."""
     contents = getattr(sys, "_MEIPASS", None)
     if sys.platform != "win32" and contents:
         import fcntl

@@ -8,7 +8,7 @@ _current = ContextVar("language", default="en")
 
 
 def language_of(tag: str) -> str | None:
-    """The supported language that a locale tag such as `zh_CN.UTF-8` or `zh-Hans` names."""
+    """Return the supported language that a locale tag such as `zh_CN.UTF-8` or `zh-Hans` names."""
     language = tag.strip().lower().replace("_", "-").replace(".", "-").partition("-")[0]
     return language if language in ("en", "zh") else None
 
@@ -19,7 +19,7 @@ def current_language() -> str:
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """Sets the language for this block alone, and not for other threads."""
+    """Set the language for this block alone, and not for other threads."""
     token = _current.set(language)
     try:
         yield

@@ -1,16 +1,22 @@
 """Where the running program comes from. A release workflow leaves a record of that beside this file."""
 
+import json
 from pathlib import Path
+from typing import NamedTuple
 
 DEFAULT_SOURCE = "https://github.com/conglinyizhi/better-edit-tools-mcp/releases"
+RECORD = Path(__file__).with_name("origin.json")
 
 
-def built_from() -> str | None:
-    """The releases of the repository whose workflow built this program."""
-    record = Path(__file__).with_name("built_from.txt")
-    return record.read_text(encoding="utf-8").strip() if record.is_file() else None
+class Origin(NamedTuple):
+    releases: str = DEFAULT_SOURCE
+    """The releases address of the repository whose workflow built this program."""
+    repository_id: str | None = None
+    """GitHub's number for that repository, which outlives a rename."""
+    attests: bool = False
+    """Whether that workflow attests its releases in public, which a private repository cannot."""
 
 
-def is_signed_build() -> bool:
-    """Whether a workflow built this program and attests in public, which a private repository cannot."""
-    return built_from() is not None and not Path(__file__).with_name("unsigned.txt").exists()
+def origin() -> Origin:
+    """Read the record. A program that no workflow built has none, and takes the defaults."""
+    return Origin(**json.loads(RECORD.read_bytes())) if RECORD.is_file() else Origin()

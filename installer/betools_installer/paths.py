@@ -1,7 +1,9 @@
-"""Paths that come from outside: from a user, an archive or a receipt."""
+"""Paths that come from outside: from a user, an archive, a receipt or the system."""
 
 import os
 from pathlib import Path
+
+import platformdirs
 
 from betools_installer.errors import InstallError
 from betools_installer.target import PROGRAM
@@ -17,8 +19,13 @@ def absolute(path: StrPath) -> Path:
     return Path(os.path.abspath(os.path.expanduser(text)))
 
 
+def trust_cache() -> Path:
+    """Return the folder for what was fetched from Sigstore. All of a user's installs share it."""
+    return platformdirs.user_cache_path(PROGRAM, appauthor=False, opinion=False) / "sigstore"
+
+
 def is_safe_name(name: str) -> bool:
-    """Whether a relative path stays inside a folder on every system, and clear of the installer's state."""
+    """Tell whether a relative path stays inside a folder on every system, and out of our own state."""
     return (
         all(part.rstrip(". ") and len(part) <= 255 for part in name.split("/"))
         and name.isprintable()

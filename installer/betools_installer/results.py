@@ -28,7 +28,7 @@ class Installed:
     os: str
     arch: str
     sha256: str | None
-    """The archive's. Like `source`, None for a program that was put there by hand."""
+    """The archive's digest. It and `source` are None for a program that was put there by hand."""
     source: str | None
     changed: bool
     mcp: McpServer
@@ -37,6 +37,10 @@ class Installed:
     """None for a program that was put there by hand."""
     signer: str | None = None
     """The `OWNER/REPO` whose attestation was checked."""
+    link: str | None = None
+    """What `--link` made: the link's path or, on Windows, the entry in the user's `Path`."""
+    hint: str | None = None
+    """How to put the program on `PATH`, after an install that left it off."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -63,11 +67,14 @@ class ClientConfig:
     """Where the snippet belongs."""
     snippet: str
     warnings: list[str] = field(default_factory=list)
+    command: str | None = None
+    """The client's own command for a user-wide entry, if it has one. It is quoted for sh or PowerShell."""
 
 
 @dataclass(frozen=True)
 class Uninstalled:
     path: Path
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from betools_installer.errors import InstallError
 
 PROGRAM = "better-edit-tools"
 
+_SYSTEMS = {"linux": "linux", "darwin": "darwin", "win32": "windows"}
 _ARCHITECTURES = {"x86_64": "amd64", "amd64": "amd64", "aarch64": "arm64", "arm64": "arm64"}
 
 
@@ -26,7 +27,7 @@ class Target(NamedTuple):
 
     @property
     def archives(self) -> list[str]:
-        """The preferred name first. The original program's Windows releases are zip files."""
+        """List the archive's names, the preferred one first. The original has zip files for Windows."""
         endings = ("tar.gz", "zip") if self.os == "windows" else ("tar.gz",)
         return [f"{PROGRAM}-{self.os}-{self.arch}.{ending}" for ending in endings]
 
@@ -38,22 +39,30 @@ class Target(NamedTuple):
 
 
 def target_for(system: str, machine: str, libc: str = "") -> Target:
-    """`system` is spelled as in `sys.platform`."""
-    os = {"linux": "linux", "darwin": "darwin", "win32": "windows"}.get(system)
-    arch = _ARCHITECTURES.get(machine.lower())
-    if os == "linux" and libc != "glibc":
-        raise InstallError("unsupported_platform", "platform.no_glibc")
-    if os is None or arch is None:
+    """Choose the release for a machine, or refuse it. `system` is spelled as in `sys.platform`."""
+    if system not in _SYSTEMS or machine.lower() not in _ARCHITECTURES:
         raise InstallError("unsupported_platform", "platform.unsupported", system=system, machine=machine)
-    return Target(os, arch)
+    if system == "linux" and libc != "glibc":
+        raise InstallError("unsupported_platform", "platform.no_glibc")
+    return _named_as_releases_are(system, machine)
 
 
 def this_target() -> Target:
+    """Choose the release for this machine, or refuse it."""
     return target_for(sys.platform, _machine(), platform.libc_ver()[0] if sys.platform == "linux" else "")
 
 
+def this_machine() -> Target:
+    """Describe this machine even if it has no release, since pip may have installed the program on it."""
+    return _named_as_releases_are(sys.platform, _machine())
+
+
+def _named_as_releases_are(system: str, machine: str) -> Target:
+    return Target(_SYSTEMS.get(system, system), _ARCHITECTURES.get(machine.lower(), machine))
+
+
 def _machine() -> str:
-    """The hardware's architecture: an emulated interpreter reports the one it was built for."""
+    """Ask for the hardware's architecture. An emulated interpreter reports the one it was built for."""
     if sys.platform == "win32":
         import winreg
 

@@ -8,7 +8,7 @@ from betools_installer.errors import InstallError
 
 
 def tag_from(text: str) -> str | None:
-    """The tag that a user means by `text`; None for the latest."""
+    """Return the tag that a user means by `text`, or None for the latest."""
     text = text.strip()
     if text.lower() in ("", "latest"):
         return None
@@ -30,6 +30,6 @@ def is_newer(candidate: str, installed: str) -> bool:
 
 
 def is_of_the_original(tag: str | None) -> bool:
-    """Whether `tag` is a release of the Go program that this one succeeds."""
+    """Tell whether `tag` is a release of the Go program that this one succeeds."""
     version = version_in(tag or "")
     return version is not None and version <= Version("0.14.0")

@@ -19,17 +19,22 @@ class Listing(NamedTuple):
 
     @property
     def registry_name(self) -> str:
-        """The MCP registry lets a GitHub workflow publish only under its owner's name."""
+        # The MCP registry lets a GitHub workflow publish only under its owner's name.
         return f"io.github.{self.owner}/{PROGRAM}"
 
     @property
     def semantic_version(self) -> str:
-        """Python's `1.0.0rc1` is `1.0.0-rc1` to the other channels."""
+        """Spell the version as the other channels do: Python's `1.0.0rc1` is `1.0.0-rc1`."""
         return re.sub(r"^(\d+\.\d+\.\d+)\.?(?=[a-z])", r"\1-", self.version)
+
+    def with_absolute_links(self, markdown: str) -> str:
+        """Point relative links at this version's files, for a page that is shown outside the repository."""
+        files = f"{self.repository_url}/blob/v{self.version}"
+        return re.sub(r"\]\((?!https?:|#)", lambda _: f"]({files}/", markdown)
 
 
 def listing() -> Listing:
-    """A fork's workflow lists the fork."""
+    """Describe the project. In a fork's workflow, the repository is the fork."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     repository_url = (workflow_releases() or DEFAULT_SOURCE).removesuffix("/releases")
     return Listing(repository_url, project["description"], version())

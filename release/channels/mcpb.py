@@ -13,7 +13,7 @@ from release.project import PROGRAM, ReleaseError
 
 
 def write_bundle(folder: Path, target: Target, listing: Listing) -> Path:
-    """A manifest cannot name an architecture, so the file's name does."""
+    """Write one platform's bundle. A manifest cannot name an architecture, so the file's name does."""
     bundle = folder / f"{PROGRAM}-{target.os}-{target.arch}.mcpb"
     manifest = json.dumps(_manifest(target, listing), indent=2).encode()
     write_zip(bundle, chain([("manifest.json", 0o644, manifest)], _files_of(folder / target.archives[0])))

@@ -12,7 +12,7 @@ _UNIX = 3
 
 
 def write_zip(path: Path, members: Iterable[tuple[str, int, bytes]]) -> None:
-    """Each member is a name, a mode and the content."""
+    """Write a zip file. Each member is a name, a mode and the content."""
     with ZipFile(path, "w") as zipped:
         for name, mode, content in members:
             entry = ZipInfo(name, time.gmtime(BUILD_TIME)[:6])

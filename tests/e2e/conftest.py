@@ -6,10 +6,11 @@ from tests.installer.release_host import ReleaseHost
 
 @pytest.fixture(autouse=True)
 def host(home, release_dir, monkeypatch):
-    """Serves the real release to every install, so that no test can reach the default address."""
+    """Serves the real release to every install, so that no test can reach the default address or Sigstore."""
     with ReleaseHost() as host:
         host.publish_folder(f"v{__version__}", release_dir)
         monkeypatch.setenv("BETTER_EDIT_TOOLS_RELEASES", host.url)
+        monkeypatch.setenv("BETTER_EDIT_TOOLS_TUF_URL", f"{host.origin}/no-tuf")
         yield host
 
 

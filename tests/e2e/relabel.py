@@ -11,16 +11,20 @@ from betools import __version__
 
 
 def other_version(digit):
-    """Lower than any real version, and as long as this one, so that it can be patched in place."""
-    return f"0.0.{digit}".rjust(len(__version__), "0")
+    """Give a version between the original's and this one. It has this one's length, for patching in place."""
+    return f"0.{14 + digit}".rjust(len(__version__), "0")
 
 
-def publish_relabelled(host, archive, version):
-    """The version stands in the contents folder's name, in the executable, and in one module."""
+def publish_relabelled(host, archive, version, replaced=None):
+    """The version stands in the contents folder's name, in the executable, and in one module.
+
+    `replaced` gives other content to files, by their last name.
+    """
     packed = io.BytesIO()
     with tarfile.open(archive) as source, tarfile.open(fileobj=packed, mode="w:gz", compresslevel=0) as tar:
         for member in source:
             data = source.extractfile(member).read() if member.isfile() else b""
+            data = (replaced or {}).get(member.name.rpartition("/")[2], data)
             if member.name.endswith("/betools/_version.pyc"):
                 data = data.replace(__version__.encode(), version.encode())
             elif member.isfile() and "/" not in member.name:

@@ -18,6 +18,7 @@ from tests.e2e.relabel import other_version, publish_relabelled
 from tests.installer.authority import BUNDLE, Authority
 from tests.installer.proxies import Proxy
 from tests.installer.release_host import ReleaseHost
+from tests.installer.tuf_repository import TufRepository
 
 INSTALLED = (
     "AppData/Local/better-edit-tools/bin/better-edit-tools.exe"
@@ -81,8 +82,8 @@ def test_one_build_updates_to_the_next_only_through_its_attestation(binary, rele
 
     assert refusal() == "signature_missing"
     Authority().attest(host)
-    assert refusal() == "signature_invalid"
-    authority.attest(host, repository="intruder/repo")
+    assert refusal() == "signature_unknown"
+    authority.attest(host, repository="intruder/repo", repository_id="666")
     assert refusal() == "signature_invalid"
 
     # The genuine attestation, beside another archive and a checksum list that agrees with it.
@@ -97,6 +98,34 @@ def test_one_build_updates_to_the_next_only_through_its_attestation(binary, rele
     result = result_of(program, "self", "update")
     assert (result["verified"], result["signer"]) == ("attestation", "owner/repo")
     assert version_of(program) == __version__
+
+
+def test_a_build_updates_after_a_rename_and_a_new_log(binary, release_archive, host, monkeypatch):
+    shipped, successor = Authority(), Authority()
+    with TufRepository() as tuf:
+        roots = {
+            "tuf_root.json": tuf.first_root,
+            "trusted_root.json": json.dumps(shipped.trusted_root()).encode(),
+        }
+        publish_relabelled(host, release_archive, other_version(1), roots)
+        shipped.attest(host)
+        program = result_of(binary, "install")["path"]
+        assert result_of(program, "install", "--signer", "owner/repo")["verified"] == "attestation"
+
+        host.latest, host.renamed_to = f"v{__version__}", "new/name"
+        successor.attest(host, repository="new/name", rekor=2)
+        tuf.rotate_keys()
+        tuf.publish(successor)
+        monkeypatch.setenv("BETTER_EDIT_TOOLS_TUF_URL", tuf.url)
+        assert result_of(program, "self", "update")["signer"] == "new/name"
+    assert version_of(program) == __version__
+
+
+def test_the_frozen_program_purges_its_history_while_it_removes_itself(binary, home):
+    program = result_of(binary, "install")["path"]
+    output_of(program, "write", "a.txt", "--content", "x")
+    assert "edit history" in output_of(program, "self", "uninstall", "--purge")
+    assert [path for path in home.rglob("*") if "better-edit-tools" in str(path.relative_to(home))] == []
 
 
 def test_the_frozen_installer_speaks_tls_through_a_socks_proxy(binary, release_dir, tmp_path, monkeypatch):

@@ -146,9 +146,20 @@ class Authority:
         }
 
     def _certify(
-        self, key, identity, issuer=GITHUB_ACTIONS, repository_id="1001", receipt_key=None, **replaced
+        self,
+        key,
+        identity,
+        issuer=GITHUB_ACTIONS,
+        repository_id="1001",
+        built=None,
+        receipt_key=None,
+        **replaced,
     ):
-        """`replaced` changes the extensions named below, as (value, critical), or drops one with None."""
+        """`replaced` changes the extensions named below, as (value, critical), or drops one with None.
+
+        `built` is the source repository's address, if that is not the repository of the workflow.
+        """
+        built = built or identity.partition("/.github/")[0]
         extensions = {
             "usage": (key_usage("digital_signature"), True),
             "purposes": (x509.ExtendedKeyUsage([ExtendedKeyUsageOID.CODE_SIGNING]), False),
@@ -156,6 +167,7 @@ class Authority:
             "name": (x509.SubjectAlternativeName([x509.UniformResourceIdentifier(identity)]), True),
             "old_issuer": (raw_extension("1.3.6.1.4.1.57264.1.1", issuer.encode()), False),
             "new_issuer": (raw_extension("1.3.6.1.4.1.57264.1.8", core.UTF8String(issuer).dump()), False),
+            "source": (raw_extension("1.3.6.1.4.1.57264.1.12", core.UTF8String(built).dump()), False),
             "id": repository_id
             and (raw_extension("1.3.6.1.4.1.57264.1.15", core.UTF8String(repository_id).dump()), False),
             **replaced,

@@ -11,9 +11,10 @@ from tests.installer.samples import PROGRAM, SCRIPTS, TARGET, publish
 
 @pytest.fixture(autouse=True)
 def host(home, monkeypatch):
-    """The source of every install that names none, so that no test can reach the default address."""
+    """Stands in for the default release address and for Sigstore, so that no test can reach either."""
     with ReleaseHost() as host:
         monkeypatch.setenv("BETTER_EDIT_TOOLS_RELEASES", host.url)
+        monkeypatch.setenv("BETTER_EDIT_TOOLS_TUF_URL", f"{host.origin}/no-tuf")
         monkeypatch.setattr(limits, "BACKOFF_SECONDS", (0,) * len(limits.BACKOFF_SECONDS))
         yield host
 

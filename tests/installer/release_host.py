@@ -44,6 +44,7 @@ class ReleaseHost(LoopbackServer):
         self.url = self.origin + PREFIX
         self.files = {}
         self.latest = None
+        self.renamed_to = None
         self.faults = []
         self.ranges = []
         self.paths = []
@@ -64,9 +65,13 @@ class _Handler(BaseHTTPRequestHandler):
         host = self.server
         host.paths.append(self.path)
         host.on_request(self.path)
-        match unquote(self.path).removeprefix(PREFIX).split("/")[1:]:
+        prefix = f"/{host.renamed_to}/releases" if host.renamed_to else PREFIX
+        if host.renamed_to and self.path.startswith(f"{PREFIX}/"):
+            self.reply(301, {"Location": host.origin + self.path.replace(PREFIX, prefix, 1)})
+            return
+        match unquote(self.path).removeprefix(prefix).split("/")[1:]:
             case ["latest", "download", name] if host.latest:
-                self.reply(302, {"Location": f"{host.url}/download/{host.latest}/{name}"})
+                self.reply(302, {"Location": f"{host.origin}{prefix}/download/{host.latest}/{name}"})
             case ["download", tag, name] if name in host.files.get(tag, ()):
                 self.reply(302, {"Location": f"{host.origin}/signed/{tag}/{name}/blob"})
             case ["signed", tag, "checksums.txt" | "attestation.sigstore.json" as name, "blob"]:

@@ -1,15 +1,28 @@
 import json
 import os
+import shlex
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
 from betools_installer import McpServer, config
+from betools_installer.clients.commands import add_command
 from betools_installer.clients.known import CLIENTS
 from betools_installer.clients.snippets import client_config
-from tests.installer.samples import PROGRAM, TARGET, needs_sh, refused, single_file, write_files
+from tests.installer.samples import (
+    PROGRAM,
+    TARGET,
+    needs_powershell,
+    needs_sh,
+    powershell,
+    refused,
+    single_file,
+    write_files,
+)
 
 
 @pytest.fixture
@@ -48,6 +61,51 @@ def test_each_snippet_parses_back_to_the_very_paths(client, command, project):
     }.get(client, {"mcpServers": {PROGRAM: entry}})
     assert (tomllib if client == "codex" else json).loads(result.snippet) == expected
     assert result.warnings == []
+
+
+ODD_SERVER = McpServer("/it's $a ‘b’ & 100%/程序", ["--lang", "zh"])
+ODD_LAUNCH = [ODD_SERVER.command, *ODD_SERVER.args]
+VSCODE_ENTRY = {"name": PROGRAM, "command": ODD_SERVER.command, "args": ODD_SERVER.args}
+COMMANDS = {
+    "claude-code": ["claude", "mcp", "add", "--scope", "user", PROGRAM, "--", *ODD_LAUNCH],
+    "cline": ["cline", "mcp", "add", PROGRAM, "--yes", "--", *ODD_LAUNCH],
+    "codex": ["codex", "mcp", "add", PROGRAM, "--", *ODD_LAUNCH],
+    "gemini": ["gemini", "mcp", "add", "--scope", "user", PROGRAM, ODD_SERVER.command, "--", "--lang", "zh"],
+    "opencode": ["opencode", "mcp", "add", PROGRAM, "--", *ODD_LAUNCH],
+    "vscode": ["code", "--add-mcp", json.dumps(VSCODE_ENTRY)],
+}
+
+
+def test_a_clients_own_command_gives_sh_the_very_words():
+    commands = {client: add_command(client, ODD_SERVER, "linux") for client in CLIENTS}
+    assert {client: shlex.split(command) for client, command in commands.items() if command} == COMMANDS
+
+
+@needs_powershell
+def test_a_clients_own_command_gives_powershell_the_very_words(tmp_path):
+    clients = [client for client in COMMANDS if client != "vscode"]
+    # A function takes its words as the scripts do that npm installs.
+    script = "function show { ConvertTo-Json -Compress ($args | % { [uri]::EscapeDataString($_) }) }\n"
+    script += "".join(f"show {add_command(client, ODD_SERVER, 'windows')}\n" for client in clients)
+    (tmp_path / "show.ps1").write_text(script, encoding="utf-8-sig")
+    lines = subprocess.check_output(powershell("-File", tmp_path / "show.ps1")).splitlines()
+    assert [list(map(unquote, json.loads(line))) for line in lines] == [COMMANDS[each] for each in clients]
+
+
+def test_vscodes_command_on_windows_holds_nothing_that_cmd_would_act_on():
+    code, stop_parsing, flag, entry = shlex.split(add_command("vscode", ODD_SERVER, "windows"))
+    assert (code, stop_parsing, flag, json.loads(entry)) == ("code", "--%", "--add-mcp", VSCODE_ENTRY)
+    assert not set(entry) & set("%&|<>^")
+
+
+@needs_sh
+def test_the_first_line_offers_the_command_and_the_rest_is_the_snippet(installed):
+    output = subprocess.check_output(
+        [sys.executable, "-m", "betools", "self", "config", "claude-code"], text=True
+    )
+    first, _, snippet = output.partition("\n")
+    assert ("teams commit" in first, first.endswith(config("claude-code").command)) == (True, True)
+    assert json.loads(snippet)["mcpServers"][PROGRAM]["command"] == str(installed / PROGRAM)
 
 
 @pytest.mark.parametrize("client", CLIENTS)

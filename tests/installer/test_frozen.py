@@ -25,7 +25,7 @@ def test_an_install_checks_repairs_and_removes_itself(binary, real_release, tmp_
     result = call(binary, "install", "--dir", folder, "--lang", "zh")
     assert (
         " ".join(result)
-        == "status path version tag os arch sha256 source changed mcp verified signer warnings"
+        == "status path version tag os arch sha256 source changed mcp verified signer link hint warnings"
     )
     program = result["path"]
     assert result["mcp"] == {"command": program, "args": ["--lang", "zh"]}
@@ -39,7 +39,7 @@ def test_an_install_checks_repairs_and_removes_itself(binary, real_release, tmp_
     assert call(program, "install", "--dir", folder)["changed"]
     assert call(program, "self", "check")["status"] == "ok"
 
-    assert call(program, "self", "uninstall") == {"status": "ok", "path": program}
+    assert call(program, "self", "uninstall") == {"status": "ok", "path": program, "warnings": []}
     assert names_in(folder) == set()
 
 

@@ -75,8 +75,10 @@ def test_the_pages_have_every_code_and_client_and_the_section_that_a_message_nam
     assert all(f"| `{name}` |" in text for name in (*typing.get_args(Code), *CLIENTS))
     assert all(f"`{client}`" in page("agent-setup", language) for client in CLIENTS)
     with speaking(language):
-        (heading,) = re.findall('["“](.+)["”]', say("signature.malformed"))
-    assert f"### {heading}\n" in text
+        messages = [say("signature.malformed"), say("platform.unsupported", system="", machine="")]
+    for message in messages:
+        (heading,) = re.findall('["“](.+)["”]', message)
+        assert f"### {heading}\n" in text
 
 
 @pytest.mark.parametrize(
@@ -122,6 +124,14 @@ def test_a_pin_keeps_the_latest_out(host, folder, shell, block):
 def test_the_one_command_fails_where_there_is_no_script(host):
     publish(host, "0.14.0")
     assert in_sh(ONE_COMMAND_SH).returncode != 0
+
+
+@needs_sh
+def test_the_route_by_hand_takes_the_original_only_by_its_tag(host, folder):
+    publish(host, "0.14.0", pack(single_file("0.14.0")))
+    assert (in_sh(BY_HAND_SH).returncode, folder.exists()) == (1, False)
+    in_sh(f"BETTER_EDIT_TOOLS_VERSION=v0.14.0\n{BY_HAND_SH}")
+    assert running_version(folder) == "0.14.0"
 
 
 @needs_sh

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -70,16 +71,16 @@ def test_sources_are_tried_in_their_order(host, tmp_path, monkeypatch):
     publish(host, "1.0.0")
     given = release_folder(tmp_path / "given", pack(program_files("2.0.0")))
     built = release_folder(tmp_path / "built", pack(program_files("3.0.0")))
-    write_files(tmp_path, {"built_from.txt": f"{built}\n".encode()})
-    monkeypatch.setattr(origin, "__file__", str(tmp_path / "origin.py"))
+    monkeypatch.setattr(origin, "RECORD", tmp_path / "origin.json")
+    origin.RECORD.write_text(json.dumps({"releases": str(built)}))
 
     assert install(source=given).version == "2.0.0"
     assert install(force=True).version == "1.0.0"
     monkeypatch.delenv("BETTER_EDIT_TOOLS_RELEASES")
     assert install().source == host.url
     assert install(directory=tmp_path / "another").version == "3.0.0"
-    (tmp_path / "built_from.txt").unlink()
-    assert origin.built_from() is None
+    origin.RECORD.unlink()
+    assert origin.origin().releases == origin.DEFAULT_SOURCE
 
 
 @pytest.mark.parametrize("name", ["我的 tools", 'it\'s $HOME; "x" [1]', "~/tools"])
@@ -98,17 +99,17 @@ def test_installing_again_downloads_nothing_unless_forced(host, installed):
 
 
 def test_the_latest_never_replaces_a_newer_program_unless_forced(host, installed, tmp_path):
-    publish(host, "0.9.0")
-    for source in (host.url, release_folder(tmp_path, host.files["v0.9.0"][ARCHIVE])):
+    publish(host, "0.19.0")
+    for source in (host.url, release_folder(tmp_path, host.files["v0.19.0"][ARCHIVE])):
         result = install(source=source)
         assert (result.changed, result.version, result.source) == (False, "1.0.0", host.url)
         assert "--force" in result.warnings[0]
     assert (host.ranges, running_version(installed)) == ([], "1.0.0")
-    assert install(force=True).version == running_version(installed) == "0.9.0"
+    assert install(force=True).version == running_version(installed) == "0.19.0"
 
 
 def test_a_newer_program_that_is_damaged_is_not_reported_as_kept(host, installed):
-    publish(host, "0.9.0")
+    publish(host, "0.19.0")
     (installed / contents("1.0.0") / "version").unlink()
     with refused("checksum_mismatch") as caught:
         install()

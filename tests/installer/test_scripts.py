@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import ssl
 import subprocess
@@ -140,7 +141,8 @@ def test_a_tag_a_source_and_a_mirror_are_used_and_a_cut_download_is_survived(scr
 @needs_sh
 def test_the_originals_archive_is_placed_from_a_local_folder(script, folder, tmp_path):
     release_folder(tmp_path / "release", pack(single_file("0.14.0")))
-    done = script("--from", "release")
+    assert ("not_found:" in script("--from", "release").stderr, folder.exists()) == (True, False)
+    done = script("0.14.0", "--from", "release")
     assert (done.stdout.splitlines(), "original" in done.stderr) == ([str(folder / PROGRAM)], True)
     assert running_version(folder) == "0.14.0"
 
@@ -149,8 +151,9 @@ def test_the_originals_archive_is_placed_from_a_local_folder(script, folder, tmp
 def test_the_original_replaces_its_successor_or_passes_for_signed_only_by_its_tag(script, host, folder):
     publish(host, "0.14.0", pack(single_file("0.14.0")))
     write_files(folder, single_file("0.15.0"))
-    assert "not_found:" in script().stderr
-    assert "signature_missing:" in script("--signer", "owner/repo", "--force").stderr
+    assert ("not_found:" in script("--force").stderr, host.ranges) == (True, [])
+    publish(host, "0.15.0", pack(single_file("0.15.0")))
+    assert "signature_missing:" in script("--signer", "owner/repo").stderr
     assert running_version(folder) == "0.15.0"
     script("0.14.0", "--signer", "owner/repo")
     assert running_version(folder) == "0.14.0"
@@ -179,8 +182,8 @@ def test_a_refusal_gives_its_code_and_runs_nothing(script, host, code, files, wo
     ("system", "machine", "others", "expected"),
     [
         ("Linux", "aarch64", {"getconf": "echo glibc 2.28"}, "linux-arm64"),
-        ("Darwin", "x86_64", {"sysctl": "echo 1"}, "darwin-arm64"),
-        ("Darwin", "x86_64", {"sysctl": "exit 1"}, "darwin-amd64"),
+        ("Darwin", "x86_64", {"sysctl": "echo 1", "sw_vers": "echo 26.1"}, "darwin-arm64"),
+        ("Darwin", "x86_64", {"sysctl": "exit 1", "sw_vers": "echo 13.0"}, "darwin-amd64"),
         ("Linux", "x86_64", {"getconf": "exit 1"}, "unsupported_platform"),
         ("Linux", "riscv64", {"getconf": "echo glibc 2.28"}, "unsupported_platform"),
         ("FreeBSD", "amd64", {}, "unsupported_platform"),
@@ -194,6 +197,45 @@ def test_the_shell_script_asks_for_the_hardwares_archive(
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     host.publish("v1.0.0", {})
     assert expected in subprocess.run(["sh", SCRIPTS / "install.sh"], capture_output=True, text=True).stderr
+
+
+@needs_sh
+@pytest.mark.parametrize(
+    ("system", "tool", "answer", "floor"),
+    [
+        ("Linux", "getconf", "echo glibc 2.27", "2.28"),
+        ("Linux", "getconf", "echo glibc 2.5", "2.28"),
+        ("Linux", "getconf", "exit 1", "glibc"),
+        ("Darwin", "sw_vers", "echo 12.7.6", "13.0"),
+    ],
+)
+def test_an_old_system_is_refused_before_any_download(
+    script, host, tmp_path, monkeypatch, system, tool, answer, floor
+):
+    tools = {"uname": f'[ "$1" = -s ] && echo {system} || echo x86_64', tool: answer}
+    write_files(tmp_path, {name: f"#!/bin/sh\n{body}\n".encode() for name, body in tools.items()})
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    said = script().stderr
+    assert ("unsupported_platform:" in said, floor in said, host.paths) == (True, True, [])
+
+
+@needs_sh
+def test_link_reaches_the_new_program_even_through_one_that_lacks_the_option(script, host, folder):
+    publish(host, "1.0.0", ECHO)
+    assert script("--link", "--once").stdout.split()[-2:] == ["--link", "--once"]
+    like_0_16 = """#!/bin/sh
+        case "$*" in *--link*) exit 2 ;; *--help*) echo --signer; exit ;; self*) echo sound; exit ;; esac
+        mv "$0.next" "$0"
+    """
+    write_files(folder, {PROGRAM: like_0_16.encode(), f"{PROGRAM}.next": b'#!/bin/sh\necho "$@"\n'})
+    assert script("--link").stdout.split()[-1] == "--link"
+
+
+def test_no_command_is_used_that_windows_powershell_loses_under_powershell_7():
+    for file in (SCRIPTS / "install.ps1", *SCRIPTS.parent.glob("docs/*/agent-setup.md")):
+        assert not re.search("Get-FileHash|New-Guid|New-TemporaryFile", file.read_text(encoding="utf-8")), (
+            file
+        )
 
 
 @pytest.mark.skipif(not shutil.which("shellcheck"), reason="shellcheck is not installed")

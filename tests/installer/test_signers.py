@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from betools_installer import install, origin, rollback, uninstall, update
+from betools_installer import install, origin, rollback, update
+from betools_installer.fetch import http
 from betools_installer.fetch.http import HttpSource
-from tests.installer.authority import BUNDLE, Authority, provenance, workflow
+from tests.installer.authority import BUNDLE, provenance, workflow
 from tests.installer.release_host import ReleaseHost
 from tests.installer.samples import (
     ARCHIVE,
@@ -41,10 +42,30 @@ def signed(host, authority, folder):
 @pytest.fixture
 def github(host, monkeypatch):
     """Makes the host on loopback answer for an address on github.com."""
-    monkeypatch.setattr(
-        HttpSource, "_url", lambda _, *asked, url=HttpSource._url: url(HttpSource(host.url), *asked)
-    )
+    read = http.read_small_file
+
+    def url(source, *asked, url=HttpSource._url):
+        address = f"{host.origin}/{host.renamed_to}/releases" if "new/name" in source.address else host.url
+        return url(HttpSource(address), *asked)
+
+    def read_as_from_github(url):
+        file = read(url)
+        return file._replace(
+            visited=[each.replace(host.origin, "https://github.com") for each in file.visited]
+        )
+
+    monkeypatch.setattr(HttpSource, "_url", url)
+    monkeypatch.setattr(http, "read_small_file", read_as_from_github)
     return GITHUB
+
+
+@pytest.fixture
+def built_by(tmp_path, monkeypatch):
+    def record(releases, **fields):
+        monkeypatch.setattr(origin, "RECORD", tmp_path / "origin.json")
+        origin.RECORD.write_text(json.dumps({"releases": releases, "attests": True, **fields}))
+
+    return record
 
 
 def trust_of(result):
@@ -90,7 +111,10 @@ def test_a_stripped_release_is_refused_before_its_archive_is_fetched(host, signe
 @pytest.mark.parametrize(
     "forgery",
     [
-        {"repository": "owner/fork"},
+        {"repository": "owner/fork", "repository_id": "2"},
+        {"repository": "owner/fork", "built": f"https://github.com/{SIGNER}"},
+        {"built": "https://github.com/intruder/repo"},
+        {"source": None},
         {"repository_id": "666"},
         {"repository_id": None},
         {"issuer": "https://other.invalid"},
@@ -126,8 +150,8 @@ def test_what_is_no_bundle_is_refused(host, signed, content):
 def test_only_the_original_by_its_own_tag_is_exempt_and_the_requirement_outlives_it(host, signed):
     publish(host, "0.14.1")
     publish(host, "0.14.0")
-    for tag in ("latest", "0.14.1"):
-        with refused("signature_missing"):
+    for tag, code in [("latest", "not_found"), ("0.14.1", "signature_missing")]:
+        with refused(code):
             install(tag, force=True)
     assert trust_of(install("0.14.0")) == ("checksum", None)
     publish(host, "2.0.0")
@@ -183,29 +207,81 @@ def test_a_github_source_is_its_own_signer_from_its_first_attestation(host, auth
         install(source=github.lower())
 
 
-def test_a_workflows_build_requires_its_own_repositorys_attestation(host, github, tmp_path, monkeypatch):
+def test_a_workflows_build_requires_its_own_repositorys_attestation(host, github, built_by):
     publish(host, "1.0.0")
-    write_files(tmp_path, {"built_from.txt": github.encode()})
-    monkeypatch.setattr(origin, "__file__", str(tmp_path / "origin.py"))
+    built_by(github)
     with refused("signature_missing"):
         install(source=github)
     assert install(source=github.replace("Repo", "fork")).verified == "checksum"
-    write_files(tmp_path, {"unsigned.txt": b""})
+    built_by(github, attests=False)
     assert install(source=github).verified == "checksum"
 
 
-def test_after_a_change_at_sigstore_the_advised_reinstall_works(host, signed, monkeypatch, tmp_path):
-    successor = Authority()
-    publish(host, "2.0.0")
-    successor.attest(host)
+def test_a_workflows_build_knows_its_repository_by_id_from_its_first_install(
+    host, authority, github, built_by
+):
+    publish(host, "1.0.0")
+    built_by(github, repository_id="1001")
+    authority.attest(host, repository_id="666")
+    with refused("signature_invalid"):
+        install(source=github)
+    authority.attest(host, repository="new/name")
+    assert install(source=github).signer == "new/name"
+
+
+def test_without_a_recorded_id_a_borrowed_workflow_is_refused(host, authority):
+    publish(host, "1.0.0")
+    authority.attest(host, built="https://github.com/intruder/repo", repository_id="666")
     with refused("signature_invalid") as caught:
+        install(signer=SIGNER)
+    assert "intruder/repo" in str(caught.value)
+
+
+def test_the_id_outlives_a_rename_and_the_old_name_keeps_meaning_it(host, authority, signed):
+    publish(host, "2.0.0")
+    authority.attest(host, repository="new/name")
+    assert trust_of(update()) == ("attestation", "new/name")
+    assert install(signer=SIGNER).signer == "new/name"
+    assert install("1.0.0").signer == SIGNER
+    assert update().signer == "new/name"
+
+    publish(host, "3.0.0")
+    authority.attest(host, repository_id="666")
+    for action in (update, lambda: install(signer=SIGNER)):
+        with refused("signature_invalid") as caught:
+            action()
+        assert "666" in str(caught.value)
+
+
+@pytest.mark.parametrize("installed_before", [True, False])
+def test_a_renamed_repository_is_followed_to_its_new_address(host, authority, github, installed_before):
+    if installed_before:
+        publish(host, "1.0.0")
+        authority.attest(host)
+        install(source=github)
+    host.renamed_to = "new/name"
+    publish(host, "2.0.0")
+    authority.attest(host, repository="new/name")
+    result = update() if installed_before else install(source=github)
+    assert (result.source, result.signer) == ("https://github.com/new/name/releases", "new/name")
+    host.paths.clear()
+    publish(host, "3.0.0")
+    with refused("signature_missing"):
         update()
-    assert "self uninstall" in str(caught.value)
-    uninstall()
-    # As the new program, which ships the new root.
-    (tmp_path / "new.json").write_text(json.dumps(successor.trusted_root()), encoding="utf-8-sig")
-    monkeypatch.setenv("BETTER_EDIT_TOOLS_TRUST_ROOT", str(tmp_path / "new.json"))
-    assert install(signer=SIGNER).version == "2.0.0"
+    assert not [path for path in host.paths if path.startswith("/owner/")]
+
+
+def test_a_redirect_does_not_replace_a_recorded_signer(host, authority, github):
+    publish(host, "1.0.0")
+    authority.attest(host)
+    install(source=github)
+    host.renamed_to = "new/name"
+    publish(host, "2.0.0")
+    with refused("signature_missing"):
+        update()
+    authority.attest(host, repository="new/name", repository_id="666")
+    with refused("signature_invalid"):
+        update()
 
 
 def test_a_trusted_root_that_cannot_be_read_is_named(host, signed, monkeypatch):

@@ -12,7 +12,8 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from betools_installer import InstallError
 from betools_installer.sigstore.bundle import verify_bundle
-from betools_installer.sigstore.root import TrustedRoot, trusted_root
+from betools_installer.sigstore.refusal import UnknownKeyError
+from betools_installer.sigstore.root import SHIPPED, TrustedRoot, read_root
 from tests.installer.authority import (
     GITHUB_ACTIONS,
     NOW,
@@ -38,7 +39,7 @@ def verify(bundle, root=ROOT):
 def we_accept(bundle):
     try:
         verify(bundle)
-    except InstallError:
+    except (InstallError, UnknownKeyError):
         return False
     return True
 
@@ -95,7 +96,13 @@ def _with_a_byte_changed(text):
 @both_logs
 def test_a_sound_bundle_gives_its_signer_and_statement(rekor):
     signed = verify(AUTHORITY.bundle(IDENTITY, STATEMENT, rekor=rekor))
-    assert signed == (IDENTITY, GITHUB_ACTIONS, "1001", json.dumps(STATEMENT).encode())
+    assert signed == (
+        IDENTITY,
+        GITHUB_ACTIONS,
+        "https://github.com/owner/repo",
+        "1001",
+        json.dumps(STATEMENT).encode(),
+    )
 
 
 @both_logs
@@ -140,11 +147,10 @@ def test_a_flaw_that_is_properly_signed_is_refused_by_both(rekor, flaw, judge_ac
 
 
 @pytest.mark.parametrize("part", ["certificateAuthorities", "tlogs", "ctlogs", "timestampAuthorities"])
-def test_an_unknown_log_or_authority_has_its_own_message_and_a_retired_one_counts_no_more(part):
+def test_an_unknown_log_or_authority_is_told_from_a_retired_one(part):
     bundle = AUTHORITY.bundle(IDENTITY, STATEMENT, rekor=2)
-    with refused("signature_invalid") as caught:
+    with pytest.raises(UnknownKeyError):
         verify(bundle, {**ROOT, part: STRANGER.trusted_root()[part]})
-    assert "reinstall" in str(caught.value)
 
     retired = json.loads(json.dumps(ROOT))
     for each in retired[part]:
@@ -153,15 +159,23 @@ def test_an_unknown_log_or_authority_has_its_own_message_and_a_retired_one_count
         verify(bundle, retired)
 
 
+def test_an_altered_certificate_of_a_known_authority_is_invalid_and_not_unknown():
+    bundle = AUTHORITY.bundle(IDENTITY, STATEMENT)
+    certificate = bundle["verificationMaterial"]["certificate"]
+    certificate["rawBytes"] = base64(b64decode(certificate["rawBytes"]).replace(b"owner/repo", b"other/repo"))
+    with refused("signature_invalid"):
+        verify(bundle)
+
+
 def test_only_an_in_toto_statement_counts():
     with refused("signature_invalid"):
         verify(AUTHORITY.bundle(IDENTITY, STATEMENT, payload_type="text/plain"))
 
 
 def test_the_shipped_root_is_sigstores_and_does_not_know_the_test_authority():
-    root = trusted_root()
+    root = read_root(SHIPPED)
     assert all((root.tlogs, root.ctlogs, root.timestamp_authorities))
-    chain = root.certificate_authorities[-1].certificates_at(NOW)
+    chain = root.certificate_authorities[-1].chain
     assert chain[-1].subject.native["organization_name"] == "sigstore.dev"
-    with refused("signature_invalid"):
+    with pytest.raises(UnknownKeyError):
         verify_bundle(json.dumps(AUTHORITY.bundle(IDENTITY, STATEMENT)).encode(), root)

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from betools_installer import install
-from tests.installer.samples import PROGRAM, needs_sh, pack, publish, single_file, write_files
+from betools_installer import config, install, uninstall
+from tests.installer.samples import PROGRAM, needs_sh, publish, write_files
 
 pytestmark = needs_sh
 needs_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
@@ -51,7 +51,7 @@ def test_a_strict_umask_warns_only_outside_the_home_folder(host, tmp_path, monke
 def test_roots_files_in_a_users_home_are_named_with_the_way_to_hand_them_over(host, home):
     publish(host, "1.0.0")
     os.chown(home, NOBODY, NOBODY)
-    (warning,) = install().warnings
+    _not_on_path, warning = install(link=True).warnings
     follow(warning)
     assert {path.stat().st_uid for path in home.rglob("*")} == {NOBODY}
 
@@ -62,6 +62,23 @@ def test_sudo_with_roots_own_home_warns(installed, monkeypatch):
     assert "without sudo" in install().warnings[0]
 
 
-def test_the_original_program_is_named_as_that(host):
-    publish(host, "0.14.0", pack(single_file("0.14.0")))
-    assert "original" in install().warnings[0]
+def test_a_folder_that_windows_redirects_for_an_app_is_reported_by_its_real_path(host, home, folder):
+    private = home / "AppData/Local/Packages/Claude_pzs8/LocalCache/Local"
+    private.mkdir(parents=True)
+    (home / ".local").mkdir()
+    # A link stands in for the redirection: only the real path shows either.
+    (home / ".local/share").symlink_to(private)
+    publish(host, "1.0.0")
+    result = install()
+    assert str(result.path) == result.mcp.command == str(private / PROGRAM / "bin" / PROGRAM)
+    assert "Claude_pzs8" in result.warnings[0]
+    assert str(result.path) in config("codex").snippet
+    assert uninstall().path == result.path
+    assert list(private.iterdir()) == []
+
+
+def test_any_other_link_in_the_path_is_reported_as_it_was_given(host, tmp_path):
+    (tmp_path / "real").mkdir()
+    (tmp_path / "alias").symlink_to("real")
+    publish(host, "1.0.0")
+    assert install(directory=tmp_path / "alias").path == tmp_path / "alias" / PROGRAM

@@ -1,3 +1,4 @@
+import json
 import platform
 import subprocess
 import sys
@@ -7,8 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from betools_installer import config, install, skill, target
 from betools_installer.target import target_for, this_target
-from tests.installer.samples import refused
+from tests.installer.samples import TARGET, refused, write_files
 
 UNIX = ".local/share/better-edit-tools/bin/better-edit-tools"
 WINDOWS = r"C:\Users\me\AppData\Local\better-edit-tools\bin\better-edit-tools.exe"
@@ -52,7 +54,17 @@ def test_xdg_data_home_is_honoured(system, tmp_path, monkeypatch):
 def test_any_other_machine_is_sent_to_pip(machine):
     with refused("unsupported_platform") as caught:
         target_for(*machine)
-    assert "pip install" in str(caught.value)
+    assert "with pip" in str(caught.value)
+
+
+def test_a_machine_without_a_release_still_gets_its_config_from_pips_copy(tmp_path, monkeypatch):
+    program = write_files(tmp_path, {TARGET.executable: b""}) / TARGET.executable
+    monkeypatch.setattr(sys, "argv", [str(program)])
+    monkeypatch.setattr(target, "_machine", lambda: "riscv64")
+    assert json.dumps(str(program)) in config("codex").snippet
+    assert str(program) in skill().text
+    with refused("unsupported_platform"):
+        install()
 
 
 @pytest.mark.parametrize(("answer", "arch"), [(b"1\n", "arm64"), (b"0\n", "amd64"), (b"", "amd64")])

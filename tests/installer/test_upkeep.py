@@ -1,8 +1,11 @@
+import shutil
 import sys
 
 import pytest
 
 from betools_installer import check, install, rollback, uninstall, update
+from betools_installer.actions import request
+from betools_installer.origin import Origin
 from tests.installer.samples import (
     PROGRAM,
     contents,
@@ -54,7 +57,7 @@ def test_update_stays_with_its_source_whatever_the_variable_says(host, folder, t
     install(source=release_folder(tmp_path, pack(program_files("1.0.0"))))
     publish(host, "9.0.0")
     assert not update().changed
-    release_folder(tmp_path, pack(program_files("0.9.0")))
+    release_folder(tmp_path, pack(program_files("0.19.0")))
     assert not update().changed
     release_folder(tmp_path, pack(program_files("1.1.0")))
     assert update(check_only=True).update_available
@@ -62,14 +65,49 @@ def test_update_stays_with_its_source_whatever_the_variable_says(host, folder, t
     assert host.paths == []
 
 
-@pytest.mark.parametrize(("pin", "expected"), [("0.9.0", "1.0.0"), ("1.0.0", "1.0.0"), ("v1.1.0", "1.1.0")])
+@pytest.mark.parametrize(("pin", "expected"), [("0.19.0", "1.0.0"), ("1.0.0", "1.0.0"), ("v1.1.0", "1.1.0")])
 def test_update_goes_no_further_than_a_pin_and_never_back(host, installed, monkeypatch, pin, expected):
-    for version in ("0.9.0", "1.1.0", "1.2.0"):
+    for version in ("0.19.0", "1.1.0", "1.2.0"):
         publish(host, version)
     monkeypatch.setenv("BETTER_EDIT_TOOLS_VERSION", pin)
     result = update()
     assert result.version == running_version(installed) == expected
     assert "BETTER_EDIT_TOOLS_VERSION" in result.warnings[0]
+
+
+def test_after_an_install_from_a_folder_this_once_updates_use_the_release_address(host, tmp_path):
+    dist = release_folder(tmp_path / "dist", pack(program_files("1.0.0")))
+    install(source=dist, once=True)
+    publish(host, "0.14.0")
+    assert (update().latest, update().changed) == ("0.14.0", False)
+    shutil.rmtree(dist)
+    publish(host, "1.1.0")
+    assert (update().version, update().source) == ("1.1.0", host.url)
+
+
+def test_a_folder_for_this_once_still_serves_a_repair_and_stays_out_of_updates(host, tmp_path, monkeypatch):
+    dist = release_folder(tmp_path / "dist", pack(program_files("1.0.0")))
+    monkeypatch.delenv("BETTER_EDIT_TOOLS_RELEASES")
+    monkeypatch.setattr(request, "origin", lambda: Origin(host.url))
+    publish(host, "1.1.0")
+    install(source=dist, once=True)
+    assert install(force=True).version == "1.0.0"
+    assert update(check_only=True).latest == "1.1.0"
+    shutil.rmtree(dist)
+    assert install().version == "1.1.0"
+
+
+def test_a_source_folder_that_is_gone_gives_way_only_to_the_users_variable(host, tmp_path, monkeypatch):
+    install(source=release_folder(tmp_path / "share", pack(program_files("1.0.0"))))
+    shutil.rmtree(tmp_path / "share")
+    publish(host, "1.1.0")
+    with monkeypatch.context() as patch:
+        patch.delenv("BETTER_EDIT_TOOLS_RELEASES")
+        patch.setattr(request, "origin", lambda: Origin(host.url))
+        result = update()
+    assert (result.changed, result.update_available, host.paths) == (False, False, [])
+    assert result.warnings[0].endswith(f"install --from {host.url}")
+    assert update().version == "1.1.0"
 
 
 def test_update_does_not_downgrade_a_program_put_there_by_hand(host, installed):

@@ -59,6 +59,12 @@ def test_every_file_is_listed_and_the_scripts_install_the_fork(assembled):
         assert b"'https://example.invalid/a/fork/releases'" in (assembled / script).read_bytes()
 
 
+def test_the_forks_wheel_installs_from_the_fork(assembled, tmp_path):
+    code = "from betools_installer.actions.request import release_address; print(release_address())"
+    packages = unzipped(assembled / PACKAGES[1], tmp_path)
+    assert run(sys.executable, "-c", code, cwd=packages).strip() == "https://example.invalid/a/fork/releases"
+
+
 @on_linux
 def test_the_skill_is_valid(assembled, tmp_path):
     from skills_ref import validate

@@ -1,5 +1,6 @@
 import hashlib
 import re
+import sqlite3
 import sys
 import tarfile
 
@@ -7,9 +8,12 @@ import pytest
 from packaging.version import Version
 
 from betools import __version__
+from betools_installer import origin
 from release import elf
-from release.bundle import fingerprint, record_origin
+from release.__main__ import main
+from release.bundle import fingerprint, is_shipped
 from release.dependencies import runtime_distributions
+from release.origin import record_origin
 from release.project import PACKAGE_FOLDERS, ReleaseError
 from release.verify import verify
 
@@ -51,8 +55,17 @@ def test_every_module_of_ours_is_bundled_even_if_none_imports_it(contents):
 
 def test_the_libraries_are_bundled_and_development_tools_stay_out(contents):
     bundled = {path.name for path in contents.iterdir()}
-    assert bundled >= {"httpx", "re2", "pathspec", "Crypto", "tree_sitter_yaml", "tree_sitter_toml"}
-    assert not bundled & {"click", "rich", "setuptools", "mcp", "pytest", "release", "sigstore"}
+    assert bundled >= {"httpx", "re2", "pathspec", "Crypto", "tree_sitter_yaml", "tree_sitter_toml", "tuf"}
+    assert not bundled & {
+        "click",
+        "rich",
+        "setuptools",
+        "mcp",
+        "pytest",
+        "release",
+        "sigstore",
+        "cryptography",
+    }
 
 
 @pytest.mark.parametrize("pattern", ["libstdc++*", "libgcc_s*", "ucrtbase*", "api-ms-win-*"])
@@ -70,17 +83,29 @@ def test_the_fingerprint_follows_names_and_content_but_not_places(tmp_path):
 
 
 def test_only_a_workflow_build_records_its_repository(tmp_path, monkeypatch):
-    record = tmp_path / "package" / "built_from.txt"
-    record_origin(record)
-    assert not record.exists()
+    monkeypatch.setattr(origin, "RECORD", tmp_path / origin.RECORD.name)
+    record_origin(tmp_path)
+    assert origin.origin() == (origin.DEFAULT_SOURCE, None, False)
     monkeypatch.setenv("GITHUB_SERVER_URL", "https://forge.invalid")
     monkeypatch.setenv("GITHUB_REPOSITORY", "owner/fork")
-    record_origin(record)
-    assert record.read_bytes() == b"https://forge.invalid/owner/fork/releases\n"
-    assert not record.with_name("unsigned.txt").exists()
+    monkeypatch.setenv("GITHUB_REPOSITORY_ID", "7")
+    record_origin(tmp_path)
+    assert origin.origin() == ("https://forge.invalid/owner/fork/releases", "7", True)
     monkeypatch.setenv("RELEASE_SIGNED", "false")
-    record_origin(tmp_path / "private" / record.name)
-    assert (tmp_path / "private" / "unsigned.txt").exists()
+    record_origin(tmp_path)
+    assert not origin.origin().attests
+
+
+def test_of_a_macos_framework_only_the_library_and_the_link_that_is_loaded_are_shipped():
+    needed = [
+        ("Python", "Python.framework/Versions/3.13/Python", "SYMLINK"),
+        ("Python.framework/Versions/3.13/Python", "/Library/Frameworks/Python", "BINARY"),
+    ]
+    further_links = [
+        ("Python.framework/Python", "Versions/Current/Python", "SYMLINK"),
+        ("Python.framework/Versions/Current", "3.13", "SYMLINK"),
+    ]
+    assert list(filter(is_shipped, needed + further_links)) == needed
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="glibc is Linux's")
@@ -88,6 +113,21 @@ def test_a_build_that_needs_a_newer_glibc_is_refused(binary):
     elf.check_glibc(binary.parent, Version("99"))
     with pytest.raises(ReleaseError, match=r"better-edit-tools needs 2\.\d+"):
         elf.check_glibc(binary.parent, Version("2.1"))
+
+
+def test_only_a_build_for_publishing_is_stopped_by_a_faulty_sqlite(tmp_path, monkeypatch, capsys):
+    def freeze(work_folder):
+        raise ReleaseError("got as far as freezing")
+
+    def outcome(version, *flags):
+        monkeypatch.setattr(sqlite3, "sqlite_version_info", version)
+        main(["build", "--out", str(tmp_path), *flags])
+        return capsys.readouterr().err
+
+    monkeypatch.setattr("release.build.freeze", freeze)
+    assert "SQLite" in outcome((3, 51, 2), "--publishable")
+    assert "freezing" in outcome((3, 51, 3), "--publishable")
+    assert "freezing" in outcome((3, 40, 1))
 
 
 def test_verifying_passes_the_build_and_fails_a_wrong_checksum(release_dir, release_archive, tmp_path):

@@ -16,13 +16,13 @@ _NAMES_SHOWN = 10
 
 
 def check(*, directory: StrPath | None = None) -> Checked:
-    """Re-hashes the installed files, then runs `--version` and an MCP handshake. Changes nothing."""
+    """Hash the installed files again, then run `--version` and an MCP handshake. Nothing is changed."""
     folder = installed_folder(directory)
     if folder.receipt.current is None and getattr(sys, "frozen", False):
         folder = folder_to_install_in(executable_to_name(directory).parent)
     with disk_errors(folder.path):
         if folder.is_unpacked_by_hand():
-            # So that a program that does not start is reported as that, and not as absent.
+            # This raises if the program does not start, which `take_over` would treat as no install.
             reported_version(folder.executable)
             folder.take_over()
         current = folder.require_current()

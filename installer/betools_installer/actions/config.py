@@ -10,13 +10,13 @@ from betools_installer.folder.choosing import executable_to_name
 from betools_installer.language import speaking
 from betools_installer.paths import StrPath, absolute
 from betools_installer.results import ClientConfig, McpServer
-from betools_installer.target import this_target
+from betools_installer.target import this_machine
 
 
 def config(
     client: str, *, directory: StrPath | None = None, language: str = "en", roots: Iterable[StrPath] = ()
 ) -> ClientConfig:
-    """The snippet that adds the installed program to an MCP client. No file is changed.
+    """Give the snippet and the command that add the installed program to an MCP client. No file is changed.
 
     `roots` are the folders that the server may edit, in place of the client's project.
     """
@@ -27,4 +27,4 @@ def config(
     server = McpServer(command, [*arguments, *language_arguments(language)])
     folders = [absolute(root) for root in ([roots] if isinstance(roots, str) else roots)]
     with speaking("zh" if language == "zh" else "en"):
-        return client_config(known, server, folders, this_target().os)
+        return client_config(known, server, folders, this_machine().os)

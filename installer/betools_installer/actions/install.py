@@ -1,5 +1,8 @@
 """Installing: verify, fetch, unpack, try, switch."""
 
+import dataclasses
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from betools_installer.actions.check import require_sound
@@ -7,16 +10,20 @@ from betools_installer.actions.report import report
 from betools_installer.actions.request import record_signer, request_for
 from betools_installer.actions.staging import stage
 from betools_installer.fetch.choosing import source_at
+from betools_installer.fetch.source import Source
 from betools_installer.folder.choosing import folder_to_install_in
 from betools_installer.folder.layout import InstallFolder
+from betools_installer.folder.link import path_link
 from betools_installer.folder.probe import require_version
 from betools_installer.folder.prune import changing
 from betools_installer.folder.receipt import Build
+from betools_installer.folder.surroundings import is_on_path
 from betools_installer.folder.switch import switch_to
 from betools_installer.messages import say
 from betools_installer.paths import StrPath
 from betools_installer.results import Installed, Progress
 from betools_installer.verify.gate import admit
+from betools_installer.verify.original import refuse_unnamed_original
 from betools_installer.verify.release import Release, Request
 from betools_installer.versions import is_newer
 
@@ -30,50 +37,90 @@ def install(
     signer: str | None = None,
     directory: StrPath | None = None,
     force: bool = False,
+    link: bool = False,
+    once: bool = False,
     progress: Progress | None = None,
 ) -> Installed:
-    """Installs release `tag` (default: the latest) from a releases URL or a local folder.
+    """Install release `tag` (default: the latest) from a releases URL or a local folder.
 
     `mirror` supplies the archive and nothing that vouches for it. `sha256` is a digest that the archive
     must have as well. `signer` is the `OWNER/REPO` whose workflow must have built it. `force` places it
-    even if it is there already, or if the latest is older than what is there. Raises `InstallError`,
-    after which an earlier install still runs.
+    even if it is there already, or if the latest is older than what is there. `link` puts the program
+    on `PATH`. With `once`, updates will come from the release address and not from `source`.
+
+    After an `InstallError`, an earlier install still runs.
     """
     folder = folder_to_install_in(directory)
-    request = request_for(folder, tag, source, sha256, signer)
-    supplier = request.source if mirror is None else source_at(mirror)
+    request = request_for(folder.receipt, tag, source, sha256, signer)
+    if source is None and request.source.address == folder.receipt.source:
+        once = once or folder.receipt.is_source_temporary
+    mirror_source = None if mirror is None else source_at(mirror)
+    if link:
+        path_link(folder).require_free()
     release = admit(request)
-    may_go_back = force or request.tag is not None
+
     with changing(folder):
+        placing = _Placing(folder, request, release, force, once)
+        build, warnings, changed = placing.run(mirror_source or release.source, progress)
+        if link:
+            warnings += path_link(folder).make()
+        result = report(folder, build, warnings, changed=changed)
+    if result.link or is_on_path(folder):
+        return result
+    return dataclasses.replace(result, hint=say("link.hint"))
+
+
+class _Outcome(NamedTuple):
+    build: Build
+    """The one that now runs."""
+    warnings: list[str]
+    changed: bool = False
+
+
+@dataclasses.dataclass
+class _Placing:
+    """Puts an admitted release into a locked folder, unless what is there should stay."""
+
+    folder: InstallFolder
+    request: Request
+    release: Release
+    force: bool
+    once: bool
+
+    def run(self, supplier: Source, progress: Progress | None) -> _Outcome:
+        folder, release = self.folder, self.release
         current = folder.receipt.current
-        if current and current.sha256 == release.sha256 and not force and not folder.damaged_files(current):
-            return _keep_same(folder, current, request, release)
+        is_same = current is not None and current.sha256 == release.sha256
+        if current and is_same and not self.force and not folder.damaged_files(current):
+            return _Outcome(self._record_again(current), list(release.warnings))
+
         folder.take_over()
-        current = folder.receipt.current
-        if current and not may_go_back and is_newer(current.version, release.known_tag or ""):
-            return _keep_newer(folder, current, release.known_tag)
-        build = stage(folder, release, supplier, progress)
-        # Without a tag, only the program could tell its version.
-        if current and not may_go_back and is_newer(current.version, build.version):
-            return _keep_newer(folder, current, build.version)
-        record_signer(folder.receipt, request, release)
+        if kept := self._keep_if_newer_than(release.known_tag):
+            return kept
+        build = replace(stage(folder, self.request, release, supplier, progress), once=self.once)
+        # Where the source names no tag, the version is known only now.
+        if kept := self._keep_if_newer_than(build.version):
+            return kept
+        record_signer(folder.receipt, self.request, release)
         switch_to(folder, build)
-        return report(folder, build, release.warnings, changed=True)
+        return _Outcome(build, list(release.warnings), changed=True)
 
+    def _record_again(self, current: Build) -> Build:
+        """Note the source and signer, which may be new although the archive is not."""
+        release = self.release
+        require_version(current.version, release.known_tag)
+        refuse_unnamed_original(current.version, self.request)
+        tag, source = release.tag or current.tag, release.source.address
+        build = replace(current, tag=tag, source=source, signer=release.signer, once=self.once)
+        self.folder.receipt.current = build
+        record_signer(self.folder.receipt, self.request, release)
+        self.folder.save()
+        return build
 
-def _keep_same(folder: InstallFolder, current: Build, request: Request, release: Release) -> Installed:
-    require_version(current.version, release.known_tag)
-    build = replace(
-        current, source=release.source.address, tag=release.tag or current.tag, signer=release.signer
-    )
-    folder.receipt.current = build
-    record_signer(folder.receipt, request, release)
-    folder.save()
-    return report(folder, build, release.warnings, changed=False)
-
-
-def _keep_newer(folder: InstallFolder, current: Build, latest: str | None) -> Installed:
-    require_sound(folder, current)
-    return report(
-        folder, current, [say("install.older", latest=latest, version=current.version)], changed=False
-    )
+    def _keep_if_newer_than(self, latest: str | None) -> _Outcome | None:
+        current = self.folder.receipt.current
+        may_go_back = self.force or self.request.tag is not None
+        if may_go_back or current is None or not is_newer(current.version, latest or ""):
+            return None
+        require_sound(self.folder, current)
+        return _Outcome(current, [say("install.older", latest=latest, version=current.version)])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from betools_installer.folder.layout import InstallFolder
+from betools_installer.folder.link import path_link
 from betools_installer.folder.receipt import Build
 from betools_installer.folder.surroundings import warnings_about
 from betools_installer.results import Installed, McpServer, Verified
@@ -21,6 +22,7 @@ def report(folder: InstallFolder, build: Build, warnings: Iterable[str] = (), *,
         mcp=McpServer(str(folder.executable), []),
         verified=_verified(build),
         signer=build.signer.repository if build.signer else None,
+        link=path_link(folder).place(),
         warnings=[*warnings, *warnings_about(folder, build)],
     )
 

@@ -4,48 +4,78 @@ import os
 
 from betools_installer.digests import digest_from
 from betools_installer.fetch.choosing import source_at
-from betools_installer.folder.layout import InstallFolder
+from betools_installer.fetch.source import Source
 from betools_installer.folder.receipt import Receipt
-from betools_installer.origin import DEFAULT_SOURCE, built_from, is_signed_build
+from betools_installer.origin import origin
 from betools_installer.paths import StrPath
+from betools_installer.target import this_target
 from betools_installer.verify.release import Release, Request
 from betools_installer.verify.signer import Signer, repository_at, repository_from
 from betools_installer.versions import tag_from
 
 
 def request_for(
-    folder: InstallFolder,
+    receipt: Receipt,
     tag: str | None = None,
     source: StrPath | None = None,
     sha256: str | None = None,
     signer: str | None = None,
 ) -> Request:
-    receipt = folder.receipt
+    target = this_target()
     tag = tag_from(tag or os.environ.get("BETTER_EDIT_TOOLS_VERSION", ""))
     pin = None if sha256 is None else digest_from(sha256)
-    origin = source_at(_usual_source(receipt) if source is None else source)
+    chosen = source_at(_usual_source(receipt) if source is None else source)
     if signer is not None:
-        repository: str | None = repository_from(signer)
-    else:
-        # A variable can move the source, but only an argument can drop the signer.
-        present = receipt.signers.get(receipt.source or "") if source is None else None
-        recorded = present or receipt.signers.get(origin.address)
-        repository = recorded.repository if recorded else repository_at(origin.address)
+        named = repository_from(signer)
+        return Request(chosen, target, tag, pin, _known_signer(receipt, named) or Signer(named), True)
+    repository = _usual_signer(receipt, chosen, is_named_source=source is not None)
     if repository is None:
-        return Request(origin, folder.target, tag, pin)
-
-    known = [each for each in receipt.signers.values() if each.is_named(repository)]
-    expected = next((each for each in known if each.repository_id), Signer(repository))
-    built_this = is_signed_build() and expected.is_named(repository_at(built_from() or ""))
-    return Request(origin, folder.target, tag, pin, expected, signer is not None or bool(known) or built_this)
+        return Request(chosen, target, tag, pin)
+    known = _known_signer(receipt, repository)
+    return Request(chosen, target, tag, pin, known or Signer(repository), signature_required=bool(known))
 
 
 def record_signer(receipt: Receipt, request: Request, release: Release) -> None:
-    """From now on this source's releases need that signer's attestation."""
-    # An exempt release has no signer of its own, and must not end the requirement.
+    """Require this signer's attestation for the source's releases from now on."""
+    # The original's releases have no signer of their own, and must not end the requirement.
     if signer := release.signer or (request.signer if request.signature_required else None):
         receipt.signers[release.source.address] = signer
 
 
+def source_in_variable() -> str | None:
+    return os.environ.get("BETTER_EDIT_TOOLS_RELEASES") or None
+
+
+def release_address() -> str:
+    """Return the source for a user who has named none, now or in an earlier install."""
+    return source_in_variable() or origin().releases
+
+
+def is_gone(address: str) -> bool:
+    """Tell whether a recorded source is a folder that no longer exists."""
+    return "://" not in address and not os.path.isdir(address)
+
+
 def _usual_source(receipt: Receipt) -> str:
-    return os.environ.get("BETTER_EDIT_TOOLS_RELEASES") or receipt.source or built_from() or DEFAULT_SOURCE
+    recorded = receipt.source
+    if recorded is None or (receipt.is_source_temporary and is_gone(recorded)):
+        return release_address()
+    return source_in_variable() or recorded
+
+
+def _usual_signer(receipt: Receipt, source: Source, *, is_named_source: bool) -> str | None:
+    # A variable can move the source, but only an argument can drop the present install's signer.
+    present = None if is_named_source else receipt.signers.get(receipt.source or "")
+    recorded = present or receipt.signers.get(source.address)
+    return recorded.repository if recorded else repository_at(source.address)
+
+
+def _known_signer(receipt: Receipt, repository: str) -> Signer | None:
+    """Find `repository` among those known to attest: the recorded signers, and this program's builder."""
+    known = list(reversed(receipt.signers.values()))
+    built = origin()
+    if built.attests and (builder := repository_at(built.releases)):
+        known.append(Signer(builder, built.repository_id))
+    named = [each for each in known if each.is_named(repository)]
+    with_id = [each for each in named if each.repository_id]
+    return next(iter(with_id or named), None)

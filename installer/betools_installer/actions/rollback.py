@@ -13,7 +13,7 @@ from betools_installer.results import Installed
 
 
 def rollback(*, directory: StrPath | None = None) -> Installed:
-    """Goes back to the version before. A second rollback undoes the first."""
+    """Go back to the version before. A second rollback undoes the first."""
     folder = installed_folder(directory)
     folder.require_current()
     with changing(folder):

@@ -9,7 +9,7 @@ from betools_installer.results import Skill
 
 
 def skill(*, directory: StrPath | None = None) -> Skill:
-    """The text of a `SKILL.md` that names the installed program. No file is changed."""
+    """Give the text of a `SKILL.md` that names the installed program. No file is changed."""
     try:
         command = lasting_command(executable_to_name(directory))
     except InstallError:

@@ -9,10 +9,13 @@ from betools_installer.folder.receipt import Build
 from betools_installer.folder.unpack import unpack
 from betools_installer.results import Progress
 from betools_installer.verify.gate import fetch_verified
-from betools_installer.verify.release import Release
+from betools_installer.verify.original import refuse_unnamed_original
+from betools_installer.verify.release import Release, Request
 
 
-def stage(folder: InstallFolder, release: Release, supplier: Source, progress: Progress | None) -> Build:
+def stage(
+    folder: InstallFolder, request: Request, release: Release, supplier: Source, progress: Progress | None
+) -> Build:
     # Named by digest, so that a later run resumes it only for the very same archive.
     archive = folder.downloads / f"{release.sha256[:16]}-{release.archive}"
     folder.downloads.mkdir(parents=True, exist_ok=True)
@@ -28,4 +31,5 @@ def stage(folder: InstallFolder, release: Release, supplier: Source, progress: P
     drop_downloads(folder)
     version = reported_version(folder.staged / folder.target.executable)
     require_version(version, release.known_tag)
+    refuse_unnamed_original(version, request)
     return Build(version, files, release.tag, release.sha256, release.source.address, release.signer)

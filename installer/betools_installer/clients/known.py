@@ -21,6 +21,10 @@ class Client(NamedTuple):
     variables: str | None = None
     """A pattern for the text that the client replaces in a path, and has no way to escape."""
 
+    @property
+    def has_file_in_project(self) -> bool:
+        return not self.file.startswith(("~", "{"))
+
 
 _BRACED = r"\$\{.+?\}"
 
@@ -38,6 +42,6 @@ CLIENTS = {
 
 
 def client_named(name: str) -> str | None:
-    """The key in `CLIENTS`. Several clients also go by a name that ends in "-cli"."""
+    """Return the key in `CLIENTS`, if any. Several clients also go by a name that ends in "-cli"."""
     key = name.lower().removesuffix("-cli")
     return key if key in CLIENTS else None

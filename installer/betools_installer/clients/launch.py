@@ -11,7 +11,7 @@ from betools_installer.target import PROGRAM
 
 
 def lasting_command(executable: Path) -> list[str]:
-    """uvx runs a program from its cache, and mise from a folder named for the version. Both go away."""
+    """Give a command that avoids uvx's cache and mise's folder for one version, since both go away."""
     if any(re.fullmatch(r"(archive|builds|environments)-v\d+", part) for part in executable.parts):
         return [_uvx(executable.suffix), "--from", _requirement(), PROGRAM]
     return [str(_past_mise_version(executable))]
@@ -30,7 +30,7 @@ def _past_mise_version(executable: Path) -> Path:
 
 
 def _uvx(suffix: str) -> str:
-    """Absolute if possible, because a desktop client does not have the shell's PATH."""
+    """Find the absolute path of uvx, because a desktop client does not have the shell's PATH."""
     # uv tells its children where it is.
     beside_uv = os.path.join(os.path.dirname(os.environ.get("UV", "")), f"uvx{suffix}")
     found = shutil.which("uvx") or shutil.which(beside_uv)
@@ -38,7 +38,7 @@ def _uvx(suffix: str) -> str:
 
 
 def _requirement() -> str:
-    """What uvx was told to run: the name alone would mean the package of that name in the index."""
+    """Recover what uvx was told to run. The name alone would mean the package of that name in the index."""
     record = metadata.distribution(PROGRAM).read_text("direct_url.json")
     if record is None:
         return PROGRAM

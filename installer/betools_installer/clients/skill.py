@@ -13,6 +13,6 @@ _HERE = """The program may not be on PATH. Where a command below says `better-ed
 
 
 def skill_text(command: list[str] | None = None) -> str:
-    """Without `command`, it suits any machine. Models read it, so it is in English only."""
+    """Write the skill, for any machine if there is no `command`. Models read it, so it is only in English."""
     location = _HERE.format(command=shlex.join(command)) if command else _ANYWHERE
     return Path(__file__).with_name("skill.md").read_text(encoding="utf-8").replace("@LOCATION@", location)

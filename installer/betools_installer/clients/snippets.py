@@ -5,12 +5,13 @@ import os
 import re
 from pathlib import Path
 
+from betools_installer.clients.commands import add_command
 from betools_installer.clients.known import CLIENTS, Project
 from betools_installer.messages import say
 from betools_installer.results import ClientConfig, McpServer
 from betools_installer.target import PROGRAM
 
-_APP_DATA = {"linux": "~/.config", "darwin": "~/Library/Application Support", "windows": "%APPDATA%"}
+_APP_DATA = {"darwin": "~/Library/Application Support", "windows": "%APPDATA%"}
 
 
 def language_arguments(language: str) -> list[str]:
@@ -32,18 +33,19 @@ def client_config(client: str, server: McpServer, roots: list[Path], system: str
     if not folders and project is Project.BY_VARIABLE:
         folders = ["${workspaceFolder}"]
     arguments = [*server.args, *(word for folder in folders for word in ("--root", folder))]
-    snippet = _snippet(client, McpServer(server.command, arguments))
-    return ClientConfig(client, _file(client, system), snippet, warnings=warnings)
+    server = McpServer(server.command, arguments)
+    command = add_command(client, server, system)
+    return ClientConfig(client, _file(client, system), _snippet(client, server), warnings, command)
 
 
 def _working_project() -> list[Path]:
-    """Nobody means the home folder or a whole disk by "this project"."""
+    """Take the working folder for the project, unless it is the home folder or a folder above that."""
     here = Path.cwd()
     return [] if here == here.parent or Path.home().resolve().is_relative_to(here) else [here]
 
 
 def _file(client: str, system: str) -> str:
-    app_data = _APP_DATA[system]
+    app_data = _APP_DATA.get(system, "~/.config")
     if system == "windows" and client == "claude-desktop":
         # The Windows store gives its apps a private copy of %APPDATA%.
         for package in Path(os.environ.get("LOCALAPPDATA", ""), "Packages").glob("Claude_*"):

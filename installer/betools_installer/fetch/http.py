@@ -1,34 +1,40 @@
 """A release host shaped like GitHub's, read with retries and resumption."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from time import monotonic, sleep
-from typing import TypeVar
-from urllib.parse import quote
+from typing import NamedTuple, TypeVar
+from urllib.parse import quote, unquote
 
 from betools_installer import limits
 from betools_installer.errors import InstallError
 from betools_installer.fetch.network import TryAgain, get
-from betools_installer.fetch.source import ATTESTATION, CHECKSUMS, Source, require_archive_size
+from betools_installer.fetch.source import ATTESTATION, CHECKSUMS, Checksums, Source, require_archive_size
 from betools_installer.results import Progress
 
 T = TypeVar("T")
 
+_TAGGED_CHECKSUMS = re.compile(rf"(?P<releases>.+)/download/(?P<tag>[^/]+)/{re.escape(CHECKSUMS)}")
+
 
 class HttpSource(Source):
-    def read_checksums(self, tag: str | None) -> tuple[str | None, bytes]:
+    def read_checksums(self, tag: str | None) -> Checksums:
         url = self._url(tag, CHECKSUMS)
-        paths, content = _retrying(url, lambda: _read(url))
+        visited, content = read_small_file(url)
         if content is None:
             raise InstallError("not_found", "source.no_release", url=url)
         # "Latest" redirects to its tag. Keeping to that tag survives a release made meanwhile.
-        tags = (re.search(rf"/download/([^/]+)/{re.escape(CHECKSUMS)}$", path) for path in paths)
-        return tag or next((match[1] for match in tags if match), None), content
+        tagged = [match for match in map(_TAGGED_CHECKSUMS.fullmatch, visited) if match]
+        if not tagged:
+            return Checksums(content, tag)
+        # GitHub also redirects from a repository's former name to its present one.
+        releases = tagged[-1]["releases"]
+        moved_to = None if visited[0].startswith(f"{releases}/") else releases
+        return Checksums(content, tag or unquote(tagged[0]["tag"]), moved_to)
 
     def read_attestation(self, tag: str | None) -> bytes | None:
-        url = self._url(tag, ATTESTATION)
-        return _retrying(url, lambda: _read(url))[1]
+        return read_small_file(self._url(tag, ATTESTATION)).content
 
     def save_archive(self, tag: str | None, name: str, file: Path, progress: Progress | None) -> None:
         _download(self._url(tag, name), file, progress)
@@ -38,18 +44,29 @@ class HttpSource(Source):
         return f"{self.address}/{release}/{name}"
 
 
-def _read(url: str) -> tuple[list[str], bytes | None]:
-    """The paths that were asked, and the small file if there is one."""
-    with get(url) as response:
-        paths = [each.url.path for each in (*response.history, response)]
-        if response.status_code != 200:
-            return paths, None
-        content = b""
-        for chunk in response.iter_bytes():
-            content += chunk
-            if len(content) > limits.SMALL_FILE_BYTES:
-                break
-        return paths, content
+class SmallFile(NamedTuple):
+    visited: list[str]
+    """The address that was asked, and then each redirect's, without their queries."""
+    content: bytes | None
+    """None if there is no such file. Reading stops a little past the size limit."""
+
+
+def read_small_file(url: str, absent: Container[int] = (404,)) -> SmallFile:
+    """Read a file into memory. The statuses in `absent` mean that the host has no such file."""
+
+    def attempt() -> SmallFile:
+        with get(url, absent=absent) as response:
+            visited = [str(each.url.copy_with(query=None)) for each in (*response.history, response)]
+            if response.status_code != 200:
+                return SmallFile(visited, None)
+            content = b""
+            for chunk in response.iter_bytes():
+                content += chunk
+                if len(content) > limits.SMALL_FILE_BYTES:
+                    break
+            return SmallFile(visited, content)
+
+    return _retrying(url, attempt)
 
 
 def _download(url: str, partial: Path, progress: Progress | None) -> None:
@@ -57,6 +74,7 @@ def _download(url: str, partial: Path, progress: Progress | None) -> None:
         return partial.stat().st_size
 
     def attempt() -> None:
+        # Each try starts from `url`, because the signed address that it redirects to expires.
         with get(url, size()) as response:
             if response.status_code == 404:
                 raise InstallError("not_found", "source.no_archive", url=url)
@@ -88,7 +106,7 @@ def _download(url: str, partial: Path, progress: Progress | None) -> None:
 
 
 def _retrying(url: str, attempt: Callable[[], T], received: Callable[[], int] = lambda: 0) -> T:
-    """Each try starts from `url`, because the signed address that it redirects to expires."""
+    """Repeat `attempt` after a passing failure. The pauses start over whenever `received` has grown."""
     most, since, failures, tries = received(), monotonic(), 0, 0
     while True:
         try:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from betools_installer import limits
 from betools_installer.errors import InstallError, disk_errors
-from betools_installer.fetch.source import ATTESTATION, CHECKSUMS, Source, require_archive_size
+from betools_installer.fetch.source import ATTESTATION, CHECKSUMS, Checksums, Source, require_archive_size
 from betools_installer.results import Progress
 
 
 class FolderSource(Source):
-    def read_checksums(self, tag: str | None) -> tuple[str | None, bytes]:
+    def read_checksums(self, tag: str | None) -> Checksums:
         folder = Path(self.address)
         with disk_errors(folder):
             if not folder.is_dir():
@@ -18,7 +18,7 @@ class FolderSource(Source):
         content = _read(folder / CHECKSUMS)
         if content is None:
             raise InstallError("checksum_missing", "checksum.no_file", source=folder)
-        return tag, content
+        return Checksums(content, tag)
 
     def read_attestation(self, tag: str | None) -> bytes | None:
         return _read(Path(self.address, ATTESTATION))

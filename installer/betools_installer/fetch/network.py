@@ -4,7 +4,7 @@ import os
 import ssl
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from email.utils import mktime_tz, parsedate_tz
 
@@ -27,8 +27,8 @@ class TryAgain(Exception):
 
 
 @contextmanager
-def get(url: str, offset: int = 0) -> Iterator[httpx.Response]:
-    """The unread response after redirects, with status 200, 206, 404 or 416."""
+def get(url: str, offset: int = 0, absent: Container[int] = (404,)) -> Iterator[httpx.Response]:
+    """Follow redirects, and give the unread response. Its status is 200, 206, 416 or one of `absent`."""
     headers = {"User-Agent": PROGRAM, "Accept-Encoding": "identity"}
     if offset:
         headers["Range"] = f"bytes={offset}-"
@@ -48,7 +48,8 @@ def get(url: str, offset: int = 0) -> Iterator[httpx.Response]:
             if not is_protected(scheme, host) or (response.url.scheme, scheme) == ("https", "http"):
                 raise InstallError("network", "network.downgrade", url=url, to=f"{scheme}://{host}")
         response.history = history
-        _require_answer(response, url)
+        if response.status_code not in absent:
+            _require_answer(response, url)
         yield response
 
 
@@ -69,7 +70,7 @@ def _client_for(url: httpx.URL) -> httpx.Client:
 
 
 def _proxy_for(url: httpx.URL) -> str | None:
-    """httpx's own reading of the environment fails on `NO_PROXY=[::1]` and on `socks://`, both common."""
+    """Read the proxy variables. httpx's own reading fails on `NO_PROXY=[::1]` and on `socks://`."""
     proxies = urllib.request.getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
     if not proxy or any(map(urllib.request.proxy_bypass, (url.host, url.netloc.decode()))):
@@ -80,7 +81,7 @@ def _proxy_for(url: httpx.URL) -> str | None:
 
 def _require_answer(response: httpx.Response, url: str) -> None:
     status = response.status_code
-    if status in (200, 206, 404, 416):
+    if status in (200, 206, 416):
         return
     if status == 511:  # "Network Authentication Required"
         raise InstallError("network", "network.web_page", url=url, status=status)

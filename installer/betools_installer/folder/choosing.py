@@ -6,8 +6,9 @@ from pathlib import Path
 
 from betools_installer.errors import InstallError
 from betools_installer.folder.layout import InstallFolder
+from betools_installer.folder.packaged_apps import as_others_see_it
 from betools_installer.paths import StrPath, absolute
-from betools_installer.target import this_target
+from betools_installer.target import this_machine
 
 
 def running_folder() -> Path:
@@ -15,12 +16,12 @@ def running_folder() -> Path:
 
 
 def folder_to_install_in(directory: StrPath | None) -> InstallFolder:
-    target = this_target()
+    target = this_machine()
     return InstallFolder(absolute(target.default_folder if directory is None else directory), target)
 
 
 def installed_folder(directory: StrPath | None) -> InstallFolder:
-    """Without `directory`, the running program's own install if this user made it, else the default one.
+    """Choose `directory`, else the running program's own install if this user made it, else the default.
 
     Running a copy that someone else installed must not update or remove theirs.
     """
@@ -32,9 +33,10 @@ def installed_folder(directory: StrPath | None) -> InstallFolder:
 
 
 def executable_to_name(directory: StrPath | None) -> Path:
-    """The installed program or else the running one: pip's, a tool manager's, or one unpacked by hand."""
+    """Return the installed program or else the running one, which pip or a tool manager may have placed."""
     folder = installed_folder(directory)
     places = [folder.path, running_folder()] if directory is None else [folder.path]
-    for executable in filter(os.path.isfile, (place / folder.target.executable for place in places)):
-        return executable
+    for place in places:
+        if os.path.isfile(place / folder.target.executable):
+            return as_others_see_it(place / folder.target.executable)
     raise InstallError("not_found", "folder.no_install", path=folder.path)

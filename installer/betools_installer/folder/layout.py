@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from betools_installer import limits
 from betools_installer.digests import digest_of
 from betools_installer.errors import InstallError, disk_errors
+from betools_installer.folder.packaged_apps import as_others_see_it
 from betools_installer.folder.probe import reported_version
 from betools_installer.folder.receipt import Build, Receipt, load_receipt, save_receipt
 from betools_installer.paths import is_safe_name
@@ -19,18 +20,21 @@ from betools_installer.target import PROGRAM, Target
 
 class InstallFolder:
     def __init__(self, path: Path, target: Target) -> None:
-        self.path = path
         self.target = target
-        self.executable = path / target.executable
-        self.state = path / f".{PROGRAM}"
+        self._lay_out(path)
+        self.reload()
+
+    def _lay_out(self, path: Path) -> None:
+        self.path = as_others_see_it(path)
+        self.executable = self.path / self.target.executable
+        self.state = self.path / f".{PROGRAM}"
         self.downloads = self.state / "downloads"
         self.displaced = self.state / "displaced"
-        """By digest, the files of the previous version whose place the current one took."""
+        """The previous version's files that the current one replaced, each named by its digest."""
         self.scratch = self.state / "scratch"
         self.staged = self.scratch / "staged"
         self.receipt_file = self.state / "receipt.json"
-        self.lock_file = path / f".{PROGRAM}.lock"
-        self.reload()
+        self.lock_file = self.path / f".{PROGRAM}.lock"
 
     def reload(self) -> None:
         with disk_errors(self.path):
@@ -52,6 +56,8 @@ class InstallFolder:
     def locked(self) -> Iterator[None]:
         with disk_errors(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
+            # Only a folder that exists shows whether Windows has redirected it.
+            self._lay_out(self.path)
             try:
                 lock = FileLock(self.lock_file).acquire(limits.LOCK_SECONDS)
             except Timeout as error:
@@ -61,7 +67,7 @@ class InstallFolder:
                     self.reload()
                     yield
                 finally:
-                    # Windows refuses, but there filelock removes the file itself.
+                    # An empty folder keeps no lock file. On Windows this fails, and filelock removes it.
                     with suppress(OSError):
                         if not self.state.exists():
                             self.lock_file.unlink()
@@ -76,13 +82,19 @@ class InstallFolder:
         self.receipt_file.unlink(missing_ok=True)
 
     def promote(self, build: Build) -> None:
-        """Notes in the receipt that `build` is now the one that runs."""
+        """Note in the receipt that `build` is now the one that runs."""
         receipt, name = self.receipt, self.target.executable
-        old = receipt.current
-        if old and old.files.get(name) != build.files[name] and self.can_restore_executable(old):
-            old, receipt.previous = receipt.previous, old
-        if old and old.files != build.files:
-            receipt.retired.append(old)
+        replaced = dropped = receipt.current
+        if (
+            replaced
+            and replaced.files.get(name) != build.files[name]
+            and self.can_restore_executable(replaced)
+        ):
+            # The replaced build is kept for a rollback, in place of the one before it.
+            dropped = receipt.previous
+            receipt.previous = replaced
+        if dropped and dropped.files != build.files:
+            receipt.retired.append(dropped)
         receipt.current, receipt.pending = build, None
 
     def can_restore_executable(self, build: Build) -> bool:
@@ -94,14 +106,14 @@ class InstallFolder:
         return damaged or ([] if os.access(self.executable, os.X_OK) else [self.target.executable])
 
     def is_unpacked_by_hand(self) -> bool:
-        """Whether a program is here that the receipt does not know, as opposed to an altered one."""
+        """Tell whether a program is here that the receipt does not know, as opposed to an altered one."""
         if not self.executable.is_file():
             return False
         current, contents = self.receipt.current, self._contents_folder()
         return current is None or (contents is not None and contents.name not in current.entries)
 
     def take_over(self) -> None:
-        """Makes a working program that the receipt does not know, as after `tar xzf`, the current one."""
+        """Make a working program that the receipt does not know, as after `tar xzf`, the current one."""
         receipt, name = self.receipt, self.target.executable
         digest = None if self.executable.is_symlink() else digest_of(self.executable)
         if digest is None or (receipt.current and receipt.current.files.get(name) == digest):
@@ -114,12 +126,11 @@ class InstallFolder:
             if receipt.current.version == version:
                 return  # An altered copy of the recorded program is damage, not another install.
             receipt.retired.append(receipt.current)
-        receipt.current = Build(
-            version, {**self._contents_of_executable(), name: digest}, source=receipt.source
-        )
+        files = {**self._contents_of_executable(), name: digest}
+        receipt.current = Build(version, files, source=receipt.source, once=receipt.is_source_temporary)
 
     def _contents_folder(self) -> Path | None:
-        """A frozen program's executable names its contents folder; the original's has none."""
+        """Find the contents folder that a frozen executable names. The original program has none."""
         pattern = rb"pyi-contents-directory (%b[\w.+-]+)\0" % PROGRAM.encode()
         match = re.search(pattern, self.executable.read_bytes())
         return self.path / match[1].decode() if match else None

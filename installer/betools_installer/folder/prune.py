@@ -13,21 +13,21 @@ from betools_installer.in_use import is_in_use
 
 @contextmanager
 def changing(folder: InstallFolder) -> Iterator[None]:
-    """Takes the folder's lock. Tidies first, which frees room after a killed run, and last."""
+    """Lock the folder, and tidy it before and after the block. The first tidying cleans up a killed run."""
     with folder.locked():
         _tidy(folder)
         try:
             folder.staged.mkdir(parents=True, exist_ok=True)
             yield
         finally:
-            # Litter must not hide the outcome, and the next run tries again.
+            # A failure to tidy must not hide the block's own outcome. The next run tries again.
             with suppress(OSError, InstallError):
                 folder.reload()
                 _tidy(folder)
 
 
 def remove_files(folder: Path, names: Iterable[str]) -> list[Path]:
-    """Also removes the folders that this empties. Returns the files that are still there."""
+    """Remove files, and the folders that this empties. Return the files that could not be removed."""
     remaining, parents = [], set[PurePosixPath]()
     for name in names:
         parents.update(PurePosixPath(name).parents[:-1])
@@ -56,7 +56,11 @@ def _tidy(folder: InstallFolder) -> None:
     busy = [build for build in receipt.retired if any(is_in_use(folder.path / e) for e in build.entries)]
     for build in filter(None, (receipt.current, receipt.previous, *busy)):
         wanted.update(build.files)
-    retired = [b for b in receipt.retired if b in busy or remove_files(folder.path, b.files.keys() - wanted)]
+    retired = []
+    for build in receipt.retired:
+        # A build stays on the list until all of its files are gone.
+        if build in busy or remove_files(folder.path, build.files.keys() - wanted):
+            retired.append(build)
     if retired != receipt.retired:
         receipt.retired = retired
         if receipt.builds:

@@ -22,15 +22,17 @@ class Build(msgspec.Struct, frozen=True):
     sha256: str | None = None
     source: str | None = None
     signer: Signer | None = None
+    once: bool = False
+    """Whether `source` served this install only, so that updates do not come from it."""
 
     def __post_init__(self) -> None:
-        # These paths get deleted one day.
+        # An uninstall deletes these paths, so none may lead out of the folder.
         if not all(map(is_safe_name, self.files)) or not all(map(str.isalnum, self.files.values())):
             raise ValueError("unsafe path")
 
     @property
     def entries(self) -> set[str]:
-        """Its names in the install folder itself."""
+        """Return the files and folders that this build has directly in the install folder."""
         return {name.partition("/")[0] for name in self.files}
 
 
@@ -45,7 +47,7 @@ class Receipt(msgspec.Struct):
     retired: list[Build] = []
     """To be pruned once no running program uses them."""
     signers: dict[str, Signer] = {}
-    """By source, the signer that its releases must have. Not in a build, which a rollback would replace."""
+    """By source, the signer that its releases must have. It is kept here so that a rollback leaves it."""
 
     @property
     def builds(self) -> list[Build]:
@@ -53,11 +55,20 @@ class Receipt(msgspec.Struct):
 
     @property
     def source(self) -> str | None:
-        return next((build.source for build in (self.current, self.previous) if build and build.source), None)
+        build = self._latest_with_source()
+        return build.source if build else None
+
+    @property
+    def is_source_temporary(self) -> bool:
+        build = self._latest_with_source()
+        return build is not None and build.once
+
+    def _latest_with_source(self) -> Build | None:
+        return next((build for build in (self.current, self.previous) if build and build.source), None)
 
 
 def load_receipt(path: Path) -> Receipt:
-    """An absent or damaged receipt reads as an empty one, so that installing can repair it."""
+    """Read a receipt. An absent or damaged one reads as empty, so that installing can repair it."""
     try:
         # json rather than msgspec's own codec, which refuses the lone surrogates of non-UTF-8 paths.
         record = json.loads(path.read_bytes())

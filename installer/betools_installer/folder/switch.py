@@ -20,7 +20,7 @@ from betools_installer.target import PROGRAM
 
 
 def switch_to(folder: InstallFolder, build: Build) -> None:
-    """`folder.staged` holds at least those files of `build` that are not in place already."""
+    """Make `build` the one that runs. Each of its files must be in place already, or in `folder.staged`."""
     _refuse_to_overwrite_strangers(folder, build)
     _keep_displaced(folder, build)
     folder.receipt.pending = build
@@ -42,8 +42,9 @@ def _refuse_to_overwrite_strangers(folder: InstallFolder, build: Build) -> None:
     strangers = [folder.path / entry for entry in build.entries - ours if not entry.startswith(PROGRAM)]
     if folder.executable.is_dir():
         strangers.append(folder.executable)
-    for path in filter(os.path.lexists, strangers):
-        raise InstallError("invalid", "folder.in_the_way", path=path)
+    for path in strangers:
+        if os.path.lexists(path):
+            raise InstallError("invalid", "folder.in_the_way", path=path)
 
 
 def _keep_displaced(folder: InstallFolder, build: Build) -> None:
@@ -55,7 +56,7 @@ def _keep_displaced(folder: InstallFolder, build: Build) -> None:
 
 
 def _merge(new: Path, place: Path, scratch: Path) -> None:
-    """One rename, unless this repairs a folder: then a running server keeps every sound file."""
+    """Move `new` into place. In a folder that exists, replace only what differs: a server may use it."""
     if new.is_dir() and place.is_dir():
         for entry in list(new.iterdir()):
             _merge(entry, place / entry.name, scratch)

@@ -35,7 +35,7 @@ _DAMAGE = (
 class _Member(NamedTuple):
     name: str
     mode: int
-    """With the file type's bits, as in `stat`."""
+    """The permissions and the file type, as in `stat`."""
     size: int
     content: IO[bytes] | None
 
@@ -50,7 +50,7 @@ class _CappedGzip(gzip.GzipFile):
 
 
 def unpack(archive: Path, into: Path, executable: str) -> dict[str, str]:
-    """Returns each file's digest by its relative path."""
+    """Unpack the archive, and return each file's digest by its relative path."""
     files: dict[str, str] = {}
     total = 0
     try:
@@ -71,7 +71,7 @@ def unpack(archive: Path, into: Path, executable: str) -> dict[str, str]:
         raise InstallError("bad_archive", "archive.damaged", reason=error) from error
     if executable not in files:
         raise InstallError("bad_archive", "archive.no_executable", name=executable)
-    # Or a power cut after the switch could leave empty files. Syncs that wait together share one flush.
+    # Without a sync, a power cut could leave empty files. Syncs that wait together share one flush.
     with ThreadPoolExecutor(_PARALLEL_SYNCS) as pool:
         list(pool.map(_sync, (into / name for name in files)))
     return files

@@ -2,12 +2,14 @@
 
 MESSAGES = {
     "platform.unsupported": (
-        "There is no release for {system} on {machine}. Install it with pip instead: in a clone of the "
-        'repository, run "pip install ." (Python 3.11 or newer).'
+        'There is no release for {system} on {machine}. Install it with pip instead, as "Other systems" on '
+        "the manual's installer page shows."
     ),
     "platform.no_glibc": (
-        "The Linux releases need glibc, and this system has another C library, such as musl. Install it "
-        'with pip instead: in a clone of the repository, run "pip install ." (Python 3.11 or newer).'
+        "The Linux releases need glibc, and this system has another C library, such as musl. Install it with "
+        'pip instead. On Alpine, run "apk add build-base python3-dev re2-dev py3-pybind11-dev" as root, then '
+        '"python3 -m venv .venv && .venv/bin/pip install ." in a clone of the repository. Arm needs one more '
+        'step: see "Other systems" on the manual\'s installer page.'
     ),
     "tag.invalid": '"{tag}" is not a release tag. Give one such as v0.16.0, or none for the latest.',
     "path.invalid": "{path} is not a usable path. Give a folder, or leave the option out.",
@@ -25,6 +27,11 @@ MESSAGES = {
     ),
     "source.no_release": (
         "No release found at {url}. Check the tag, and that the source address ends in /releases."
+    ),
+    "source.only_the_original": (
+        "The latest release at {source} is {version}, the original Go program, so nothing was installed. To "
+        'get this program, run "python3 -m release bootstrap" in a clone of its repository, or give --from a '
+        "source that has 0.15.0 or later. To get the original, name its tag: v{version}."
     ),
     "source.no_archive": "The archive {url} does not exist. Choose another release, source or mirror.",
     "source.web_page": (
@@ -90,6 +97,10 @@ MESSAGES = {
         "{path} is not a readable Sigstore trusted root ({reason}). Correct or unset "
         "BETTER_EDIT_TOOLS_TRUST_ROOT."
     ),
+    "signature.bad_tuf_url": (
+        "BETTER_EDIT_TOOLS_TUF_URL must be an https:// address with no password or query in it. Correct or "
+        "unset the variable."
+    ),
     "signature.none": "This release has no attestation by {signer}, so only its checksum vouches for it.",
     "signature.missing": (
         "The release at {source} has no {name}, and releases of {signer} must have one. Nothing was "
@@ -97,11 +108,20 @@ MESSAGES = {
         "The original program's releases (0.14.0 and earlier) have none, and install only by their tag."
     ),
     "signature.unknown": (
-        "The attestation comes from a log or an authority that is unknown to this program's trusted root. "
-        "Either Sigstore has changed since this program was built, or the release is forged. Check its "
-        'archive with "gh attestation verify ARCHIVE --repo OWNER/REPO". Only if that passes, reinstall: '
-        'run "self uninstall", then the install script of the setup guide. Your edit history and client '
-        "configs stay."
+        "The attestation comes from a log or an authority that is not in Sigstore's present trusted root. "
+        "Nothing was installed. The release may be forged: do not use it, and tell its publisher. For a "
+        "private Sigstore, name its root in BETTER_EDIT_TOOLS_TRUST_ROOT."
+    ),
+    "signature.not_refreshed": (
+        "The attestation comes from a log or an authority that this program does not know, and Sigstore's "
+        "present trusted root could not be fetched ({reason}). Nothing was installed. Try again, or name a "
+        "mirror of Sigstore's TUF repository in BETTER_EDIT_TOOLS_TUF_URL. If it still fails, see \"A "
+        "program that is too old to check\" on the manual's installer page."
+    ),
+    "signature.unknown_to_own_root": (
+        "The attestation comes from a log or an authority that is not in {path}. Nothing was installed. A "
+        "root given in BETTER_EDIT_TOOLS_TRUST_ROOT is never refreshed: renew that file, or unset the "
+        "variable to use the public Sigstore."
     ),
     "signature.malformed": (
         "The attestation is damaged, or is in a format that this program does not read. Nothing was "
@@ -128,6 +148,10 @@ MESSAGES = {
         "The attestation is by {identity} (issuer {issuer}), not by the release workflow of {signer} for "
         "{tag}. Nothing was installed. If you know that the project has moved, name its new repository with "
         "install --signer; otherwise do not use this release."
+    ),
+    "signature.other_source": (
+        "The release was built from {built}, which only called the workflow of {signer}. Nothing was "
+        "installed. Do not use this release, and tell its publisher."
     ),
     "signature.other_repository": (
         "The attestation is by another repository that is now called {signer}: its id is {found}, not the "
@@ -191,6 +215,10 @@ MESSAGES = {
         "The latest release there, {latest}, is older than the installed {version}, which was kept. To go "
         "back, give its tag or --force."
     ),
+    "install.source_gone": (
+        "The folder {source}, which this install came from, is gone, so there is nothing newer to take from "
+        "it. To follow the published releases from now on, run: install --from {releases}"
+    ),
     "install.pinned": "BETTER_EDIT_TOOLS_VERSION pins {tag}. Unset it to get the latest release.",
     "install.pinned_lower": (
         "BETTER_EDIT_TOOLS_VERSION pins {tag}, and an update never goes back. To go back, run install {tag}."
@@ -203,6 +231,11 @@ MESSAGES = {
         "The bare name on PATH runs another copy, {other}. Use the full path, or remove that copy and add "
         "{folder} to PATH."
     ),
+    "machine.packaged": (
+        "Windows put the program into the private storage of the app {app}. Other programs can open the path "
+        "that is reported here, but removing that app removes the program, and --link has no effect outside "
+        "the app. To avoid that, uninstall, and install again from an ordinary terminal."
+    ),
     "machine.umask": "Your umask keeps other users from running the program. If they should, run: {command}",
     "machine.sudo": (
         "These files belong to root, in another user's home folder, so that user cannot update them. "
@@ -212,6 +245,20 @@ MESSAGES = {
         "Under sudo this went into root's home folder, where your own MCP client may not reach it. Run it "
         "again without sudo."
     ),
+    "link.hint": "The program is not on PATH. To put it there, run the same command again with --link.",
+    "link.in_the_way": (
+        "{path} is in the way of the link, and the installer did not put it there. Nothing was installed. "
+        "Move it, or leave --link out."
+    ),
+    "link.unfit_name": (
+        "{path} cannot be an entry in Path, because it holds a semicolon or a variable. Choose another "
+        "folder with --dir, or leave --link out."
+    ),
+    "link.failed": (
+        "The program is installed, but could not be put on PATH ({reason}). Add {folder} to PATH yourself."
+    ),
+    "link.not_on_path": "{folder} is not on PATH yet. Add this line to your shell's profile: {line}",
+    "link.new_terminal": "Only terminals and clients that start from now on see the new Path.",
     "rollback.nothing": "No earlier version is kept in {path}. Run install with the tag that you want.",
     "rollback.damaged": (
         "The kept version {version} is damaged: {name} is missing or altered. Run install {version} instead."
@@ -240,9 +287,13 @@ MESSAGES = {
         "{client} may read {variable} in {path} as a variable. Use a folder without it, or a link to this "
         "one."
     ),
-    "uninstall.remaining": (
-        "Could not remove {path} ({count} in all). Close the MCP clients that run the program, check the "
-        "folder's permissions, and uninstall again."
+    "uninstall.blocked": (
+        "Could not remove {path} ({reason}), so the program stays installed. Close the MCP clients that run "
+        "it, check the permissions and the free disk space, and uninstall again."
+    ),
+    "uninstall.leftover": (
+        "Some files were in use, and were left in {path}. Delete that folder once no copy of the program is "
+        "running."
     ),
     "done.installed": "Installed better-edit-tools {version} ({os}-{arch}).",
     "done.unchanged": "better-edit-tools {version} is already installed.",
@@ -254,7 +305,14 @@ MESSAGES = {
         "is known to be altered."
     ),
     "done.uninstalled": "Removed {path}. Remove its entry from your MCP client's config yourself.",
+    "done.purged": "Removed the edit history in {folder}.",
+    "done.linked": "Linked for PATH at {link}",
     "done.config": "Merge this into {file} (no file was changed):",
+    "done.config_or_command": "No file was changed. Merge the snippet below into {file}, or run: {command}",
+    "done.command_or_config": (
+        "No file was changed. The snippet below is for {file}, but it holds your own path, and teams commit "
+        "that file. To add the server for all your projects instead, run: {command}"
+    ),
     "done.reminder": (
         'For Chinese tool descriptions, add "--lang", "zh" to the MCP server\'s args. Its command is:'
     ),
@@ -273,6 +331,9 @@ MESSAGES = {
     "flag.sha256": "A digest that the archive must have as well",
     "flag.dir": "The install folder",
     "flag.force": "Place it even if it is there already, or if the latest is older",
+    "flag.link": "Put the program on PATH",
+    "flag.once": "Use --from this once; updates will come from the release address",
+    "flag.purge": "Also remove the edit history",
     "flag.check": "Only say whether there is a newer release",
     "flag.root": "A folder that the server may edit; can be repeated",
     "flag.signer": "Require a build attestation by this GitHub repository, now and in updates",

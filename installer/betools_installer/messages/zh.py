@@ -2,12 +2,12 @@
 
 MESSAGES = {
     "platform.unsupported": (
-        "没有适用于 {system}（{machine}）的发布包。请改用 pip 安装："
-        '克隆仓库后在其中运行 "pip install ."（需要 Python 3.11 或更高版本）。'
+        "没有适用于 {system}（{machine}）的发布包。请参照手册安装器页面的“其他系统”，改用 pip 安装。"
     ),
     "platform.no_glibc": (
-        "Linux 发布包依赖 glibc，而本系统使用的是其他 C 库（如 musl）。请改用 pip 安装："
-        '克隆仓库后在其中运行 "pip install ."（需要 Python 3.11 或更高版本）。'
+        "Linux 发布包依赖 glibc，而本系统使用的是其他 C 库（如 musl），请改用 pip 安装。在 Alpine 上，先以 "
+        'root 运行 "apk add build-base python3-dev re2-dev py3-pybind11-dev"，再在克隆的仓库中运行 "python3 '
+        '-m venv .venv && .venv/bin/pip install ."。Arm 上还需多做一步，见手册安装器页面的“其他系统”。'
     ),
     "tag.invalid": "“{tag}”不是有效的发布标签。请写成 v0.16.0 这样的形式；不写则安装最新版。",
     "path.invalid": "{path} 不是有效的路径。请指定一个目录，或去掉该选项。",
@@ -20,6 +20,11 @@ MESSAGES = {
     ),
     "source.no_folder": "{source} 不是目录。请指定存放压缩包和 checksums.txt 的目录，或 https:// 发布地址。",
     "source.no_release": "在 {url} 没有找到发布版本。请检查标签是否正确、来源地址是否以 /releases 结尾。",
+    "source.only_the_original": (
+        "{source} 的最新版本是 {version}，即原版 Go 程序，因此未做任何安装。如需本程序，请在克隆的仓库中运行 "
+        '"python3 -m release bootstrap"，或用 --from 指定含有 0.15.0 或更高版本的来源。如需原版，'
+        "请指定其标签：v{version}。"
+    ),
     "source.no_archive": "压缩包 {url} 不存在。请换一个版本、来源或镜像。",
     "source.web_page": (
         "从 {source} 获取 {name} 时收到的是网页，很可能是网络的登录页或防火墙的拦截页，未做任何安装。"
@@ -67,6 +72,9 @@ MESSAGES = {
     "signature.bad_root": (
         "{path} 不是可读的 Sigstore 信任根（{reason}）。请更正或取消 BETTER_EDIT_TOOLS_TRUST_ROOT。"
     ),
+    "signature.bad_tuf_url": (
+        "BETTER_EDIT_TOOLS_TUF_URL 必须是不含密码和查询参数的 https:// 地址。请更正或取消该变量。"
+    ),
     "signature.none": "该版本没有 {signer} 的构建证明，只有校验和为它担保。",
     "signature.missing": (
         "{source} 的该版本没有 {name}，而 {signer} 的发布版本必须带有该文件，未做任何安装。"
@@ -74,10 +82,17 @@ MESSAGES = {
         "及更早）没有该文件，只能通过指定标签安装。"
     ),
     "signature.unknown": (
-        "构建证明来自本程序的信任根不认识的日志或证书机构：要么 Sigstore 在本程序构建之后有了变化，"
-        '要么该版本是伪造的。请用 "gh attestation verify ARCHIVE --repo OWNER/REPO" 校验其压缩包。'
-        '只有通过时才重新安装：先运行 "self uninstall"，再运行配置指南中的安装脚本。'
-        "编辑历史和客户端配置都会保留。"
+        "构建证明所用的日志或证书机构不在 Sigstore 当前的信任根中，未做任何安装。该版本可能是伪造的，"
+        "请勿使用，并告知发布者。如果使用私有 Sigstore，请用 BETTER_EDIT_TOOLS_TRUST_ROOT 指定其信任根。"
+    ),
+    "signature.not_refreshed": (
+        "构建证明所用的日志或证书机构本程序不认识，也未能获取 Sigstore 当前的信任根（{reason}），"
+        "未做任何安装。请重试，或用 BETTER_EDIT_TOOLS_TUF_URL 指定 Sigstore 的 TUF 仓库的镜像。若仍失败，"
+        "请参阅手册安装器页面的“程序太旧，无法校验”。"
+    ),
+    "signature.unknown_to_own_root": (
+        "构建证明所用的日志或证书机构不在 {path} 中，未做任何安装。BETTER_EDIT_TOOLS_TRUST_ROOT "
+        "指定的信任根不会自动更新：请更新该文件，或取消该变量以使用公共 Sigstore。"
     ),
     "signature.malformed": (
         "构建证明已损坏，或其格式本程序无法读取，未做任何安装。请重试；若仍失败，"
@@ -90,6 +105,10 @@ MESSAGES = {
     "signature.other_signer": (
         "构建证明的签名者是 {identity}（签发方 {issuer}），而不是 {signer} 针对 {tag} 的发布工作流，"
         "未做任何安装。如果你确知项目已迁移，请用 install --signer 指定新仓库；否则请勿使用该版本。"
+    ),
+    "signature.other_source": (
+        "该版本构建自 {built}，那个仓库只是调用了 {signer} 的工作流，未做任何安装。请勿使用该版本，"
+        "并告知发布者。"
     ),
     "signature.other_repository": (
         "构建证明来自另一个现在名为 {signer} 的仓库：其 id 为 {found}，而记录的是 {expected}，未做任何安装。"
@@ -128,6 +147,10 @@ MESSAGES = {
         "该来源的最新版本 {latest} 比已安装的 {version} 更旧，因此保留了现有版本。如需回退，"
         "请指定标签或使用 --force。"
     ),
+    "install.source_gone": (
+        "本程序安装自 {source}，该目录已不存在，因此没有更新的版本可取。如需今后跟随正式发布的版本，请运行："
+        "install --from {releases}"
+    ),
     "install.pinned": "BETTER_EDIT_TOOLS_VERSION 把版本固定为 {tag}。取消该变量即可获取最新版本。",
     "install.pinned_lower": (
         "BETTER_EDIT_TOOLS_VERSION 把版本固定为 {tag}，而更新从不降级。如需回退，请运行 install {tag}。"
@@ -139,6 +162,11 @@ MESSAGES = {
     "machine.shadowed": (
         "PATH 中的同名命令是另一份程序：{other}。请使用完整路径，或删除那份程序并把 {folder} 加入 PATH。"
     ),
+    "machine.packaged": (
+        "Windows 把本程序放进了应用 {app} 的私有存储。其他程序可以打开这里报告的路径，"
+        "但卸载该应用时本程序也会被删除，--link 在该应用之外也不起作用。如需避免，请先卸载，"
+        "再从普通终端重新安装。"
+    ),
     "machine.umask": "当前的 umask 使其他用户无法运行本程序。如需共享，请运行：{command}",
     "machine.sudo": (
         "这些文件位于其他用户的主目录中却属于 root，该用户将无法更新它们。安装不需要 sudo。要交还所有权，"
@@ -147,6 +175,14 @@ MESSAGES = {
     "machine.roots_home": (
         "在 sudo 下程序被装进了 root 的主目录，你自己的 MCP 客户端可能无法访问。请去掉 sudo 重新运行。"
     ),
+    "link.hint": "本程序不在 PATH 中。如需加入，请加上 --link 再运行一次同样的命令。",
+    "link.in_the_way": (
+        "{path} 占用了链接的位置，且不是安装器放置的，未做任何安装。请将其移走，或去掉 --link。"
+    ),
+    "link.unfit_name": "{path} 含有分号或变量，不能加入 Path。请用 --dir 另选目录，或去掉 --link。",
+    "link.failed": "程序已安装，但未能加入 PATH（{reason}）。请自行把 {folder} 加入 PATH。",
+    "link.not_on_path": "{folder} 还不在 PATH 中。请把这一行加入 shell 的启动文件：{line}",
+    "link.new_terminal": "只有此后启动的终端和客户端才能看到新的 Path。",
     "rollback.nothing": "{path} 中没有保留更早的版本。请运行 install 并指定所需的标签。",
     "rollback.damaged": "保留的 {version} 版已损坏：{name} 缺失或被改动。请改为运行 install {version}。",
     "check.damaged": (
@@ -165,10 +201,11 @@ MESSAGES = {
     "config.variable": (
         "{client} 可能把 {path} 中的 {variable} 当作变量。请改用名称中不含它的目录，或指向该目录的链接。"
     ),
-    "uninstall.remaining": (
-        "有 {count} 个文件无法删除，例如 {path}。请关闭正在运行本程序的 MCP 客户端，检查目录权限，"
-        "然后重新卸载。"
+    "uninstall.blocked": (
+        "无法删除 {path}（{reason}），因此本程序仍然保留。请关闭正在运行本程序的 MCP 客户端，"
+        "检查权限和磁盘剩余空间，然后重新卸载。"
     ),
+    "uninstall.leftover": "部分文件正在使用，留在了 {path} 中。等本程序的进程全部退出后，请删除该目录。",
     "done.installed": "已安装 better-edit-tools {version}（{os}-{arch}）。",
     "done.unchanged": "better-edit-tools {version} 已经安装，无需更改。",
     "done.up_to_date": "无需更新：已安装 {version}，最新发布版本为 {latest}。",
@@ -178,7 +215,14 @@ MESSAGES = {
         "better-edit-tools {version} 状态正常：--version 和 MCP 握手均通过，{files} 个文件中没有发现改动。"
     ),
     "done.uninstalled": "已删除 {path}。请自行从 MCP 客户端配置中移除对应条目。",
+    "done.purged": "已删除 {folder} 中的编辑历史。",
+    "done.linked": "已为 PATH 建立链接：{link}",
     "done.config": "请把以下内容合并到 {file}（没有改动任何文件）：",
+    "done.config_or_command": "没有改动任何文件。请把下面的片段合并到 {file}，或运行：{command}",
+    "done.command_or_config": (
+        "没有改动任何文件。下面的片段适用于 {file}，但其中有你个人的路径，而团队通常会提交该文件。"
+        "建议改为给你的所有项目添加本服务器，运行：{command}"
+    ),
     "done.reminder": (
         '如需中文工具说明，请在 MCP 服务器的 args 中加入 "--lang", "zh"。command 填写以下路径：'
     ),
@@ -197,6 +241,9 @@ MESSAGES = {
     "flag.sha256": "压缩包还必须符合的 SHA-256 值",
     "flag.dir": "安装目录",
     "flag.force": "即使已经安装，或最新版本更旧，也照样安装",
+    "flag.link": "把程序加入 PATH",
+    "flag.once": "--from 只用于本次安装，以后从发布地址更新",
+    "flag.purge": "同时删除编辑历史",
     "flag.check": "只检查是否有新版本",
     "flag.root": "允许服务器编辑的目录；可重复指定",
     "flag.signer": "要求带有该 GitHub 仓库的构建证明，以后的更新也是如此",

@@ -17,6 +17,7 @@ from betools_installer.sigstore.timestamp import stamped_time
 # Fulcio's extensions. The first is plain text, and is being replaced by the second.
 _ISSUER_AS_TEXT = "1.3.6.1.4.1.57264.1.1"
 _ISSUER = "1.3.6.1.4.1.57264.1.8"
+_REPOSITORY_URL = "1.3.6.1.4.1.57264.1.12"
 _REPOSITORY_ID = "1.3.6.1.4.1.57264.1.15"
 
 # asn1crypto parses a field when it is first read, and has no error type of its own.
@@ -36,13 +37,15 @@ class Signed(NamedTuple):
     identity: str
     issuer: str
     """The service that vouched for the identity."""
+    repository_url: str | None
+    """The repository that was built. It may have borrowed another repository's workflow."""
     repository_id: str | None
     statement: bytes
-    """In-toto's JSON."""
+    """What was signed: an in-toto statement, as JSON."""
 
 
 def verify_bundle(content: bytes, root: TrustedRoot) -> Signed:
-    """Raises `InstallError` unless every signature and proof in the bundle holds."""
+    """Raise `InstallError` or `UnknownKeyError` unless every signature and proof in the bundle holds."""
     try:
         return _verify(msgspec.json.decode(content, type=Bundle), root)
     except _MALFORMED as error:
@@ -69,7 +72,11 @@ def _verify(bundle: Bundle, root: TrustedRoot) -> Signed:
     check_body(entry, envelope, material.certificate.raw_bytes)
     require(envelope.payload_type == "application/vnd.in-toto+json", "signature.malformed")
     return Signed(
-        _identity(certificate), _issuer(certificate), _text(certificate, _REPOSITORY_ID), envelope.payload
+        identity=_identity(certificate),
+        issuer=_issuer(certificate),
+        repository_url=_text(certificate, _REPOSITORY_URL),
+        repository_id=_text(certificate, _REPOSITORY_ID),
+        statement=envelope.payload,
     )
 
 

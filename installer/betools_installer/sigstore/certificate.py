@@ -8,7 +8,7 @@ from io import BytesIO
 from asn1crypto.core import OctetString
 from asn1crypto.x509 import Certificate
 
-from betools_installer.sigstore.refusal import refusal, require
+from betools_installer.sigstore.refusal import UnknownKeyError, refusal, require
 from betools_installer.sigstore.root import TrustedRoot, is_valid_at, key_of_log
 from betools_installer.sigstore.signatures import is_signed
 
@@ -29,18 +29,20 @@ def extension(certificate: Certificate, oid: str) -> bytes | None:
 
 
 def _issuer_of(certificate: Certificate, time: datetime, root: TrustedRoot) -> Certificate:
-    signed = certificate["tbs_certificate"].dump()
+    signed, is_known = certificate["tbs_certificate"].dump(), False
     for authority in root.certificate_authorities:
-        for issuer in authority.certificates_at(time):
+        for issuer in authority.chain:
+            if issuer.subject.dump() != certificate.issuer.dump():
+                continue
             key = issuer.public_key.dump()
-            if issuer.subject.dump() == certificate.issuer.dump() and is_signed(
-                signed, certificate.signature, key, certificate.hash_algo
-            ):
-                require(
-                    issuer.ca and "key_cert_sign" in issuer.key_usage_value.native, "signature.certificate"
-                )
+            has_signed = is_signed(signed, certificate.signature, key, certificate.hash_algo)
+            if has_signed and authority.counts_at(time):
+                may_issue = issuer.ca and "key_cert_sign" in issuer.key_usage_value.native
+                require(may_issue, "signature.certificate")
                 return issuer
-    raise refusal("signature.unknown")
+            # An authority keeps its name when it changes its key, so only the key identifies it.
+            is_known |= has_signed or issuer.key_identifier == certificate.authority_key_identifier
+    raise refusal("signature.certificate") if is_known else UnknownKeyError
 
 
 def _is_for_signing_code(certificate: Certificate) -> bool:
@@ -60,7 +62,7 @@ def _is_for_signing_code(certificate: Certificate) -> bool:
 def _check_log_receipt(
     certificate: Certificate, issuer: Certificate, time: datetime, root: TrustedRoot
 ) -> None:
-    """The receipt is a "signed certificate timestamp". It signs the certificate without the receipt."""
+    """Check the "signed certificate timestamp": the log's signature over the rest of the certificate."""
     embedded = extension(certificate, _LOG_RECEIPTS)
     if embedded is None:
         raise refusal("signature.certificate")
@@ -85,7 +87,7 @@ def _check_log_receipt(
 
 
 def _sized(stream: BytesIO) -> bytes:
-    """Reads a field that starts with its length in two bytes."""
+    """Read a field that starts with its length in two bytes."""
     size = int.from_bytes(stream.read(2))
     field = stream.read(size)
     require(len(field) == size, "signature.certificate")

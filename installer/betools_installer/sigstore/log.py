@@ -17,7 +17,7 @@ _KEY_HINT_BYTES = 4
 
 
 def promised_time(entry: LogEntry, root: TrustedRoot) -> datetime | None:
-    """When the log took the entry, by its own signed word. Only version 1 gives that."""
+    """Return the time at which the log says that it took the entry. Only Rekor 1 signs such a time."""
     if entry.inclusion_promise is None:
         return None
     time = datetime.fromtimestamp(int(entry.integrated_time), UTC)
@@ -43,18 +43,15 @@ def check_inclusion(entry: LogEntry, time: datetime, root: TrustedRoot) -> None:
 
 
 def check_body(entry: LogEntry, envelope: Envelope, certificate: bytes) -> None:
-    """The entry must be about this very signature, statement and certificate."""
-    body, kind, version = (
-        json.loads(entry.canonicalized_body),
-        entry.kind_version.kind,
-        entry.kind_version.version,
-    )
+    """Check that the entry is about this very signature, statement and certificate."""
+    body = json.loads(entry.canonicalized_body)
+    kind, version = entry.kind_version.kind, entry.kind_version.version
     signature = _base64(envelope.signature)
     spec: dict[str, object]
     match kind, version:
         case "dsse", "0.0.1":
             spec = {
-                # Of the envelope's JSON as it was sent, which a bundle does not keep.
+                # This digest covers the envelope as it was sent. A bundle lacks that, so we copy it.
                 "envelopeHash": {"algorithm": "sha256", "value": str(body["spec"]["envelopeHash"]["value"])},
                 "payloadHash": {"algorithm": "sha256", "value": hashlib.sha256(envelope.payload).hexdigest()},
                 "signatures": [
@@ -73,16 +70,17 @@ def check_body(entry: LogEntry, envelope: Envelope, certificate: bytes) -> None:
             }
             spec = {"hashedRekordV002": record}
         case _:
-            raise refusal("signature.unknown")
+            raise refusal("signature.malformed")
     require(body == {"apiVersion": version, "kind": kind, "spec": spec}, "signature.log")
 
 
 def _tree_hash(leaf: bytes, index: int, size: int, siblings: list[bytes]) -> bytes:
-    """RFC 6962, section 2.1: a tree's left part holds the largest power of two that is below its size."""
+    """Compute a Merkle tree's hash from one leaf and its siblings, as in RFC 6962, section 2.1."""
     if size == 1 or not siblings:
         require(size == 1 and not siblings, "signature.log")
         return leaf
     *lower, sibling = siblings
+    # The left part holds the largest power of two that is below the tree's size.
     left_size = 2 ** ((size - 1).bit_length() - 1)
     if index < left_size:
         left, right = _tree_hash(leaf, index, left_size, lower), sibling
@@ -92,7 +90,7 @@ def _tree_hash(leaf: bytes, index: int, size: int, siblings: list[bytes]) -> byt
 
 
 def _check_checkpoint(proof: InclusionProof, key_id: bytes, key: bytes) -> None:
-    """The log's signed note of its size and hash. Witnesses may have signed it too."""
+    """Check the log's signed note of its size and hash. Signatures by witnesses are ignored."""
     note, signature_lines = proof.checkpoint.envelope.split("\n\n")
     origin, size, root_hash, *_ = note.split("\n")
     require(

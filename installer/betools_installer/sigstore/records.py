@@ -81,7 +81,7 @@ class Envelope(Record):
 
     @property
     def signed_bytes(self) -> bytes:
-        """DSSE's pre-authentication encoding."""
+        """Return the bytes that the signature covers, in DSSE's pre-authentication encoding."""
         kind = self.payload_type.encode()
         return b"DSSEv1 %d %b %d %b" % (len(kind), kind, len(self.payload), self.payload)
 

@@ -1,6 +1,5 @@
 """The trusted root: the authorities and logs whose word counts, and for which period."""
 
-import os
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -10,9 +9,8 @@ from asn1crypto.x509 import Certificate
 from msgspec import Meta, Struct
 
 from betools_installer.errors import InstallError
-from betools_installer.paths import absolute
 from betools_installer.sigstore.records import Encoded, LogId
-from betools_installer.sigstore.refusal import refusal, require
+from betools_installer.sigstore.refusal import UnknownKeyError, require
 
 SHIPPED = Path(__file__).with_name("trusted_root.json")
 
@@ -45,11 +43,12 @@ class Authority(Struct, rename="camel"):
     cert_chain: Chain
     valid_for: Period
 
-    def certificates_at(self, time: datetime) -> list[Certificate]:
-        """None, unless the authority and its whole chain were valid then."""
-        chain = [Certificate.load(each.raw_bytes) for each in self.cert_chain.certificates]
-        valid = self.valid_for.covers(time) and all(is_valid_at(each, time) for each in chain)
-        return chain if valid else []
+    @property
+    def chain(self) -> list[Certificate]:
+        return [Certificate.load(each.raw_bytes) for each in self.cert_chain.certificates]
+
+    def counts_at(self, time: datetime) -> bool:
+        return self.valid_for.covers(time) and all(is_valid_at(each, time) for each in self.chain)
 
 
 class TrustedRoot(Struct, rename="camel"):
@@ -59,9 +58,7 @@ class TrustedRoot(Struct, rename="camel"):
     timestamp_authorities: list[Authority] = []
 
 
-def trusted_root() -> TrustedRoot:
-    named = os.environ.get("BETTER_EDIT_TOOLS_TRUST_ROOT")
-    path = absolute(named) if named else SHIPPED
+def read_root(path: Path) -> TrustedRoot:
     try:
         return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=TrustedRoot)
     except (OSError, UnicodeError, msgspec.DecodeError) as error:
@@ -73,7 +70,7 @@ def key_of_log(logs: list[Log], key_id: bytes, time: datetime) -> bytes:
         if log.log_id.key_id == key_id:
             require(log.public_key.valid_for.covers(time), "signature.log")
             return log.public_key.raw_bytes
-    raise refusal("signature.unknown")
+    raise UnknownKeyError
 
 
 def is_valid_at(certificate: Certificate, time: datetime) -> bool:

@@ -9,7 +9,7 @@ _HASHES = {"sha256": SHA256, "sha384": SHA384, "sha512": SHA512}
 
 
 def is_signed(data: bytes, signature: bytes, public_key: bytes, hash_name: str = "sha256") -> bool:
-    """`public_key` is in DER. Ed25519 brings its own hash."""
+    """Check a signature with a public key in DER. An Ed25519 key ignores `hash_name`."""
     digest = _HASHES[hash_name].new(data)
     try:
         match PublicKeyInfo.load(public_key).algorithm:

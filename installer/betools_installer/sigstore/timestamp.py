@@ -7,7 +7,7 @@ from asn1crypto.cms import SignedData, SignerInfo
 from asn1crypto.tsp import TimeStampResp
 from asn1crypto.x509 import Certificate
 
-from betools_installer.sigstore.refusal import refusal, require
+from betools_installer.sigstore.refusal import UnknownKeyError, refusal, require
 from betools_installer.sigstore.root import TrustedRoot
 from betools_installer.sigstore.signatures import is_signed
 
@@ -38,19 +38,21 @@ def stamped_time(encoded: bytes, signature: bytes, root: TrustedRoot) -> datetim
 
 
 def _chain_of(signer: SignerInfo, time: datetime, root: TrustedRoot) -> list[Certificate]:
-    issuer, serial_number = (
-        signer["sid"].chosen["issuer"].dump(),
-        signer["sid"].chosen["serial_number"].native,
-    )
-    for authority in root.timestamp_authorities:
-        chain = authority.certificates_at(time)
-        if chain and (chain[0].issuer.dump(), chain[0].serial_number) == (issuer, serial_number):
-            return chain
-    raise refusal("signature.unknown")
+    wanted = signer["sid"].chosen
+    named = [
+        authority
+        for authority in root.timestamp_authorities
+        if authority.chain[0].issuer.dump() == wanted["issuer"].dump()
+        and authority.chain[0].serial_number == wanted["serial_number"].native
+    ]
+    for authority in named:
+        if authority.counts_at(time):
+            return authority.chain
+    raise refusal("signature.time") if named else UnknownKeyError
 
 
 def _is_signed_by(token: SignedData, signer: SignerInfo, certificate: Certificate) -> bool:
-    """CMS signs a set of attributes, one of which is the content's digest."""
+    """Check the token's signature. It covers a set of attributes, one of which is the content's digest."""
     hash_name, attributes = signer["digest_algorithm"]["algorithm"].native, signer["signed_attrs"]
     digests = [each["values"].native for each in attributes if each["type"].native == "message_digest"]
     key = certificate.public_key.dump()

@@ -10,8 +10,14 @@ from betools_installer import limits
 from betools_installer.errors import InstallError
 from betools_installer.fetch.source import ATTESTATION, is_web_page
 from betools_installer.messages import say
+from betools_installer.verify.original import refuse_unnamed_original
 from betools_installer.verify.release import Release, Request
 from betools_installer.versions import is_of_the_original
+
+
+def is_the_wanted_program(release: Release, request: Request) -> Release:
+    refuse_unnamed_original(release.tag, request)
+    return release
 
 
 def has_the_pinned_digest(release: Release, request: Request) -> Release:
@@ -27,7 +33,7 @@ def is_built_by_the_signer(release: Release, request: Request) -> Release:
     values = {"name": ATTESTATION, "source": release.source.address, "signer": request.signer.repository}
     bundle = release.source.read_attestation(release.tag)
     if bundle is None:
-        # The request's tag, not the source's: a forged "latest" must not claim to be too old for a signature.
+        # The original's releases have no attestation. Only the user's own tag can claim that excuse.
         if request.signature_required and not is_of_the_original(request.tag):
             raise InstallError("signature_missing", "signature.missing", **values)
         return replace(release, warnings=(*release.warnings, say("signature.none", **values)))
@@ -41,4 +47,8 @@ def is_built_by_the_signer(release: Release, request: Request) -> Release:
     return attested(release, bundle, request.signer)
 
 
-CHECKS: tuple[Callable[[Release, Request], Release], ...] = (has_the_pinned_digest, is_built_by_the_signer)
+CHECKS: tuple[Callable[[Release, Request], Release], ...] = (
+    is_the_wanted_program,
+    has_the_pinned_digest,
+    is_built_by_the_signer,
+)

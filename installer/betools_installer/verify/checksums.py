@@ -10,7 +10,7 @@ from betools_installer.fetch.source import CHECKSUMS, is_web_page
 
 
 def find_listed(checksums: bytes, names: list[str], source: str) -> tuple[str, str]:
-    """The first of `names` that is listed, and its digest."""
+    """Return the first of `names` that is listed, and its digest."""
     if is_web_page(checksums):
         raise InstallError("checksum_missing", "source.web_page", name=CHECKSUMS, source=source)
     if len(checksums) > limits.SMALL_FILE_BYTES:

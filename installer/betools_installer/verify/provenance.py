@@ -6,10 +6,10 @@ from dataclasses import replace
 import msgspec
 
 from betools_installer.errors import InstallError
-from betools_installer.sigstore.bundle import Signed, verify_bundle
-from betools_installer.sigstore.root import trusted_root
+from betools_installer.sigstore.bundle import Signed
 from betools_installer.verify.release import Release
-from betools_installer.verify.signer import REPOSITORY_PATTERN, Signer
+from betools_installer.verify.signer import REPOSITORY_PATTERN, Signer, is_same_name
+from betools_installer.verify.trust import verify_with_trusted_root
 
 _GITHUB_ACTIONS = "https://token.actions.githubusercontent.com"
 _WORKFLOW = rf"https://github\.com/({REPOSITORY_PATTERN})/\.github/workflows/release\.yml@refs/tags/(.+)"
@@ -28,28 +28,39 @@ class _Statement(msgspec.Struct, rename={"kind": "_type", "predicate_type": "pre
 
 
 def attested(release: Release, bundle: bytes, signer: Signer) -> Release:
-    signed = verify_bundle(bundle, trusted_root())
+    signed = verify_with_trusted_root(bundle)
     repository, tag = _builder(signed, release, signer)
-    if signer.repository_id not in (None, signed.repository_id):
-        values = {"signer": repository, "expected": signer.repository_id, "found": signed.repository_id}
-        raise InstallError("signature_invalid", "signature.other_repository", **values)
     if not _names_the_archive(signed.statement, release):
         raise InstallError("signature_invalid", "signature.other_archive", name=release.archive)
-    return replace(release, signer=Signer(repository, signed.repository_id), signed_tag=tag)
+    return replace(release, signer=signer.seen_as(repository, signed.repository_id), signed_tag=tag)
 
 
 def _builder(signed: Signed, release: Release, signer: Signer) -> tuple[str, str]:
-    """The repository, and the tag that the program's version will have to match."""
-    match = re.fullmatch(_WORKFLOW, signed.identity)
-    if (
-        match
-        and signed.issuer == _GITHUB_ACTIONS
-        and signer.is_named(match[1])
-        and release.tag in (None, match[2])
-    ):
-        return match[1], match[2]
-    values = {"identity": repr(signed.identity), "issuer": repr(signed.issuer), "tag": release.tag or "TAG"}
-    raise InstallError("signature_invalid", "signature.other_signer", signer=signer.repository, **values)
+    """Return the signer's name in the certificate, and the tag that the program's version must match."""
+    other_signer = InstallError(
+        "signature_invalid",
+        "signature.other_signer",
+        identity=repr(signed.identity),
+        issuer=repr(signed.issuer),
+        signer=signer.repository,
+        tag=release.tag or "TAG",
+    )
+    workflow = re.fullmatch(_WORKFLOW, signed.identity)
+    if workflow is None or signed.issuer != _GITHUB_ACTIONS:
+        raise other_signer
+    repository, tag = workflow.groups()
+    # A recorded id outlives a rename. Until there is one, only the name can tell.
+    has_the_id = signer.repository_id is not None and signed.repository_id == signer.repository_id
+    if not (has_the_id or signer.is_named(repository)) or release.tag not in (None, tag):
+        raise other_signer
+    # Any repository can call another's workflow, and the identity then names the one that was called.
+    if not is_same_name(f"https://github.com/{repository}", signed.repository_url):
+        values = {"signer": repository, "built": repr(signed.repository_url)}
+        raise InstallError("signature_invalid", "signature.other_source", **values)
+    if signer.repository_id is not None and not has_the_id:
+        values = {"signer": repository, "expected": signer.repository_id, "found": str(signed.repository_id)}
+        raise InstallError("signature_invalid", "signature.other_repository", **values)
+    return repository, tag
 
 
 def _names_the_archive(content: bytes, release: Release) -> bool:

@@ -27,8 +27,9 @@ class Release:
     archive: str
     sha256: str
     signer: Signer | None = None
-    """Set once the attestation has been checked, like `signed_tag`."""
+    """None until the attestation has been checked."""
     signed_tag: str | None = None
+    """The tag that the attestation names."""
     warnings: tuple[str, ...] = ()
 
     @property

@@ -16,7 +16,7 @@ from betools_installer.messages import say
 from betools_installer.results import Installed, Progress
 
 Outcome = tuple[Any, list[str]]
-"""A result of the installer's, and the lines that tell it."""
+"""A result from the installer, and the lines of text that report it."""
 
 
 def commands() -> list[Command]:
@@ -30,22 +30,24 @@ def commands() -> list[Command]:
         run = partial(_reply, action)
         return Command(name, summary, [*flags, flag("dir", "DIR")], f"{name} {example}".strip(), run, operand)
 
-    sources = (
+    install_flags = (
         flag("from", "URL|DIR"),
         flag("mirror", "URL"),
         flag("sha256", "HEX"),
         flag("signer", "OWNER/REPO"),
         flag("force"),
+        flag("link"),
+        flag("once"),
     )
     root = flag("root", "DIR", repeats=True)
     return [
-        command("install", _install, "v0.16.0 --output json", *sources, operand="tag"),
+        command("install", _install, "v0.17.0 --link", *install_flags, operand="tag"),
         command("self update", _update, "--check", flag("check")),
         command("self rollback", _rollback, ""),
         command("self check", _check, "--output json"),
         command("self config", _config, "claude-code", root, operand="client"),
         command("self skill", _skill, "> SKILL.md"),
-        command("self uninstall", _uninstall, "--dir ./tools"),
+        command("self uninstall", _uninstall, "--purge", flag("purge")),
     ]
 
 
@@ -72,6 +74,8 @@ def _install(options: Options) -> Outcome:
             signer=options.get("signer"),
             directory=options.get("dir"),
             force="force" in options,
+            link="link" in options,
+            once="once" in options,
             progress=progress,
         )
     return _installed(result, "done.installed" if result.changed else "done.unchanged")
@@ -108,7 +112,13 @@ def _config(options: Options) -> Outcome:
         # Not on stdout, where all that follows the first line is the snippet.
         for line in _warnings(result.warnings):
             print(line, file=sys.stderr)
-    return result, [say("done.config", file=result.file), result.snippet]
+    if result.command is None:
+        key = "done.config"
+    elif CLIENTS[result.client].has_file_in_project:
+        key = "done.command_or_config"
+    else:
+        key = "done.config_or_command"
+    return result, [say(key, file=result.file, command=result.command), result.snippet]
 
 
 def _skill(options: Options) -> Outcome:
@@ -117,14 +127,27 @@ def _skill(options: Options) -> Outcome:
 
 
 def _uninstall(options: Options) -> Outcome:
-    result = installer.uninstall(directory=options.get("dir"))
-    return result, [say("done.uninstalled", path=result.path)]
+    # Imported first, because the frozen program can load nothing once its files are gone.
+    from betools.fs.state_files import state_folder
+    from betools.state.stored_files import remove_default_folder_if_empty, stored_files
+
+    history = stored_files() if "purge" in options else []
+    result = installer.uninstall(directory=options.get("dir"), purge=history)
+    lines = [say("done.uninstalled", path=result.path)]
+    if "purge" in options:
+        remove_default_folder_if_empty()
+        lines.append(say("done.purged", folder=state_folder()))
+    return result, [*lines, *_warnings(result.warnings)]
 
 
 def _installed(result: Installed, key: str) -> Outcome:
     lines = [say(key, **vars(result))]
     if result.verified:
         lines.append(say("done.attestation" if result.signer else "done.checksum", signer=result.signer))
+    if result.link:
+        lines.append(say("done.linked", link=result.link))
+    if result.hint:
+        lines.append(result.hint)
     return result, [*lines, *_warnings(result.warnings), say("done.reminder"), str(result.path)]
 
 
