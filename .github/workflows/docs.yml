@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_dispatch:
 
 permissions: {}
 
@@ -33,7 +34,8 @@ jobs:
 
   publish:
     name: Publish to GitHub Pages
-    if: github.event_name == 'push'
+    # Deploying fails until the owner has turned Pages on, so it waits for this variable.
+    if: vars.PUBLISH_PAGES == 'true' && github.ref == 'refs/heads/main'
     needs: build
     runs-on: ubuntu-24.04
     timeout-minutes: 10

@@ -1,8 +1,11 @@
 name: Release
+run-name: ${{ github.event_name == 'push' && 'Release' || 'Dry run' }} of ${{ github.ref_name }}
 
 on:
   push:
     tags: ["v*"]
+  # A dry run: it builds, tests, verifies and assembles, but signs and publishes nothing.
+  workflow_dispatch:
 
 permissions: {}
 
@@ -23,8 +26,25 @@ env:
   RELEASE_TO_PYPI: ${{ vars.PUBLISH_PYPI == 'true' }}
 
 jobs:
+  tag:
+    name: Check the tag and the changelog
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - name: Check them
+        env:
+          # A dry run has no tag, and checks the version's notes alone.
+          TAG: ${{ github.event_name == 'push' && github.ref_name || '' }}
+        run: python3 -m release check-tag ${TAG:+"$TAG"}
+
   test:
     name: Test
+    needs: tag
     # actionlint rejects the newer `$/` form.
     uses: ./.github/workflows/test.yml # zizmor: ignore[self-repository]
     permissions:
@@ -32,11 +52,13 @@ jobs:
 
   build:
     name: Build ${{ matrix.target }}
+    needs: tag
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 20
     permissions:
       contents: read
     strategy:
+      fail-fast: false
       matrix:
         include:
           - { target: linux-amd64, runner: ubuntu-24.04, python: linux-x86_64-gnu, wheels: x86_64-manylinux_2_28 }
@@ -55,8 +77,6 @@ jobs:
           python-version: cpython-${{ env.PYTHON_VERSION }}-${{ matrix.python }}
           activate-environment: true
           enable-cache: false
-      - name: Check the tag
-        run: python -m release check-tag "$GITHUB_REF_NAME"
       - name: Install the pinned dependencies
         env:
           WHEELS: ${{ matrix.wheels }}
@@ -65,7 +85,7 @@ jobs:
           uv pip install --no-deps --no-build-isolation .
       - name: Build twice, to the same bytes
         run: |
-          python -m release build --out dist --glibc 2.28
+          python -m release build --out dist --glibc 2.28 --publishable
           python -m release build --out build/again
           diff dist/checksums.txt build/again/checksums.txt
       - name: Install the archive and edit a file over MCP
@@ -86,7 +106,6 @@ jobs:
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          fetch-depth: 0 # The notes need the earlier tags.
           persist-credentials: false
       - uses: astral-sh/setup-uv@11f9893b081a58869d3b5fccaea48c9e9e46f990 # v8.3.2
         with:
@@ -104,7 +123,7 @@ jobs:
           uv pip install --require-hashes --only-binary :all: -r release/constraints.txt
           uv pip install --no-deps --no-build-isolation .
           python -m release assemble dist/assets
-          python -m release notes "$GITHUB_REF_NAME" > dist/notes.md
+          python -m release notes > dist/notes.md
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: release
@@ -114,6 +133,8 @@ jobs:
   # The jobs that can sign or publish run none of the project's code or dependencies.
   attest:
     name: Attest
+    # Every later job needs this one, so a dry run ends here, even one that is started on a tag.
+    if: github.event_name == 'push'
     needs: [test, assemble]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
