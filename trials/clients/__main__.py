@@ -6,7 +6,7 @@ It needs Linux, `git`, `ip` and `unshare`. From the repository's root:
     python -m trials.clients .venv/bin/better-edit-tools ~/clients
 
 Each client runs in a network namespace that has only loopback, with an empty home folder, and with the
-config that the program's `self config` prints. A failed trial keeps its folder and the model's requests.
+snippet or the command that `self config` prints. A failed trial keeps its folder and the model's requests.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from trials.clients import scripts
-from trials.clients.launching import CLIENTS, with_settings
+from trials.clients.launching import CLIENTS, Launch, with_settings
 from trials.clients.model import Model, Script
 
 SECONDS = 180
@@ -66,18 +66,28 @@ class Trial:
         elif story is scripts.in_added_folder:
             roots = ["--root", self._project, "--root", self._other]
         config = json.loads(self._run(self._program, "self", "config", self._name, *roots, "--output=json"))
-        file = self._project / config["file"].replace("~", str(self._home))
-        file.parent.mkdir(parents=True, exist_ok=True)
 
         model = Model(self._client.api, self._script(story), self.top / "requests.jsonl")
         with model.serving() as address:
             launch = self._client.launch(address)
-            file.write_text(with_settings(config["snippet"], launch), "utf-8")
             try:
+                # One story follows the command and the others the snippet, so that both are tried.
+                self._configure(config, launch, by_command=story is scripts.in_added_folder)
                 self._run(self._command, *launch.arguments, *flags, **launch.environment)
             except subprocess.SubprocessError as error:
                 return f"{error} {error.stderr}"
         return model.fault
+
+    def _configure(self, config: dict[str, str], launch: Launch, *, by_command: bool) -> None:
+        file = self._project / config["file"].replace("~", str(self._home))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if not by_command:
+            file.write_text(with_settings(config["snippet"], launch), "utf-8")
+            return
+        if launch.settings:
+            file.write_text(json.dumps(launch.settings), "utf-8")
+        path = f"{self._command.parent}{os.pathsep}{self._environment['PATH']}"
+        self._run("sh", "-c", config["command"], PATH=path, **launch.environment)
 
     def _script(self, story: Story) -> Script:
         if self._name == "claude-code":
