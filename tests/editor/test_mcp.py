@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import json
 import os
 import re
@@ -182,3 +183,21 @@ def test_a_broken_request_is_answered_under_its_id_and_saved_but_not_run(project
 def test_requests_after_one_that_was_cut_short_are_served(project):
     _, batch = converse([broken_write(b"cut sho", b""), b"[" + request(6, "ping") + b"]"])
     assert batch == [{"jsonrpc": "2.0", "id": 6, "result": {}}]
+
+
+@pytest.mark.parametrize("output", ["text", "json"])
+def test_an_image_is_a_content_part_of_its_own(project, output):
+    picture = b"GIF89a\x01\x00\x01\x00\x00\xff\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x00;"
+    (project / "dot.gif").write_bytes(picture)
+    arguments = [*PROGRAM[1:], "--output", output]
+    server = StdioServerParameters(command=PROGRAM[0], args=arguments, env=dict(os.environ))
+
+    async def talk():
+        async with Client(server) as client:
+            return await client.call_tool("be-read", {"file": "dot.gif"})
+
+    result = asyncio.run(talk())
+    caption, image = result.content
+    assert (image.type, image.mime_type, base64.b64decode(image.data)) == ("image", "image/gif", picture)
+    assert "dot.gif" in caption.text
+    assert image.data not in f"{caption.text}{result.structured_content}"

@@ -1,5 +1,6 @@
 """Answers MCP messages, in the handshake revisions and in the stateless one."""
 
+from binascii import b2a_base64
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -20,6 +21,7 @@ from betools.mcp.stdio import Oversized, Streams
 from betools.mcp.watcher import Cancelled, Watcher
 from betools.messages import say
 from betools.replies.rendering import Style, as_fields, error_text, json_bytes
+from betools.results.reading import Image, ReadResult
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSION = "2026-07-28"
@@ -184,8 +186,12 @@ class Server:
             save_failed_call(session, name, tool.parameters, arguments, failure)
             return self._refusal(failure)
         if self._json_output:
-            return _structured(as_fields(result))
-        return _text(tool.as_text(result, Style(session.budget)))
+            reply = _structured(as_fields(result))
+        else:
+            reply = _text(tool.as_text(result, Style(session.budget)))
+        if isinstance(result, ReadResult):
+            reply["content"] += map(_image, result.images)
+        return reply
 
     def _refusal(self, error: EditError) -> Json:
         reply = _structured(as_fields(error)) if self._json_output else _text(error_text(error))
@@ -207,6 +213,14 @@ class Server:
 
 def _text(text: str) -> Json:
     return {"content": [{"type": "text", "text": text}]}
+
+
+def _image(image: Image) -> Json:
+    return {
+        "type": "image",
+        "mimeType": image.media_type,
+        "data": b2a_base64(image.data, newline=False).decode(),
+    }
 
 
 def _structured(fields: Json) -> Json:
