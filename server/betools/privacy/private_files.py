@@ -19,7 +19,7 @@ from betools.session.privacy import Privacy, is_secret
 # Windows takes `name::$DATA` for the file itself.
 _VERSION_CONTROL = re.compile(r"[/\\](\.(?:git|hg|svn|jj))(?:[/\\]|::|$)", re.IGNORECASE)
 _IGNORE_FILE = "|".join(map(re.escape, IGNORE_FILES))
-# The folder `.claude` counts too, since renaming a folder or a link to that name brings settings along.
+# The name `.claude` counts too, since a symlink of that name brings settings along.
 _SETTINGS = r"\.claude(?:[/\\]settings(?:\.local)?\.json)?"
 _RULE_FILE = re.compile(rf"[/\\](?:{_IGNORE_FILE}|{_SETTINGS})(?:::|$)", re.IGNORECASE)
 
@@ -142,7 +142,8 @@ class PrivateFiles(Privacy):
             return say("private.repository", folder=found[1])
         if self._git_folder and _is_under(path, self._git_folder):
             return say("private.repository", folder=self._name_of(self._git_folder))
-        return say("private.rule_file") if self._holds_rules(path, status) else None
+        # A folder is judged by what it holds.
+        return say("private.rule_file") if not is_folder and self._holds_rules(path, status) else None
 
     def _holds_rules(self, path: str, status: os.stat_result | None) -> bool:
         """Tell whether a change to the path could lift a rule."""
