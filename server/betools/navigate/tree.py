@@ -115,12 +115,14 @@ def _lay_out(top: _Folder, room: Room) -> str:
     closed: list[_Folder] = []
     while level and not closed:
         below = []
-        for folder in sorted(level, key=lambda each: -each.count):
+        # Large folders come first, and hidden ones last.
+        for folder in sorted(level, key=lambda each: ("/." in each.name[len(top.name) - 1 :], -each.count)):
             inner = folder.settle_folders()
             if folder.count and _open(folder, 1, room):
                 opened.append(folder)
                 below += inner
             else:
+                _pack(folder, _INNER_FILE_ROWS, room)
                 closed.append(folder)
         level = below
     for folder in opened:
