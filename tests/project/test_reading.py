@@ -1,5 +1,6 @@
 """Several reads at once, ranges, huge files, folders, names in a project, and outlines of many files."""
 
+import json
 import re
 
 import pytest
@@ -220,7 +221,7 @@ def test_several_definitions_each_have_a_result():
     ]
     assert betools.read("b::add", fs=fs).file == betools.read("*.ts::add", fs=fs).file == "b/c.ts"
     assert betools.read("::Install", fs=fs).file == "README.md"
-    with pytest.raises(NotFoundError, match=r"No definition of 'check'.* a\.py"):
+    with pytest.raises(NotFoundError, match=r"No definition of 'check' .* a\.py"):
         betools.read("::check", fs=fs)
 
 
@@ -262,6 +263,22 @@ def test_a_folder_or_a_glob_is_outlined_file_by_file():
         "1-1 function pay",
     ]
     assert [each.file for each in betools.outline("*.ts", fs=fs).results] == ["shop/pay.ts"]
+
+
+def test_code_is_outlined_before_documents_where_not_all_files_fit():
+    notes = {f".changes/{number}.md": "# Note\n" for number in range(OUTLINED_FILES)}
+    result = betools.outline(".", fs=MemoryFileSystem({**notes, "src/cart.py": CART}))
+    assert result.results[-1].file == "src/cart.py"
+
+
+def test_a_definition_is_found_in_a_notebook():
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "source": ["def load():\n", "    pass"]}
+    fs = MemoryFileSystem({"a.ipynb": json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4})})
+    fs["b.py"] = "def load(): pass\n"
+    assert [(each.file, each.start) for each in betools.read("::load", fs=fs).results] == [
+        ("a.ipynb", 2),
+        ("b.py", 1),
+    ]
 
 
 def test_top_level_names_come_first_in_a_folder_and_in_a_file():

@@ -9,10 +9,10 @@ from betools.errors import InvalidError, NotFoundError, TooLargeError
 from betools.locate.scope import Scope
 from betools.messages import say
 from betools.navigate.may_define import DefinitionFilter
-from betools.session.files import FileName, Source
+from betools.session.files import FileName, Source, is_shown_as_cells
 from betools.session.session import Session
 from betools.structure.definitions.definition import whole_spellings
-from betools.structure.languages import language_of
+from betools.structure.languages import BY_NAME, language_of
 from betools.structure.results import GaveUp, NamedLines
 from betools.text.document import Span
 
@@ -20,6 +20,7 @@ MOST_DEFINITIONS = 30
 PARSING_SECONDS = 10
 _MOST_UNLIKELY_FILES = 20
 """Where no likely file defines the name, this many of the others are parsed too."""
+_MOST_SIFTED = 2000
 _NAMES_LISTED = 5
 _IMPORTED = re.compile(r"=\s*(?:await\s+)?(?:require|import)\b")
 
@@ -75,10 +76,12 @@ class DefinitionSearch:
         code, data, unlikely = [], [], []
         try:
             for file, text in self._scope.holding(max(words, key=len)):
-                language = language_of(file.path, text)
+                is_notebook = is_shown_as_cells(file.path, None)
+                language = BY_NAME["python"] if is_notebook else language_of(file.path, text)
                 if language is None or language.name == "xml" or not rule.names_all(text):
                     continue
-                if not rule.may_define(text, language):
+                # Past that many, the files are only counted.
+                if len(code) < _MOST_SIFTED and not rule.may_define(text, language):
                     unlikely.append(file)
                 elif language.family in ("code", "markup"):
                     code.append(file)

@@ -23,6 +23,8 @@ _KEYWORDLESS = (
     "html",
 )
 """The languages in which a definition can start without a keyword."""
+_CALLS_ARE_PLAIN = ("python", "go", "rust", "php", "swift")
+"""The languages in which `name(` is always a call where it starts a line or follows a dot."""
 
 _IMPORT = re.compile(rb"\s*(?:import|from|use|#\s*include|package)\s")
 _AFTER_KEYWORD = re.compile(
@@ -49,10 +51,12 @@ class DefinitionFilter:
         *self._owners, own = (word.encode(errors="replace") for word in words)
         self._is_keyword = own in (b"init", b"deinit", b"subscript", b"constructor")
         literal = re.escape(own)
-        # Most uses are told by the two characters before them, without a step of Python.
-        self._mention = re.compile(
-            rb"%b(?<!\w%b)(?!\w)(?:(?<![=(+|] %b)(?<!return %b)(?<![(!]%b)|(?=\s*[:=,]))" % ((literal,) * 5)
-        )
+        # Most uses are told by the characters around them, without a step of Python.
+        mention = (
+            rb"%b(?<!\w%b)(?!\w)(?<!import %b)(?:(?<![=(+|] %b)(?<!return %b)(?<![(!]%b)|(?=\s*[:=,]))"
+        ) % ((literal,) * 6)
+        self._mention = re.compile(mention)
+        self._mention_but_no_call = re.compile(mention + rb"(?!(?<=(?:  |[\s\S][\t\n.])%b)\()" % literal)
 
     def names_all(self, text: bytes) -> bool:
         return all(owner in text for owner in self._owners)
@@ -61,7 +65,8 @@ class DefinitionFilter:
         if self._is_keyword or language.name == "css":
             return True
         is_keywordless = language.name in _KEYWORDLESS
-        for found in self._mention.finditer(text):
+        mention = self._mention_but_no_call if language.name in _CALLS_ARE_PLAIN else self._mention
+        for found in mention.finditer(text):
             start, end = found.span()
             before = text[max(start - _REACH_BYTES, 0) : start].rpartition(b"\n")[2]
             after = text[end : end + _REACH_BYTES].partition(b"\n")[0]

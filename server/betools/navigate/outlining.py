@@ -1,5 +1,6 @@
 """Fits the outline of a file, or of many, into one reply. Outer names come before those nested in them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 OUTLINED_FILES = 200
 _FIRST_SHARE = 100
 """The names that a file may show before the others have their turn, so that no data file fills a reply."""
+_HIDDEN = re.compile(r"(?:^|/)\.\w")
 _NAME_BYTES = 500
 _PLACES_LISTED = 20
 
@@ -99,7 +101,7 @@ def outline_files(session: Session, scope: "Scope") -> OutlineResult:
     room = session.budget.page()
     outlines: list[_Outline] = []
     unparsed: list[str] = []
-    entries = _outlinable(session, scope)
+    entries = iter(sorted(_outlinable(session, scope), key=_rank))
     unvisited: list[Entry] = []
     for entry in entries:
         if len(outlines) + len(unparsed) == OUTLINED_FILES or not room.take(entry.name):
@@ -119,6 +121,7 @@ def outline_files(session: Session, scope: "Scope") -> OutlineResult:
     if not unvisited:
         _take_by_depth(outlines, room)
 
+    outlines.sort(key=lambda each: each.name)
     if unvisited:
         places = _places(unvisited)
         session.warn(say("outline.more_files", count=len(unvisited), places=places))
@@ -144,6 +147,13 @@ def _outlinable(session: Session, scope: "Scope") -> Iterator["Entry"]:
         session.warn(f"{error.message} {say('search.partial')}")
 
 
+def _rank(entry: "Entry") -> tuple[bool, bool]:
+    """Put code before documents and settings, and what is hidden last, in case not all files fit."""
+    language = language_of(entry.path, b"")
+    is_code = language is not None and language.family in ("code", "markup") and language.name != "css"
+    return not is_code, _HIDDEN.search(entry.name) is not None
+
+
 def _take_by_depth(outlines: Sequence[_Outline], room: Room) -> None:
     while depths := [each.next_depth for each in outlines if each.next_depth is not None]:
         # The files with the fewest names go first, so that most are whole.
@@ -163,9 +173,9 @@ def _depths(symbols: Sequence[Symbol]) -> Iterator[int]:
 
 
 def _places(entries: Sequence["Entry"]) -> str:
-    """Sum up files under the widest folders that tell them apart."""
-    first, last = entries[0].name, entries[-1].name
+    """Sum up files under the widest folders that tell them apart, the largest first."""
+    first, last = min(each.name for each in entries), max(each.name for each in entries)
     start = first.rfind("/", 0, common_ends(first, last)[0]) + 1
     counts = Counter("".join((each.name[:start], *each.name[start:].partition("/")[:2])) for each in entries)
-    rows = [f"{name} ({count})" if name.endswith("/") else name for name, count in counts.items()]
+    rows = [f"{name} ({count})" if name.endswith("/") else name for name, count in counts.most_common()]
     return ", ".join([*rows[:_PLACES_LISTED], "…"] if len(rows) > _PLACES_LISTED else rows)

@@ -57,7 +57,7 @@ MESSAGES = {
     "tree.others": "… {count} more",
     "tree.more": "Not all is shown. Read a folder or a glob for more, such as {example}",
     "tree.uncounted": "There are too many files. Counting stopped in {folder}, and later entries may be ignored ones.",
-    "definitions.none": "No definition of {name!r} in {place}.",
+    "definitions.none": "No definition of {name!r} was found (searched {place!r}).",
     "definitions.only_used": "The name stands in {files}; find shows those lines.",
     "definitions.more": "Files that may define it too were not parsed ({count}): {files}. Name a file or folder, as in {example}",
     "definitions.more_in_file": "{file} has more of them, from line {line}. outline lists them.",

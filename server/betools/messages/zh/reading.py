@@ -57,7 +57,7 @@ MESSAGES = {
     "tree.others": "… 另有 {count} 个",
     "tree.more": "未全部显示。读取其中的目录或 glob 可看到更多，如 {example}",
     "tree.uncounted": "文件太多，统计到 {folder} 为止；其后的条目可能是被忽略的。",
-    "definitions.none": "{place} 中没有 {name!r} 的定义。",
+    "definitions.none": "没有找到 {name!r} 的定义（搜索范围 {place!r}）。",
     "definitions.only_used": "这个名称出现在 {files}，用 find 可看到这些行。",
     "definitions.more": "还有 {count} 个可能定义它的文件未解析：{files}。请指定文件或目录，如 {example}",
     "definitions.more_in_file": "{file} 从第 {line} 行起还有更多，可用 outline 列出。",
