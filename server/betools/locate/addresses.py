@@ -1,4 +1,4 @@
-"""The ways of naming a file and lines in it, reduced to one."""
+"""Parses the ways of naming a file and lines in it, such as `a.py:3-9` and `a.py::load`."""
 
 import os
 import re
@@ -26,7 +26,7 @@ _LOOKS_LIKE_A_PLACE = re.compile(r"\.[^/\\]*$|[/*]$")
 _URI = re.compile(r"file:(?://(?:localhost(?=/))?|(?=/))(?:/(?=[A-Za-z](?::|%3A)[/\\]))?", re.IGNORECASE)
 
 Numbers = tuple[int, int]
-"""First and last line, as typed."""
+"""The first and the last line of a range, counted from 1, as the caller typed them."""
 
 
 class Sought(Target, frozen=True):
@@ -45,9 +45,9 @@ class Address(NamedTuple):
     numbers: Numbers | None = None
     whole: bool = False
     target: Sought | None = None
-    """Never of kind "line", which becomes `numbers`."""
+    """This is never of kind "line", since such a target becomes `numbers`."""
     is_range: bool = False
-    """Typed as `:A-B`. A destination `:3-3` replaces line 3, where `:3` inserts after it."""
+    """Whether it was typed as `:A-B`. A destination `:3-3` replaces line 3, while `:3` inserts after it."""
 
     @property
     def names_lines(self) -> bool:
@@ -135,7 +135,7 @@ class Addresses:
         return place, name.strip()
 
     def entry(self, text: str) -> FileName:
-        """A whole file. If that is a symlink, the link itself."""
+        """Resolve the name of a whole file. If that is a symlink, the link itself is meant."""
         file = self.whole(text, follows_link=False)
         found = _SUFFIX.fullmatch(file.name)
         place = found[1] if found else self.split_name(file.name)[0]
@@ -144,7 +144,7 @@ class Addresses:
         return file
 
     def whole(self, text: str, *, follows_link: bool = True) -> FileName:
-        """For a name in which `:12` is no range."""
+        """Resolve a name in which a suffix such as `:12` is not a range."""
         name = self.plain_name(text)
         if name.endswith("/"):
             raise InvalidError(say("file.is_folder", file=name))
@@ -153,7 +153,7 @@ class Addresses:
         return self._noted(FileName(name, path, may_be_link=not follows_link))
 
     def plain_name(self, text: str) -> str:
-        """The name itself, or the path of a `file://` URI."""
+        """Give the name as typed, or the path of a `file://` URI. An empty name or a NUL is refused."""
         name = text if "\0" in text else path_of_uri(text, self._exists)
         if not name or "\0" in name:
             raise InvalidError(say("file.bad_name", file=text))
@@ -192,7 +192,7 @@ class Addresses:
         return False
 
     def _beside(self, name: str, text: str) -> str:
-        """The path that the text would have if its suffix were part of the file's name."""
+        """Make the path that the text would have if its suffix were part of the file's name."""
         folder = name.removesuffix(os.path.basename(name))
         try:
             return self._file(f"{folder}.").path.rstrip("/") + "/" + text[len(folder) :]
@@ -215,7 +215,7 @@ class Addresses:
 
 
 def path_of_uri(text: str, exists: Callable[[str], bool]) -> str:
-    """A `file://` URI may be percent-encoded or not. Other text is a path already."""
+    """Turn a `file://` URI, percent-encoded or not, into a path. Other text is returned as it is."""
     found = _URI.match(text)
     if not found or exists(text):
         return text

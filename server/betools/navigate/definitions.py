@@ -73,7 +73,8 @@ class DefinitionSearch:
         if not words:
             raise InvalidError(say("address.bad_target", kind=say("target.definition"), value=self._name))
         rule = DefinitionFilter(words)
-        code, data, unlikely = [], [], []
+        code: list[FileName] = []
+        data, unlikely = [], []
         try:
             for file, text in self._scope.holding(max(words, key=len)):
                 is_notebook = is_shown_as_cells(file.path, None)

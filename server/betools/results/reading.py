@@ -28,7 +28,7 @@ class ReadResult(Result, kw_only=True, dict=True):
 
     @cached_property
     def images(self) -> list[Image]:
-        """What a server sends beside the text. It is not a field, so that JSON leaves it out."""
+        """List what a server sends beside the text. This is not a field, so that JSON leaves it out."""
         return []
 
 
@@ -73,6 +73,6 @@ class BalanceResult(Result, kw_only=True):
     errors: list[Problem] = []
     """All that the check after an edit would report, the brackets and quotes above included."""
     matched: list[Matched] | None
-    """None unless `verbose`."""
+    """This is None unless `verbose` was given."""
     checked: bool = True
-    """False where the file's syntax is unknown, or is a template's."""
+    """This is false if the file's language is unknown, or if the file is a template."""

@@ -21,7 +21,7 @@ _OTHER_DRIVE = re.compile(
 
 
 def slip_in(name: str, base: str) -> str:
-    """A sentence on what the name of a missing file probably means; empty if it looks sound."""
+    """Say in a sentence what the name of a missing file probably means. Return nothing if it looks sound."""
     if name.startswith(("./", f".{os.sep}")) or "/./" in name:
         return ""
     trimmed = "/".join(part.strip() for part in name.split("/"))
@@ -44,7 +44,7 @@ def slip_in(name: str, base: str) -> str:
 
 
 def insisting(name: str) -> str:
-    """The same name, spelled so that it is taken as it is."""
+    """Spell a name so that it is taken as it is, without being questioned as a slip."""
     if not os.path.isabs(name) and not name.startswith("~/"):
         return f"./{name}"
     return "/./".join(os.path.split(name))
@@ -58,7 +58,7 @@ class LookAlikes:
         self._folders: dict[str, dict[str, str]] = {}
 
     def of(self, name: str, path: str) -> str | None:
-        """Spelled like `name` where that is possible."""
+        """Name the look-alike of a missing file, in the style of `name` where that is possible."""
         real = self._respelled(path) if path.count("/") + path.count("\\") < _DEEPEST else None
         if real is None or real == path:
             return None
@@ -67,7 +67,7 @@ class LookAlikes:
         return real
 
     def _respelled(self, path: str) -> str | None:
-        """The path with its first missing part, a folder too, as the disk has it."""
+        """Respell the first missing part of a path, which may be a folder, as the disk has it."""
         folder, last = os.path.split(path)
         if not last or self._fs.exists(path):
             return path

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class WorkerLink:
-    """Imports nothing until asked, since a read on the command line needs none of it."""
+    """Gives a session its parser. It imports the worker only when asked, since a plain read needs none."""
 
     def __init__(self, host: str) -> None:
         self._host = host
@@ -24,7 +24,7 @@ class WorkerLink:
         return parser_for(self._host).syntax(_text(source))
 
     def warm(self, source: Source) -> None:
-        """After a read, so that the file is parsed while the model thinks."""
+        """Have a server parse a file that was just read, so that it is ready while the model thinks."""
         if self._host == "server":
             self.prepare(source)
 
@@ -40,7 +40,7 @@ class WorkerLink:
 
 @cache
 def parser_for(host: str) -> "Parser":
-    """One worker serves all sessions of a process."""
+    """Give the one parser that serves all sessions of this process."""
     from betools.worker.parser import Parser
 
     return Parser(is_own_program=host != "library")

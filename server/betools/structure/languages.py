@@ -27,7 +27,7 @@ class Trait(Enum):
 
 class Language(NamedTuple):
     name: str
-    """Also the name of its Pygments lexer."""
+    """The language's name, which is also that of its Pygments lexer."""
     files: str
     """Suffixes and whole file names, in lower case."""
     grammar: str = ""
@@ -363,7 +363,7 @@ def is_prose(path: str) -> bool:
 
 
 def is_never_checked(path: str) -> bool:
-    """Whether no edit can break the file's syntax."""
+    """Tell whether the file is prose or Markdown, whose syntax no edit can break."""
     return is_prose(path) or language_of(path, b"") is BY_NAME["markdown"]
 
 

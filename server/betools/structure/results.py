@@ -18,7 +18,7 @@ class Symbol(msgspec.Struct, frozen=True):
 class Element(msgspec.Struct, frozen=True):
     tag: str
     kind: str
-    """"paired", "self_closing", "void", or "implied" where the end tag is left out."""
+    """One of "paired", "self_closing", "void", "unclosed", or "implied" where the end tag is left out."""
     start: int
     end: int
 
@@ -28,7 +28,7 @@ class NamedLines(msgspec.Struct, frozen=True):
     start: int
     end: int
     crowded: bool
-    """Other code shares its first or last line."""
+    """Whether other code shares its first or last line, or its statement."""
     doc_lines: int = 0
     """The number of lines, right above `start`, that hold its doc comment."""
 
@@ -64,9 +64,9 @@ class Balance(msgspec.Struct, frozen=True):
     unbalanced: list[Unbalanced]
     quote_warnings: list[QuoteWarning]
     matched: list[Matched] | None
-    """None unless asked for."""
+    """This is None unless the pairs were asked for."""
     checked: bool
-    """False where the file's syntax is unknown, or is a template's."""
+    """This is false if the file's language is unknown, or if the file is a template."""
     errors: list[Problem]
     """All that is wrong, as the check after an edit words it."""
 

@@ -1,4 +1,4 @@
-"""The syntax of one version of one file, in lines: the only entry to this package."""
+"""Answers questions about the syntax of one version of one file, in line numbers."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -58,7 +58,7 @@ class Syntax:
     """
 
     def __init__(self, name: str, data: bytes, head: bytes | None = None) -> None:
-        """Where `data` is only an excerpt, `head` is the start of its file."""
+        """Take a file's name and text. If `data` is only an excerpt, `head` is the start of its file."""
         self._name = name
         self._head = head
         self.data = data
@@ -77,7 +77,7 @@ class Syntax:
 
     @time_limit(PREPARE_SECONDS)
     def prepare(self) -> None:
-        """Does ahead of time what the check of an edit will need."""
+        """Do ahead of time what the check of an edit will need."""
         self._reading.prepare()
 
     @time_limit(QUESTION_SECONDS)
@@ -91,7 +91,7 @@ class Syntax:
 
     @time_limit(QUESTION_SECONDS)
     def enclosing(self, line: int) -> Symbol | None:
-        """The innermost function; failing that, the innermost class; failing that, any other block."""
+        """Find the innermost function around a line, or else the class, or else any other block."""
         around = self._definitions_at(line)
         for kinds in (FUNCTION_KINDS, TYPE_KINDS):
             if found := [each for each in around if each.kind in kinds]:
@@ -119,7 +119,7 @@ class Syntax:
 
     @time_limit(QUESTION_SECONDS)
     def element_at(self, line: int) -> Element | None:
-        """The innermost element that holds the whole line; failing that, the first one on it."""
+        """Find the innermost element that holds the whole line or, failing that, the first one on it."""
         span = self._code_on(line)
         touching = [
             each for each in self._elements() if each.opener.start < span.stop and span.start < each.end
@@ -187,7 +187,7 @@ class Syntax:
 
     @time_limit(QUESTION_SECONDS)
     def has_multiline_string(self, first_line: int, last_line: int) -> bool:
-        """Whether a string, heredoc or template literal spans lines and touches these."""
+        """Tell whether a string, a heredoc or a template literal spans lines and touches one of these."""
         last = self._lines.bytes_of(last_line)
         lines = range(self._lines.bytes_of(first_line).start, last.stop if last else len(self.data))
         return self._reading.has_multiline_string(lines)
@@ -195,7 +195,7 @@ class Syntax:
     def relaid(
         self, old: bytes, ranges: Sequence[tuple[int, int]], guesses: Sequence[tuple[int, int] | None] = ()
     ) -> list[tuple[int, int] | None]:
-        """Where a formatter has put each range of lines of an older version; None if in doubt."""
+        """Find where a formatter has put each range of lines of an older version. None marks one in doubt."""
         from betools.structure.layout import relaid
 
         return relaid(self._name, old, self.data, ranges, guesses)
@@ -207,7 +207,10 @@ class Syntax:
 
     @time_limit(CHECK_SECONDS)
     def after_edit(self, data: bytes, edits: Sequence[ByteEdit]) -> tuple["Syntax", EditCheck]:
-        """The syntax of the edited data, and what the edit broke. Never raises, and leaves this one valid."""
+        """Give the syntax of the edited data, and what the edits broke. This never raises GaveUp.
+
+        This object stays valid for the old data.
+        """
         after = Syntax(self._name, data, self._head)
         before = self
         if after._language is not self._language:
@@ -231,7 +234,7 @@ class Syntax:
         ]
 
     def _block_at(self, line: int) -> Definition | None:
-        """The innermost braces around a line, preferring those that span several."""
+        """Find the innermost braces around a line, preferring those that span several lines."""
         span = self._lines.bytes_of(line)
         around = [
             each
@@ -255,7 +258,7 @@ class Syntax:
         return Definition(header.decode(errors="ignore"), "block", start, block.end)
 
     def _elements(self) -> list[Pair]:
-        """In order. Templates in any language may hold HTML."""
+        """List the elements in order. A template in any language may hold HTML, so it is read as that."""
         elements = self._reading.elements()
         if elements is None:
             elements = read_as(BY_NAME["html"], self._name, self.data).elements() or []

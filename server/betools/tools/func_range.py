@@ -28,7 +28,7 @@ def func_range(
     raw: bool = False,
     fs: FileSystem | None = None,
 ) -> FuncRangeResult:
-    """The innermost named function around a line; failing that, the class or `{}` block."""
+    """Find the innermost named function around a line; failing that, the class or `{}` block."""
     name, source, line = open_at_line(session, file, line, encoding)
     with syntax_errors(name):
         symbol = session.parser.syntax(source).enclosing(line)

@@ -28,7 +28,7 @@ def tag_range(
     raw: bool = False,
     fs: FileSystem | None = None,
 ) -> TagRangeResult:
-    """The innermost HTML, XML or JSX element around a line."""
+    """Find the innermost HTML, XML or JSX element around a line."""
     name, source, line = open_at_line(session, file, line, encoding)
     with syntax_errors(name):
         element = session.parser.syntax(source).element_at(line)

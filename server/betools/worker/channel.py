@@ -66,7 +66,7 @@ class Channel:
         return job
 
     def submit_when_idle(self, message: Message) -> None:
-        """Nobody waits for the answer, and it is dropped if many more follow."""
+        """Queue a message whose answer nobody waits for. It is dropped if many more follow."""
         with self._changed:
             self._warm_ups.append(Job(message))
             self._changed.notify()
@@ -84,7 +84,7 @@ class Channel:
         self._thread.join(_GRACE_SECONDS)
 
     def disown(self) -> None:
-        """In a fork of the caller, which has neither the thread nor the right to the worker."""
+        """Let go of the worker in a fork of the caller, which has no right to end it."""
         self._process.disown()
         self._close_pipes()
 
@@ -154,7 +154,10 @@ class Channel:
 
 
 def start_deaf(thread: threading.Thread) -> None:
-    """Signals stay with the host's own threads, and a write to a dead worker raises no SIGPIPE."""
+    """Start a thread with every signal blocked.
+
+    Signals then stay with the host's own threads, and a write to a dead worker raises no SIGPIPE.
+    """
     if sys.platform == "win32":
         thread.start()
         return

@@ -16,7 +16,7 @@ from betools.worker.supervisor import Supervisor
 from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, SourceText
 
 _SECONDS = 2.3
-"""Just over the engine's own limit, at which it gives up and the worker lives on."""
+"""This is just over the engine's own limit, so that the engine gives up first and the worker lives on."""
 _LEAST_SECONDS = 1.5 if sys.platform == "win32" else 0.5
 """A new worker loads its grammar within this, which takes longer on Windows."""
 
@@ -29,16 +29,19 @@ class Edited(NamedTuple):
 
 class _Part(NamedTuple):
     start: int
-    """In the edited file."""
+    """Where the checked part starts in the edited file."""
     message: Message
     wait: Callable[[], object]
 
 
 class Checks:
-    """Begins them all, and waits for none."""
+    """The checks of one call's files. They all begin when this is made, and `results` waits for them."""
 
     def __init__(self, supervisor: Supervisor, files: Sequence[Edited], too_slow: dict[str, bytes]) -> None:
-        """`too_slow` has the identity, by path, of each text whose whole check has been given up."""
+        """Begin the checks.
+
+        `too_slow` maps a path to the identity of a text that was too slow to check whole.
+        """
         self._supervisor = supervisor
         self._too_slow = too_slow
         self._seconds = _SECONDS
@@ -63,7 +66,7 @@ class Checks:
         )
 
     def _begin(self, edited: Edited, is_whole: bool) -> list[_Part] | None:
-        """None where even the excerpts are too large."""
+        """Send one file's check to the worker. Return None if even the excerpts are too large."""
         before, after, edits = edited
         if is_never_checked(after.path):
             return []

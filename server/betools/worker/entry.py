@@ -11,7 +11,7 @@ from typing import NoReturn
 
 
 def run_spawned(lifeline: int) -> NoReturn:
-    """In a new interpreter, whose standard streams are the pipes."""
+    """Serve in a new interpreter, whose standard streams are the pipes."""
     _run(os.dup(0), os.dup(1), lifeline)
 
 
@@ -52,7 +52,10 @@ def _run(requests: int, replies: int, lifeline: int) -> NoReturn:
 
 @contextmanager
 def _watchdog(seconds: float) -> Iterator[None]:
-    """This timer is a thread in C, so it fires while a grammar spins with the interpreter's lock held."""
+    """End the process if a request takes too long.
+
+    The timer is a thread in C, so it fires even while a grammar spins with the interpreter's lock held.
+    """
     faulthandler.dump_traceback_later(seconds, exit=True, file=2)
     yield
     faulthandler.cancel_dump_traceback_later()
@@ -71,8 +74,9 @@ if sys.platform != "win32":
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
     def _die_with_parent(lifeline: int) -> None:
-        """Nobody writes to this pipe, so its one event is the parent's end, and on Linux SIGIO is fatal.
+        """Have the system kill this process when its parent ends.
 
+        Nobody writes to the lifeline, so its only event is the parent's end, and on Linux SIGIO is fatal.
         Elsewhere an idle worker ends when its requests do, and a spinning one at its time limit.
         """
         with suppress(OSError):

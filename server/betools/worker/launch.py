@@ -26,17 +26,17 @@ class Ends(NamedTuple):
 
 class Process(Protocol):
     def end(self) -> None:
-        """Kills it, and waits until it is gone. Called once."""
+        """Kill the worker, and wait until it is gone. This is called once."""
 
     def disown(self) -> None:
-        """In a fork of the parent, whose child it is not."""
+        """Forget the worker in a fork of its parent, where it is not a child."""
 
 
 Launcher = Callable[[Ends], Process]
 
 
 def launchers(*, is_own_program: bool) -> list[Launcher]:
-    """The best first."""
+    """List the ways to start a worker that can work here, the best first."""
     spawn: list[Launcher] = [_Spawned] if _can_spawn(is_own_program) else []
     fork: list[Launcher] = []
     if sys.platform != "win32":
@@ -49,7 +49,7 @@ def launchers(*, is_own_program: bool) -> list[Launcher]:
 
 
 def launch(launcher: Launcher) -> tuple[Process, Ends]:
-    """Returns the caller's ends."""
+    """Start a worker, and return it with the caller's ends of its pipes."""
     opened: list[int] = []
     try:
         for _ in range(3):
@@ -78,7 +78,10 @@ def _pipe() -> list[int]:
 
 
 def _can_spawn(is_own_program: bool) -> bool:
-    """In a host that is frozen or embeds Python, `sys.executable` would start that host again."""
+    """Tell whether `sys.executable` starts a worker.
+
+    In a frozen or embedding host it starts that host again.
+    """
     if getattr(sys, "frozen", False):
         return is_own_program
     return os.path.basename(sys.executable or "").lower().startswith("python")
@@ -156,7 +159,7 @@ class _InThread:
             serve(reader, writer, nullcontext)
 
     def end(self) -> None:
-        """It ends by itself, when its requests do."""
+        """Do nothing, since the thread ends by itself when its requests do."""
 
     def disown(self) -> None:
         pass

@@ -1,4 +1,4 @@
-"""The only entry to this package."""
+"""The entry to this package: questions about a text, warm-ups, and the checks after an edit."""
 
 from collections.abc import Sequence
 
@@ -14,22 +14,25 @@ _WARM_UP_SECONDS = 1.5
 
 
 class Parser:
-    """Safe to share between threads. Starts no process until one is needed."""
+    """The caller's side of the worker. Threads may share it, and it starts no process until one is needed."""
 
     def __init__(self, *, is_own_program: bool = False) -> None:
-        """`is_own_program` is false in the library, which knows nothing of the program around it."""
+        """Start nothing yet.
+
+        `is_own_program` is false in the library, which runs inside an unknown program.
+        """
         self._supervisor = Supervisor(is_own_program=is_own_program)
         self._too_slow: dict[str, bytes] = {}
 
     def start(self) -> None:
-        """A server calls this early, while there is little of it for a fork to keep."""
+        """Start the worker now. A server calls this early, while a fork has little memory to keep."""
         self._supervisor.start()
 
     def syntax(self, text: SourceText) -> RemoteSyntax:
         return RemoteSyntax(self._supervisor, text)
 
     def warm(self, text: SourceText) -> None:
-        """Has the text parsed before an edit needs it. For a large one, only the grammar is loaded."""
+        """Have a text parsed before an edit needs it. For a large one, only the grammar is loaded."""
         if is_never_checked(text.path):
             return
         prepare = Question("prepare")

@@ -13,7 +13,7 @@ GREETING = NAME + f" {__version__}\n".encode()
 
 class Question(NamedTuple):
     method: str
-    """Of `Syntax`."""
+    """The name of the `Syntax` method to call."""
     arguments: tuple[object, ...] = ()
 
 
@@ -23,22 +23,22 @@ class Check(NamedTuple):
     edits: list[ByteEdit]
     inserted: list[bytes]
     identity: bytes
-    """Of the result."""
+    """The identity of the text after the edit."""
 
 
 class Message(NamedTuple):
-    """The answer is the request's result, a `GaveUp`, or `Lack.DATA`."""
+    """A request about one text. The worker answers with its result, a `GaveUp`, or `Lack.DATA`."""
 
     request: Question | Check
     path: str
     identity: bytes
-    """Tells this text from others at its path. Empty for one that is not worth keeping."""
+    """Tells this text from others at its path. It is empty for a text that is not worth keeping."""
     data: bytes | None
-    """Left out where the worker probably has it."""
+    """The text. It is left out where the worker probably has it already."""
     seconds: float
     """The worker ends itself if it takes longer."""
     head: bytes | None = None
-    """Where the data is only an excerpt, the start of its file, which may name the language."""
+    """If the data is only an excerpt, this is the start of its file, whose shebang may name the language."""
 
 
 class Lack(Enum):

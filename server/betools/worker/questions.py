@@ -1,4 +1,4 @@
-"""`Syntax`'s questions, answered by the worker."""
+"""Puts the questions of `Syntax` to the worker, and holds the rule for questions about large files."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -20,13 +20,16 @@ _R = TypeVar("_R")
 
 PARSE_BYTES = 16 * MIB
 _SECONDS = 10.3
-"""Just over the engine's own limit, at which it gives up and the worker lives on."""
+"""This is just over the engine's own limit, so that the engine gives up first and the worker lives on."""
 _SECONDS_IF_SMALL = 3.0
 _TOP_LEVEL_REACH_BYTES = MIB // 4
 
 
 class RemoteSyntax:
-    """Each question raises GaveUp if the file is too large, or if the parser hangs or crashes."""
+    """Asks the worker about one text, as `Syntax` would be asked.
+
+    A question raises GaveUp if the file is too large, or if the parser hangs or crashes.
+    """
 
     def __init__(self, supervisor: Supervisor, text: SourceText) -> None:
         self._supervisor = supervisor
@@ -84,7 +87,7 @@ class RemoteSyntax:
     def relaid(
         self, old: bytes, ranges: Sequence[tuple[int, int]], guesses: Sequence[tuple[int, int] | None] = ()
     ) -> list[tuple[int, int] | None]:
-        """Unlike the others it never raises: where the parser gives up, only the guesses stand."""
+        """Follow lines through a formatter. This never raises: if the parser gives up, the guesses stand."""
         if max(len(old), len(self._text.data)) <= WHOLE_BYTES and language_of(self._text.path, old):
             with suppress(GaveUp):
                 return cast("list[tuple[int, int] | None]", self._ask("relaid", old, [*ranges], [*guesses]))
@@ -115,7 +118,7 @@ class RemoteSyntax:
         return self._supervisor.ask(self._text.message(Question(method, arguments), seconds))
 
     def _symbol_at(self, method: str, line: int) -> Symbol | None:
-        """In a large file, the top-level code around the line is enough."""
+        """Ask about one line. Of a large file, only the top-level code around that line is sent."""
         path, data = self._text.path, self._text.data
         language = language_of(path, data)
         piece = None

@@ -12,13 +12,13 @@ from betools.worker.protocol import GREETING, Check, Lack, Message, Question
 
 _KEPT_FILES = 16
 _KEPT_BYTES = MIB // 2
-"""Of source text, the newest file aside. A syntax tree takes some thirty times as much."""
+"""How much source text is kept, besides the newest file. A syntax tree takes some thirty times as much."""
 
 Watchdog = Callable[[float], AbstractContextManager[object]]
 
 
 def serve(requests: BinaryIO, replies: BinaryIO, watchdog: Watchdog) -> None:
-    """Returns when the caller closes its end."""
+    """Answer requests until the caller closes its end."""
     service = Service()
     replies.write(GREETING)
     replies.flush()
@@ -38,7 +38,7 @@ def serve(requests: BinaryIO, replies: BinaryIO, watchdog: Watchdog) -> None:
 class Service:
     def __init__(self) -> None:
         self._kept: dict[str, dict[bytes, Syntax]] = {}
-        """By path and identity, the most recently used last."""
+        """The parsed texts, by path and then by identity, with the most recently used last."""
 
     def answer(self, message: Message) -> object:
         syntax = self._kept.get(message.path, {}).get(message.identity)

@@ -14,7 +14,7 @@ from betools.worker.protocol import Message
 
 
 class Supervisor:
-    """Safe to share between threads. A fork of the caller gets a worker of its own."""
+    """Keeps one worker running. Threads may share it, and a fork of the caller gets a worker of its own."""
 
     def __init__(self, *, is_own_program: bool) -> None:
         self._is_own_program = is_own_program
@@ -30,7 +30,10 @@ class Supervisor:
             self._open_channel()
 
     def begin(self, message: Message) -> Callable[[], object]:
-        """Returns at once, with a function that waits for the answer and may raise WorkerLost or GaveUp."""
+        """Send a message, and return a function that waits for the answer.
+
+        That may raise WorkerLost or GaveUp.
+        """
         try:
             channel = self._open_channel()
         except GaveUp:

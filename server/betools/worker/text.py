@@ -17,9 +17,9 @@ _HEAD_BYTES = 200
 class SourceText(NamedTuple):
     path: str
     identity: bytes
-    """Differs whenever the data does."""
+    """A value that differs whenever the data does."""
     data: bytes
-    """UTF-8."""
+    """The text, in UTF-8."""
     landmarks: Callable[[], list[Landmark]] = list
     """Lists the named parts that no grammar finds."""
 

@@ -11,7 +11,7 @@ from ctypes import wintypes  # noqa: E402
 _EXTENDED_LIMIT_INFORMATION = 9
 _KILL_ON_JOB_CLOSE = 0x2000
 _DIE_ON_UNHANDLED_EXCEPTION = 0x400
-"""With no dialog."""
+"""A crash then ends the process without showing a dialog."""
 _PROCESS_SET_QUOTA_AND_TERMINATE = 0x101
 
 _kernel = ctypes.WinDLL("kernel32")
@@ -34,7 +34,10 @@ class _Limits(ctypes.Structure):
 
 
 def end_with_this_process(pid: int) -> None:
-    """Where a sandbox forbids it, the worker still ends with its requests or at its time limit."""
+    """Have Windows end a process when this one ends.
+
+    Where a sandbox forbids that, the worker still ends with its requests or at its time limit.
+    """
     process = wintypes.HANDLE(_kernel.OpenProcess(_PROCESS_SET_QUOTA_AND_TERMINATE, False, pid))
     _kernel.AssignProcessToJobObject(_job(), process)
     _kernel.CloseHandle(process)

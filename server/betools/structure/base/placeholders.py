@@ -25,12 +25,12 @@ def logic_in(data: bytes) -> list[range]:
 
 
 def without_placeholders(data: bytes) -> bytes:
-    """With the same offsets."""
+    """Replace each placeholder by a stand-in value of the same length, so that offsets are kept."""
     return _TAG.sub(lambda tag: tag[0] if _is_logic(tag) else _stand_in(tag[0]), data)
 
 
 def without_tags(data: bytes) -> bytes:
-    """With the same offsets, and the lines of every branch."""
+    """Replace placeholders and blank out logic, keeping the offsets and the lines of every branch."""
     return _TAG.sub(lambda tag: _stand_in(tag[0]) if _is_inline(tag) else blanked(tag[0]), data)
 
 
@@ -43,7 +43,7 @@ def _is_logic(tag: re.Match[bytes]) -> bool:
 
 
 def _is_inline(tag: re.Match[bytes]) -> bool:
-    """Whether it stands within one line, beside other text."""
+    """Tell whether a tag stands within one line, beside other text."""
     data, start = tag.string, tag.start()
     while start and data[start - 1] in b" \t":
         start -= 1
@@ -52,5 +52,8 @@ def _is_inline(tag: re.Match[bytes]) -> bool:
 
 
 def _stand_in(tag: bytes) -> bytes:
-    """Digits pass for a key, a value or a piece of a string. They differ by tag, so that keys do."""
+    """Make digits to stand in for a tag, since they pass for a key, a value or a piece of a string.
+
+    They differ from tag to tag, so that two different tags do not look like a repeated key.
+    """
     return (b"1%d" % crc32(tag)).ljust(len(tag), b"0")[: len(tag)]

@@ -12,7 +12,7 @@ _SEVERAL_STRINGS = frozenset(["concatenated_string", "chained_string", "string_a
 
 
 def multiline_strings(root: Node, data: bytes, within: range) -> Iterator[range]:
-    """Those that overlap `within`."""
+    """Find the strings that span lines and overlap `within`."""
     stack = [root]
     while stack:
         check_time()

@@ -39,7 +39,7 @@ def parse(grammar: str, data: bytes, edited_tree: Tree | None = None) -> Tree:
 
 
 def with_edits(tree: Tree, old: bytes, new: bytes, edits: Sequence[ByteEdit]) -> Tree:
-    """A copy of the tree of `old` that knows which of its nodes still hold for `new`."""
+    """Copy the tree of `old`, and mark the nodes that the edits make out of date for `new`."""
     tree = tree.copy()
     shift = row = counted = 0
     # The tree knows the row of a node near the first edit, which spares counting from the top.
@@ -68,7 +68,7 @@ def code_children(node: Node) -> list[Node]:
 
 
 def end_of_code(node: Node, data: bytes) -> int:
-    """A block without a closer holds the comments after it, which are not its own."""
+    """Find where a node's code ends. A block without a closer also holds the comments that follow it."""
     # The end of a YAML or TOML string may be in none of its children.
     while (code := code_children(node)) and not data[node.children[-1].end_byte : node.end_byte].strip():
         node = code[-1]

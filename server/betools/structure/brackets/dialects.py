@@ -31,18 +31,21 @@ def countable(tokens: Sequence[Token], data: bytes, language: Language) -> Seque
 
 
 def on_uneven_lines(tokens: Sequence[Token], data: bytes) -> list[Token]:
-    """Leaves out lines whose brackets visibly pair up: neither parser nor lexer reads every shell pattern."""
+    """Drop the tokens on lines whose brackets visibly pair up.
+
+    Neither the parser nor the lexer reads every shell pattern correctly.
+    """
     even = Spans(range(*line.span()) for line in _LINE.finditer(data) if keeps_brackets(line[0], b""))
     return [token for token in tokens if token.role is Role.QUOTE or not even.hold(token.start)]
 
 
 def escapes_grammar(fault: Token, language: Language) -> bool:
-    """Whether a file can have this fault and still parse: a misnamed JSX tag, a shell's stray brace."""
+    """Tell whether a file can parse despite this fault: a misnamed JSX tag, or a shell's stray brace."""
     return fault.is_tag or (Trait.SHELL in language.traits and fault.symbol == "}")
 
 
 def confusing_branches(tokens: Sequence[Token], data: bytes) -> list[range]:
-    """What to blank for a parser, which needs each branch of an `#if` to be whole statements."""
+    """List the ranges to blank out, since the grammar needs whole statements in each `#if` branch."""
     return _Conditionals(tokens, data).confusing
 
 
@@ -78,7 +81,7 @@ class _Conditionals:
             self._end(span)
 
     def _end(self, endif: range) -> None:
-        """Branches that leave the same brackets open are alternatives, and count once."""
+        """Close an `#if`. Branches that leave the same brackets open are alternatives, and count once."""
         check_time()
         branches = [*self._stack.pop(), _Branch(endif, [])]
         seen = set()

@@ -59,13 +59,13 @@ def _text_for_lexer(data: bytes) -> str:
 
 
 def _is_odd_on_its_line(mark: Token, data: bytes) -> bool:
-    """Many lexers also stumble over sound strings."""
+    """Tell whether a quote really lacks a partner on its line. Many lexers stumble over sound strings."""
     line = data[line_start(data, mark.start) : line_end(data, mark.start)]
     return _ESCAPE.sub(b"", line).count(mark.name.encode()) % 2 == 1
 
 
 def _runs(lexer: "Lexer", text: str) -> Iterator[tuple[int, str, str]]:
-    """The lexer's tokens, with the pieces of each string joined."""
+    """Yield the offset, category and text of the lexer's tokens, with the pieces of each string joined."""
     offset = 0
     string: list[str] = []
     # The offsets that Pygments gives are wrong where one lexer calls another, so lengths are added up.

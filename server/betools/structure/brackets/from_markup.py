@@ -104,7 +104,7 @@ class _Scanner(HTMLParser):
             self.tokens.append(Token(start, start + 1, "<", Role.OPEN))
 
     def note_unfinished(self) -> None:
-        """The tokenizer stops before a construct that never ends."""
+        """Record a comment, a tag or a quote that never ends. The tokenizer stops just before it."""
         start = self.getpos()[1]
         if self._block is None and self._data.startswith(b"<", start):
             name = next(

@@ -19,12 +19,12 @@ def raw_brackets(data: bytes) -> list[Token]:
 
 
 def keeps_brackets(old: bytes, new: bytes) -> bool:
-    """Whether the same brackets stay unpaired, counting those in strings and comments too."""
+    """Tell whether two texts leave the same brackets unpaired, counting those in strings and comments too."""
     return _BRACKET.findall(old) == _BRACKET.findall(new) or _unpaired(old) == _unpaired(new)
 
 
 def keeps_shape(old: bytes, new: bytes) -> bool:
-    """A test that needs no lexer: the same brackets stay open, and no quote or comment comes or goes."""
+    """Tell, without a lexer, whether the same brackets stay open and no quote or comment comes or goes."""
     old_marks, new_marks = _MARKS.findall(old), _MARKS.findall(new)
     if not keeps_brackets(old, new):
         return False

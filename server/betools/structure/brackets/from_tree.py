@@ -23,7 +23,10 @@ _END_TAG = re.compile(rb"</([\w.:-]*)\s*>")
 def tokens_under(
     root: Node, data: bytes, language: Language, enter: Callable[[Node], bool] | None = None
 ) -> list[Token]:
-    """In order. Nodes that `enter` turns down are skipped whole."""
+    """List the brackets, tags and unclosed quotes in order.
+
+    A node that `enter` turns down is skipped whole.
+    """
     tokens: list[Token] = []
     quotes: list[Token] = []
     stack = [root]
@@ -57,32 +60,35 @@ def tokens_under(
 
 @cache
 def _brackets_in(node_type: str) -> list[tuple[int, str]]:
-    """A keyword node's type is its text, such as "${" or "]]"."""
+    """List the brackets in a keyword node's type, which is also its text, such as "${" or "]]"."""
     return [(index, character) for index, character in enumerate(node_type) if character in BRACKETS]
 
 
 def _is_lone_brace(word: Node, data: bytes) -> bool:
-    """A shell's grammar takes a brace that it did not expect for a command."""
+    """Tell whether a word is a brace that starts its line.
+
+    The shell grammar takes a stray one for a command.
+    """
     start = word.start_byte
     return data[start : word.end_byte] in (b"{", b"}") and not data[line_start(data, start) : start].strip()
 
 
 def _loose_end_tags(children: list[Node], data: bytes) -> Iterator[Token]:
-    """An end tag whose start tag is gone does not parse as one."""
+    """Find the end tags that did not parse as such, because their start tag is gone."""
     for child in children:
         if child.type in ("<", "</") and (tag := _END_TAG.match(data, child.start_byte)):
             yield Token(tag.start(), tag.end(), f"<{tag[1].decode()}>", Role.CLOSE)
 
 
 def stops_short(root: Node, data: bytes) -> bool:
-    """Whether the parser skipped the rest of the file, as Kotlin's does after some errors."""
+    """Tell whether the parser skipped the rest of the file, as Kotlin's does after some errors."""
     while root.child_count:
         root = root.child(root.child_count - 1)
     return root.end_byte < trimmed_end(data, len(data))
 
 
 def errors_under(root: Node, enter: Callable[[Node], bool]) -> list[range]:
-    """The innermost nodes that hold an error."""
+    """List the byte ranges of the innermost errors, the narrowest first."""
     errors = []
     stack = [root] if root.has_error else []
     while stack:

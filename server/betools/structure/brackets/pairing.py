@@ -29,7 +29,10 @@ class Pairing(NamedTuple):
 
 
 def pair(tokens: Sequence[Token], data: bytes, optional_ends: OptionalEnds | None = None) -> Pairing:
-    """A stack alone blames the outermost opener for an inner one's fault; indentation knows better."""
+    """Pair each opener with its closer, and list the tokens that have none.
+
+    A plain stack blames the outermost opener for an inner one's fault, so indentation gets a say.
+    """
     plain = _Matcher(tokens, data, optional_ends or {}).run()
     if not plain.faults:
         return plain

@@ -14,7 +14,7 @@ _QUOTE_OR_ESCAPE = re.compile(rb"""\\.|["']""")
 
 
 def loose_quotes(parent: Node, children: list[Node], data: bytes, language: Language) -> Iterator[Token]:
-    """The quotes that the parser could not make a string of."""
+    """Find the quotes that the parser could not make a string of."""
     quotes = language.quotes.split()
     marks = [child for child in children if child.type in quotes]
     # Where a whole string is one token, an unfinished one is text that the parser could not read at all.
@@ -32,7 +32,10 @@ def _is_unreadable(node: Node) -> bool:
 
 
 def unclosed(marks: list[Token], data: bytes) -> Iterator[Token]:
-    """A sound string also falls apart when the code around it is broken; its two quotes still pair up."""
+    """Keep the quotes that have no partner.
+
+    A sound string in broken code falls apart, but its quotes pair up.
+    """
     opened: Token | None = None
     for mark in marks:
         if opened and opened.name in ("'", '"') and data.find(b"\n", opened.start, mark.start) >= 0:
@@ -47,9 +50,10 @@ def unclosed(marks: list[Token], data: bytes) -> Iterator[Token]:
 
 
 def runaway_quote(root: Node, data: bytes, language: Language) -> Token | None:
-    """The first string left open at the end of a line, where the next line with quotes pairs them all.
+    """Find the first string that is left open at the end of a line by mistake.
 
-    A string that is meant to span lines ends on a line with an odd number.
+    A string that is meant to span lines ends on a line with an odd number of quotes. So the next line with
+    quotes must have an even number.
     """
     found = []
     for mark in (b'"', b"'"):

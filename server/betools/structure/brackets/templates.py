@@ -11,7 +11,7 @@ _BLOCK = re.compile(rb"\{\s*([#/])(if|each|await|key|snippet)\b")
 
 
 def without_expressions(data: bytes, language: Language) -> tuple[bytes, list[Token]]:
-    """The text with the same offsets, and the template's own openers and closers."""
+    """Blank out a template's expressions, keeping the offsets, and list its own openers and closers."""
     if language.name == "vue":
         return _MUSTACHE.sub(lambda found: b"x" * len(found[0]), data), []
     if language.name == "svelte":

@@ -62,7 +62,10 @@ def quote(offset: int, mark: str) -> Token:
 
 
 def residue(tokens: Iterable[Token]) -> tuple[tuple[str, Role], ...]:
-    """What is left once pairs cancel. Two stretches with one residue fit the same surroundings."""
+    """List the tokens that are left once pairs cancel out.
+
+    Two texts with the same residue can replace each other without unbalancing a file.
+    """
     left: list[tuple[str, Role]] = []
     for _, _, name, role in tokens:
         if role is Role.CLOSE and left and left[-1] == (name, Role.OPEN):

@@ -25,7 +25,7 @@ class Definition(NamedTuple):
 
 
 def dotted(name: str) -> str:
-    """`A::f`, `A:f`, `A#f` and `A.prototype.f` all become `A.f`."""
+    """Respell `A::f`, `A:f`, `A#f` and `A.prototype.f` as `A.f`."""
     return _SEPARATOR.sub(".", name)
 
 

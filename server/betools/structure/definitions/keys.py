@@ -25,7 +25,7 @@ _INDEX = re.compile(r"\[(\d+)\]")
 class Key(NamedTuple):
     definition: Definition
     in_outline: bool
-    """An outline has the top level and what holds other keys, but does not look into arrays."""
+    """An outline lists the top-level keys and those that hold other keys, but nothing inside an array."""
 
 
 def json_keys(root: Node, data: bytes) -> Iterator[Key]:
@@ -41,9 +41,9 @@ def yaml_keys(root: Node, data: bytes) -> Iterator[Key]:
 
 
 def toml_keys(root: Node, data: bytes) -> Iterator[Key]:
-    """In order, outer before inner."""
+    """List the keys and tables in order, outer before inner."""
     lengths: Counter[str] = Counter()
-    """Of each array of tables so far."""
+    """How many elements each array of tables has so far."""
     yield from _keys_in(root, "", data)
     for table in root.named_children:
         if table.type in ("table", "table_array_element") and not table.has_error:
@@ -62,7 +62,10 @@ def toml_keys(root: Node, data: bytes) -> Iterator[Key]:
 
 
 def find_keys(keys: Sequence[Key], path: str) -> list[Definition]:
-    """By a whole path; failing that, by its end. An index may be written `.0`, or left out."""
+    """Find keys by their whole path or, failing that, by its end.
+
+    An index may be written `.0`, or left out.
+    """
     wanted = _INDEX.sub(r".\1", path).removeprefix(".")
     if '"' in wanted and not any(key.definition.name.endswith(wanted) for key in keys):
         wanted = wanted.replace('"', "")
@@ -95,7 +98,7 @@ def _keys_in(container: Node, path: str, data: bytes) -> Iterator[Key]:
 
 
 def _members(container: Node, path: str, data: bytes) -> list[tuple[str, Node, Node]]:
-    """The path, the node and the value of each."""
+    """List the path, the node and the value of each key in a mapping, or of each item in an array."""
     children = [child for child in container.named_children if not child.is_extra and not child.has_error]
     if _KINDS.get(container.type) == "array":
         return [(f"{path}[{index}]", item, _unwrapped(item)) for index, item in enumerate(children)]
@@ -111,7 +114,7 @@ def _members(container: Node, path: str, data: bytes) -> list[tuple[str, Node, N
 
 
 def _unwrapped(node: Node) -> Node:
-    """Past a YAML value's anchor and tag."""
+    """Find the value itself inside a YAML node, past any anchor and tag."""
     while node.type in _YAML_HOLDERS and (inner := [each for each in code_children(node) if each.is_named]):
         node = inner[-1]
     return node

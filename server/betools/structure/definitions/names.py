@@ -25,7 +25,7 @@ _OWN_OBJECT = re.compile(r"^(?:this|self)\.")
 
 
 def own_name(node: Node, data: bytes) -> str:
-    """Empty for a node without one."""
+    """Give the name that a node defines, or nothing if it has none."""
     field, node_type = node.child_by_field_name, node.type
     if node_type in _NAMED_BY_KEYWORD:
         return _NAMED_BY_KEYWORD[node_type]
@@ -60,7 +60,7 @@ def bound_value(binding: Node, data: bytes) -> Node | None:
 
 
 def _wrapped_value(node: Node, data: bytes) -> Node | None:
-    """What stands in parentheses, under a cast, or in a call that makes a React component of it."""
+    """Find the value in parentheses, under a cast, or in a call that makes a React component of it."""
     holder: Node | None = node
     if node.type == "call_expression":
         if not _COMPONENT_WRAPPER.fullmatch(_text(node.child_by_field_name("function"), data)):
@@ -121,13 +121,13 @@ def _is_prototype(declarator: Node) -> bool:
 
 
 def plain_name(node: Node, data: bytes) -> str:
-    """The node's text, if that looks like a name."""
+    """Give the node's text if that looks like a name, and otherwise nothing."""
     text = _text(node, data)
     return dotted(text) if _PATH.fullmatch(text) else ""
 
 
 def _declared_name(declarator: Node, data: bytes) -> str:
-    """In C, the name lies at the heart of the pointers, parameters and parentheses around it."""
+    """Find the name in a C declarator, inside the pointers, parameters and parentheses around it."""
     while declarator.type.endswith("declarator") and declarator.named_child_count:
         declarator = declarator.child_by_field_name("declarator") or declarator.named_children[-1]
     owner, operator, symbol = _text(declarator, data).partition("operator")

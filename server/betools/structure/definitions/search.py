@@ -49,7 +49,7 @@ def variables_in(root: Node, data: bytes, language: Language) -> list[Definition
 
 
 def qualified(definitions: list[Definition], language: Language) -> list[Definition]:
-    """In order, each named after those that enclose it."""
+    """Sort the definitions, and prefix each name with the names of those that enclose it."""
     result: list[Definition] = []
     outer: list[Definition] = []
     for each in sorted(definitions, key=lambda each: (each.start, -each.end)):
@@ -109,7 +109,7 @@ class _Search:
                 stack += self._children(node, start, end)
 
     def _defined_by(self, node: Node) -> tuple[str, str, Node] | None:
-        """The name, the kind, and the node under which to search on."""
+        """Give the name and kind that a node defines, and the node that may hold nested definitions."""
         language, node_type = self._language, node.type
         if node_type in self._bindings:
             value = bound_value(node, self._data)
@@ -126,7 +126,7 @@ class _Search:
         return None
 
     def _children(self, node: Node, start: int, end: int) -> Iterator[tuple[Node, int, int]]:
-        """Each with its range as a definition: from its decorators, or as wide as its wrapper."""
+        """Yield each child with its range as a definition, decorators and wrapper included."""
         children = node.named_children
         wrapped = self._wrapped_child(node, children)
         decorated_from = None
@@ -170,14 +170,14 @@ class _Search:
         return end
 
     def _closes_in_line(self, start: int, end: int) -> bool:
-        """Whether the last line is indented like the first, as a closing line is."""
+        """Tell whether the last line of a range is indented like the first, as a closing line is."""
         first, last = line_start(self._data, start), line_start(self._data, end)
         if Trait.INDENTATION in self._language.traits:
             return False
         return indent_of(self._data, first) == indent_of(self._data, last) and first != last
 
     def _salvaged(self, error: Node) -> Iterator[Definition]:
-        """The parser gave up here, but a keyword and a name still start a definition."""
+        """Find definitions in code that the parser gave up on, where a keyword and a name still start one."""
         children = error.children
         for keyword, name in pairwise(children):
             kind = self._language.keywords.get(keyword.type)

@@ -46,7 +46,7 @@ class Code(Reading):
     _MORE_RESPELLINGS: ClassVar[Sequence[Respelling]] = ()
 
     def __init__(self, language: Language, data: bytes, tree: Tree | None = None) -> None:
-        """`tree` is an earlier version's, told of the edits since. It is parsed again when needed."""
+        """Take the text, and perhaps an earlier version's tree with the edits since, to parse faster."""
         self._language = language
         self.data = data
         self._edited_tree = tree
@@ -81,7 +81,10 @@ class Code(Reading):
 
     @cached_property
     def _mended_definitions(self) -> list[Definition] | None:
-        """None where there is nothing that can be mended."""
+        """Find the definitions in a copy with its brackets repaired.
+
+        Return None if nothing can be repaired.
+        """
         faults = self.faults()
         branches = (
             confusing_branches(self._tokens, self.data) if Trait.PREPROCESSOR in self._language.traits else []
@@ -120,7 +123,10 @@ class Code(Reading):
         )
 
     def _best_reading(self, parsed: Pairing) -> Pairing:
-        """A recovering parser misreads strings, so other readings get a say. The fewest faults win."""
+        """Pair the brackets of a broken file in several ways, and choose the one with the fewest faults.
+
+        A parser that is recovering from an error misreads strings, so its reading alone is not trusted.
+        """
         root, language = self._root(), self._language
         tags = [fault for fault in parsed.faults if fault.is_tag]
         readings = [self._without(tags)] if tags else []
@@ -142,14 +148,20 @@ class Code(Reading):
         return min(readings if incomplete and readings else [parsed, *readings], key=_fault_count)
 
     def _agreed(self, parsed: Pairing, lexed: list[Token]) -> Pairing:
-        """Parser and lexer both misread some valid shell, but seldom alike: a fault needs both."""
+        """Keep the faults that both parser and lexer find.
+
+        Each misreads some valid shell, but seldom alike.
+        """
         readings = [self._paired(on_uneven_lines(each, self.data)).faults for each in (self._tokens, lexed)]
         fewer, more = sorted(readings, key=len)
         confirmed = {fault.symbol for fault in more}
         return Pairing(parsed.pairs, [fault for fault in fewer if fault.symbol in confirmed])
 
     def _without(self, culprits: list[Token]) -> Pairing:
-        """After an unclosed quote or JSX tag, code is read as text. Without it, other faults may vanish."""
+        """Pair the brackets again with these quotes or JSX tags blanked out.
+
+        After an unclosed one, code is read as text, so the other faults may be only its echo.
+        """
         mended = Repair(self.data, culprits).data
         root = parse(self._language.grammar, mended).root_node
         pairs, faults = self._paired(tokens_under(root, mended, self._language))
@@ -178,7 +190,7 @@ class Code(Reading):
 
     @cached_property
     def _suspects(self) -> list[range]:
-        """The syntax errors that no known gap in the grammar explains, the narrowest first."""
+        """List the syntax errors that no known gap in the grammar explains, the narrowest first."""
         root, data = self._root(), self.data
         errors = errors_under(root, lambda _: True)
         if not errors and Trait.INDENTATION in self._language.traits:
@@ -190,7 +202,7 @@ class Code(Reading):
 
     @cached_property
     def _respelled_root(self) -> Node:
-        """The tree of a copy in which valid code is spelled so that the grammar accepts it."""
+        """Parse a copy in which valid code is spelled so that the grammar accepts it."""
         root, language = self._root(), self._language
         text = respelled(self.data, language.name, self._MORE_RESPELLINGS) if root.has_error else self.data
         return root if text == self.data else parse(language.grammar, text).root_node

@@ -29,7 +29,7 @@ _LAST_CODE_LINE = re.compile(rb".*^[ \t]*[^\s#][^\r\n]*", re.DOTALL | re.MULTILI
 
 class Config(Reading):
     _SECTION_HEAD: ClassVar[re.Pattern[bytes]]
-    """Starts a top-level part of the file, and is valid alone."""
+    """Matches the line that starts a top-level part of the file. That line is valid by itself."""
 
     def __init__(self, language: Language, data: bytes) -> None:
         self._language = language
@@ -42,7 +42,7 @@ class Config(Reading):
 
     @abstractmethod
     def _errors(self, near: Spans) -> Damage:
-        """The first syntax error; failing that, repeated keys, at least those around `near`."""
+        """Find the first syntax error or, failing that, the repeated keys, at least those around `near`."""
 
     @cached_property
     def _text(self) -> bytes:
@@ -67,7 +67,10 @@ class Config(Reading):
 
     @cached_property
     def _is_template(self) -> bool:
-        """Logic inside a string is meant for another program, as in a workflow's `docker --format`."""
+        """Tell whether the file has template logic outside its strings.
+
+        Logic inside a string is meant for another program, as in a workflow's `docker --format`.
+        """
         return any(self._root.has_error or not self._is_in_text(tag) for tag in self._logic)
 
     def _is_in_text(self, span: range) -> bool:
@@ -102,7 +105,7 @@ class Config(Reading):
         ]
 
     def _end_with_logic(self, key: Definition) -> int:
-        """Lines of logic that are indented under a key belong to it."""
+        """Find where a key ends, taking in the lines of template logic that are indented under it."""
         line = line_start(self.data, key.start)
         if not self._is_template or line + indent_of(self.data, line) != key.start:
             return key.end

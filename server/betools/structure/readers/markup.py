@@ -28,7 +28,7 @@ Block = tuple[Embedded, Reading]
 
 class Markup(Reading):
     def __init__(self, language: Language, data: bytes, read: Callable[[str, bytes], Reading]) -> None:
-        """`read` opens a script or style, given a file name for its language."""
+        """Take `read`, which opens a script or a style when given a file name for its language."""
         self._language = language
         self.data = data
         self._read = read
@@ -125,7 +125,7 @@ class Markup(Reading):
         return any(blocks.touch(region.old.start, region.old.stop) for region in regions)
 
     def _keeps_shape(self, old: bytes, new: bytes) -> bool:
-        """Whether both texts fit the same surroundings, which spares most edits a scan of the file."""
+        """Tell whether two texts leave the same tags open, which spares most edits a scan of the file."""
         return _MARK.findall(old) == _MARK.findall(new) or self._shape(old) == self._shape(new)
 
     def _shape(self, text: bytes) -> object:
@@ -139,7 +139,10 @@ class Markup(Reading):
         return tags, blocks, count(b"<") - count(b">"), count(b"{") - count(b"}"), count(b'"') % 2
 
     def _carry_blocks(self, after: "Markup", edits: Sequence[ByteEdit]) -> Damage:
-        """No script or style began or ended in the edit, so each only moves, or is edited inside."""
+        """Move each script and style to its place after the edits, and check those that were edited inside.
+
+        This needs edits in which no script or style began or ended.
+        """
         damage = Damage()
         after._known_blocks = []
         for (language, span), block in self._blocks():
@@ -153,7 +156,7 @@ class Markup(Reading):
         return damage
 
     def _compare_blocks(self, after: "Markup") -> Damage:
-        """Each new or changed block is compared with the next old one that is gone, or else with nothing."""
+        """Check each new or changed script or style against the next old one that is gone, if any."""
         old_blocks, new_blocks = self._blocks(), after._blocks()
         old_texts, new_texts = ({block.data for _, block in blocks} for blocks in (old_blocks, new_blocks))
         gone = [(each.language, block) for each, block in old_blocks if block.data not in new_texts]

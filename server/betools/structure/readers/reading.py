@@ -16,11 +16,14 @@ class Reading(ABC):
     data: bytes
 
     def prepare(self) -> None:
-        """Does ahead of time what `edited` will need."""
+        """Do ahead of time what `edited` will need."""
         return
 
     def definitions(self, within: range) -> list[Definition]:
-        """In order, outer before inner: at least those that overlap `within`."""
+        """List the definitions in order, outer before inner.
+
+        Those that do not overlap `within` may be left out.
+        """
         return []
 
     def nameable(self) -> list[Definition]:
@@ -38,14 +41,14 @@ class Reading(ABC):
         return definition.start
 
     def is_understood(self) -> bool:
-        """False where brackets in strings and comments cannot be told from the others."""
+        """Tell whether brackets in strings and comments can be told from those in code."""
         return True
 
     def has_multiline_string(self, within: range) -> bool:
         return False
 
     def elements(self) -> list[Pair] | None:
-        """None where the language has no tags of its own."""
+        """List the elements. Return None if the language has no tags of its own."""
         return None
 
     @abstractmethod
@@ -55,7 +58,7 @@ class Reading(ABC):
         return self.pairing().faults
 
     def errors(self) -> Damage:
-        """What is wrong besides brackets, in a language whose reader can be trusted on that."""
+        """Find what is wrong besides unpaired brackets and quotes."""
         return Damage()
 
     @abstractmethod

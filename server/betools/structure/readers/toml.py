@@ -30,7 +30,10 @@ class Toml(Config):
         return any(multiline_strings(self._root, self._text, within))
 
     def pairing(self) -> Pairing:
-        """The grammar passes over an unclosed quote, so a broken file is read by the lexer."""
+        """Pair the brackets.
+
+        A broken file is read by the lexer, since the grammar passes over an unclosed quote.
+        """
         if self.errors().syntax_errors:
             with suppress(GaveUp):
                 return pair(lex(lexer_named("toml"), self._text), self._text)
@@ -50,7 +53,7 @@ class Toml(Config):
         return Damage()
 
     def _offset_in(self, message: str) -> int:
-        """Before Python 3.14, the error's place is only in its text."""
+        """Read an error's offset from its message, which is the only place to have it before Python 3.14."""
         place = _PLACE.search(message)
         if place is None:
             return trimmed_end(self._text, len(self._text))
@@ -59,7 +62,7 @@ class Toml(Config):
         return min(line.start + len(before.encode()), line.stop)
 
     def _key_ending_at(self, offset: int) -> Node | None:
-        """A repeat is noticed at the end of the pair, or of the table's name."""
+        """Find the key that is repeated. `tomllib` points at the end of its pair, or of its table's name."""
         node = self._root.descendant_for_byte_range(offset - 1, offset)
         while node and node.type not in ("pair", "table", "table_array_element"):
             node = node.parent

@@ -36,7 +36,7 @@ class Yaml(Config):
         return super()._parse(text, edited_tree)
 
     def has_multiline_string(self, within: range) -> bool:
-        """A block scalar keeps its value if it moves as a whole, so only one that `within` cuts counts."""
+        """Tell whether `within` cuts a block scalar. One that is indented as a whole keeps its value."""
         for offset in (within.start, within.stop - 1):
             node = self._root.named_descendant_for_byte_range(offset, offset)
             if node is None or node.type != "block_scalar":
@@ -56,7 +56,10 @@ class Yaml(Config):
         return Damage(sorted(self._repeated_keys(near)))
 
     def _first_error(self) -> int:
-        """An error node holds what was read before the trouble, which is at its end or just after."""
+        """Find the first error's offset.
+
+        An error node holds what came before it, so it is at that node's end.
+        """
         end, *later = sorted(error.stop for error in errors_under(self._root, lambda _: True))
         gap = _GAP.match(self._text, end)
         return gap.end() if gap and (later or self._root.is_error) else end

@@ -18,7 +18,7 @@ _ASCIIDOC_BLOCK = re.compile(
 )
 
 _Marker = tuple[int, bytes]
-"""Its offset, and its seven characters."""
+"""A marker's offset, and its seven characters."""
 
 
 def conflict_markers(path: str, data: bytes) -> list[Problem]:

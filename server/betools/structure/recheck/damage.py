@@ -7,7 +7,7 @@ from betools.structure.brackets.tokens import Token
 
 
 class Damage(NamedTuple):
-    """What an edit broke."""
+    """What is wrong in a file, or what an edit broke."""
 
     faults: Sequence[Token] = ()
     syntax_errors: Sequence[int] = ()

@@ -16,11 +16,11 @@ class Excerpt(NamedTuple):
     old: range
     new: range
     edits: list[ByteEdit]
-    """From the start of the excerpt."""
+    """The edits inside it, with offsets from the start of the excerpt."""
 
 
 def top_level_around(data: bytes, span: range, margin: int) -> range | None:
-    """The whole top-level statements that hold `span`, if they begin and end within `margin` of it."""
+    """Find the whole top-level statements that hold `span`, if they begin and end within `margin` of it."""
     start, end = _start_before(data, span.start, margin), _end_after(data, span.stop, margin)
     return None if start is None or end is None else range(start, end)
 

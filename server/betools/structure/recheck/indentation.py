@@ -14,12 +14,12 @@ _CLAUSES = ("elif_clause", "else_clause", "except_clause", "finally_clause")
 
 
 def same_layout(old: bytes, new: bytes) -> bool:
-    """Line for line the same indentation, and the same colon or operator at the end."""
+    """Tell whether each line keeps its indentation, and the colon or operator at its end."""
     return _LAYOUT.findall(old) == _LAYOUT.findall(new)
 
 
 def misindented(root: Node, data: bytes, span: range) -> int | None:
-    """The offset of a statement at or beside `span` that is out of line, or of a header without a body."""
+    """Find a statement at or beside `span` that is wrongly indented, or a header without a body."""
     stack = [root]
     while stack:
         node = stack.pop()
@@ -40,7 +40,7 @@ def misindented(root: Node, data: bytes, span: range) -> int | None:
 
 
 def _cut_short(statement: Node, data: bytes) -> int | None:
-    """Where a simple statement runs over the end of its line, outside brackets, as `x =` does."""
+    """Find where a simple statement runs over the end of its line outside brackets, as `x =` does."""
     if statement.type not in ("expression_statement", "return_statement"):
         return None
     stack = [statement]
@@ -59,7 +59,7 @@ def _cut_short(statement: Node, data: bytes) -> int | None:
 
 
 def _children_near(node: Node, span: range) -> Iterator[Node]:
-    """Those that overlap the span, and one on either side."""
+    """Yield the children that overlap the span, and one more on either side."""
     children = [child for child in node.named_children if not child.is_extra]
     for index, child in enumerate(children):
         if index + 1 == len(children) or children[index + 1].end_byte > span.start:
@@ -73,6 +73,6 @@ def _first_code(node: Node) -> Node:
 
 
 def _indent(data: bytes, node: Node) -> bytes | None:
-    """None for a node that does not start its line."""
+    """Give the white space before a node, or None if the node does not start its line."""
     before = data[line_start(data, node.start_byte) : node.start_byte].replace(b"\f", b"")
     return None if before.strip() else before

@@ -44,7 +44,7 @@ def _starts_line(data: bytes, offset: int) -> bool:
 
 
 def surviving(tokens: Iterable[Token], regions: Sequence[Region]) -> list[Token]:
-    """The tokens outside the edited regions, where they now are."""
+    """List the tokens that lie outside the edited regions, at their new offsets."""
     starts = [region.old.start for region in regions]
     kept = []
     for token in tokens:
@@ -57,7 +57,10 @@ def surviving(tokens: Iterable[Token], regions: Sequence[Region]) -> list[Token]
 
 
 def new_faults(before: Sequence[Token], after: Sequence[Token], regions: Sequence[Region]) -> list[Token]:
-    """Counted by kind, since an edit can move the blame for an old fault without adding one."""
+    """List the faults that the edits added.
+
+    They are counted by kind, since an edit can move the blame for an old fault without adding one.
+    """
     added = Counter((token.name, token.role) for token in after)
     added.subtract((token.name, token.role) for token in before)
     known = set(surviving(before, regions))

@@ -26,13 +26,16 @@ _FIRST_INDENT = re.compile(rb"^[ \t]*(?=[^\s#])", re.MULTILINE)
 
 class _Statements(NamedTuple):
     span: range
-    """In the old data, with the white space around them."""
+    """Their bytes in the old data, with the white space around them."""
     frame: str
     layout_changed: bool
 
 
 def stays_sound(root: Node, old: bytes, new: bytes, regions: Sequence[Region], language: Language) -> bool:
-    """False only means that the whole file has to be looked at. `root` is the tree of `old`."""
+    """Tell whether the edits surely broke nothing. If not, the whole file has to be checked.
+
+    `root` is the tree of `old`.
+    """
     touched = []
     for region in regions:
         was, now = text_of(old, region.old), text_of(new, region.new)
@@ -63,7 +66,10 @@ def stays_sound(root: Node, old: bytes, new: bytes, regions: Sequence[Region], l
 def _statements_around(
     root: Node, data: bytes, span: range, language: Language, widen: bool
 ) -> _Statements | None:
-    """None where they hold an error. `widen` adds a neighbour on each side, for its indentation."""
+    """Find the whole statements around a span. Return None if they hold an error already.
+
+    `widen` adds a neighbour on each side, so that their indentation can be compared.
+    """
     start, end = _code_in(data, span)
     body = root.descendant_for_byte_range(start, end)
     while body and not (body.type in language.bodies and _encloses(body, start, end)):
@@ -90,7 +96,7 @@ def _code_in(data: bytes, span: range) -> tuple[int, int]:
 
 
 def _encloses(body: Node, start: int, end: int) -> bool:
-    """Whether a range lies inside a body, clear of its braces."""
+    """Tell whether a range lies inside a body, clear of its braces."""
     if body.child_count and body.child(0).type == "{":
         return body.start_byte < start and end < body.end_byte
     return True
@@ -101,14 +107,17 @@ def _last_child(node: Node) -> Node | None:
 
 
 def _beyond(node: Node | None, direction: str) -> Node | None:
-    """The sibling past the next one that is not a comment."""
+    """Give the next sibling in a direction, after skipping comments."""
     while node and node.is_extra:
         node = getattr(node, direction)
     return node and getattr(node, direction)
 
 
 def _cannot_be_judged(root: Node, span: range, old: bytes, new: bytes, language: Language) -> bool:
-    """Where the parser was already lost, only punctuation is evidence; among C's macros, only brackets."""
+    """Tell whether an edit lies in code that did not parse before, and is too slight to judge there.
+
+    In such code only a change of punctuation is evidence, and among C's macros only one of brackets.
+    """
     if Trait.PREPROCESSOR in language.traits:
         return root.has_error and keeps_shape(old, new)
     node = root.descendant_for_byte_range(span.start, span.stop)

@@ -28,7 +28,7 @@ _VISIBLE = re.compile(rb"\S")
 class Parsed(NamedTuple):
     data: bytes
     root: Callable[[], Node]
-    """Called only when needed: after most edits, the new tree alone shows that all is well."""
+    """Parses the text. It is called only when needed, since after most edits the new tree is enough."""
 
 
 def damage_between(before: Parsed, after: Parsed, regions: Sequence[Region], language: Language) -> Damage:
@@ -57,7 +57,10 @@ def damage_between(before: Parsed, after: Parsed, regions: Sequence[Region], lan
 
 
 def _new_lone_quotes(old: bytes, new: bytes, regions: Sequence[Region]) -> list[Token]:
-    """Where strings may span lines, the parser trips only at the file's last quote, far from the cause."""
+    """Find the unpaired quotes that the edits added, by looking at the edited text alone.
+
+    Where strings may span lines, the parser trips only at the file's last quote, far from the cause.
+    """
     quotes = []
     for region in regions:
         was, now = _lone_quote(old, region.old), _lone_quote(new, region.new)
@@ -72,7 +75,10 @@ def _lone_quote(data: bytes, span: range) -> Token | None:
 
 
 def _unpaired(before: Parsed, after: Parsed, regions: Sequence[Region], language: Language) -> list[Token]:
-    """Outside the edit the old tree is trusted, since the new one may misread all that follows an error."""
+    """Find the brackets and tags that the edits left unpaired.
+
+    Outside the edits the old tree is trusted, since the new one may misread all that follows an error.
+    """
     old_spans, new_spans = Spans(each.old for each in regions), Spans(each.new for each in regions)
     written = _tokens_in(after, new_spans, language)
     if len(regions) == 1 and residue(written) == residue(_tokens_in(before, old_spans, language)):
@@ -83,7 +89,7 @@ def _unpaired(before: Parsed, after: Parsed, regions: Sequence[Region], language
 
 
 def _escaped(before: Parsed, after: Parsed, regions: Sequence[Region], language: Language) -> list[Token]:
-    """The new faults that left no error in the tree."""
+    """Find the new faults that left no error in the tree."""
     new = _faults(_tokens_around(after, Spans(each.new for each in regions), language), after, language)
     if not new:
         return []
@@ -96,7 +102,10 @@ def _faults(tokens: list[Token], version: Parsed, language: Language) -> list[To
 
 
 def _tokens_around(version: Parsed, spans: Spans, language: Language) -> list[Token]:
-    """Skips sound nodes away from the edit: they are balanced in themselves. A tag or a command is not."""
+    """List the tokens, skipping the sound nodes away from the edits, which are balanced in themselves.
+
+    A JSX tag or a shell command need not be, so those are never skipped.
+    """
 
     def matters(node: Node) -> bool:
         return node.has_error or spans.touch(node.start_byte, node.end_byte) or node.type in JSX_ROLES
@@ -114,7 +123,7 @@ def _tokens_in(version: Parsed, spans: Spans, language: Language) -> list[Token]
 
 
 def _new_errors(before: Parsed, after: Parsed, regions: Sequence[Region]) -> list[int]:
-    """Offsets, the likeliest first."""
+    """List the offsets of the syntax errors that the edits added, the likeliest first."""
     if not before.root().has_error:
         errors = errors_under(after.root(), lambda _: True)
         return _blamed(errors, after.data, regions) or [errors[0].start]
@@ -133,7 +142,7 @@ def _errors_near(version: Parsed, spans: list[range]) -> list[range]:
 
 
 def _widened(data: bytes, span: range) -> range:
-    """Out to the neighbouring tokens, where a parser notices what is missing."""
+    """Widen a span to the neighbouring tokens, where a parser notices that something is missing."""
     start = span.start
     while start and data[start - 1] in b" \t\r\n":
         start -= 1
@@ -146,7 +155,7 @@ def _meet(one: range, other: range) -> bool:
 
 
 def _blamed(errors: list[range], data: bytes, regions: Sequence[Region]) -> list[int]:
-    """An error node can span the whole file; the place to look is where it meets an edit."""
+    """Find where the first error meets an edit. An error node can span the whole file."""
     for error in errors:
         for region in regions:
             if _meet(error, _widened(data, region.new)):
