@@ -2,13 +2,14 @@ import random
 import re
 import shutil
 import subprocess
+import unicodedata
 from contextlib import suppress
 from itertools import product
 
 import pytest
 
 import betools
-from betools.search import pattern as patterns
+from betools.search import time_limit
 from betools.search.pattern import Pattern
 
 
@@ -61,6 +62,83 @@ def test_regular_expressions(text, old, content, expected):
     assert replaced(text.encode(), old, content, regex=True).decode() == expected
 
 
+ATOMS = r"""
+a é É 中 _ . \. \w \W \d \D \s \S \u00e9 [aé] [^a] [^\x00-\x7f] [\w-] [-\w] [\W_]
+[^\W\d] [^\w.] [\s\d] [^\S] [\S_] [\D] (?i:é) (?i:[a-z]) (?-i:a)
+"""
+CHARACTERS = [*"aaAb_-.,1٣éÉß中—😀  \xa0\u3000\t", "\udce9", "\udcff", "\udc80"]
+
+
+def random_expression(rng, depth=0):
+    parts = []
+    for _ in range(rng.randint(1, 3)):
+        atom = rng.choice(ATOMS.split())
+        if depth == 0 and rng.random() < 0.25:
+            atom = f"({random_expression(rng, 1)}|{random_expression(rng, 1)})"
+        # The first is never optional, since tools differ over empty matches.
+        repeats = ["", "", "+", "+?", "{1,2}", *(["*", "?"] if parts else [])]
+        parts.append(rng.choice(["", "", "", "", r"\b", r"\B"]) + atom + rng.choice(repeats))
+    return rng.choice(["", "", "", "^"]) + "".join(parts) + rng.choice(["", "", r"\b", "$"])
+
+
+@pytest.mark.parametrize("characters", [CHARACTERS[:9], CHARACTERS[:-3], CHARACTERS], ids=len)
+def test_an_expression_means_what_it_does_to_python(characters):
+    rng = random.Random(len(characters))
+    found = 0
+    for _ in range(150):
+        expression, ignore_case = random_expression(rng), rng.random() < 0.2
+        pattern = Pattern(expression, regex=True, ignore_case=ignore_case)
+        judge = re.compile(expression, re.IGNORECASE if ignore_case else 0)
+        for _ in range(3):
+            data = "".join(rng.choices([*characters, "\n"], k=60)).encode(errors="surrogateescape")
+            lines = data.decode(errors="surrogateescape").split("\n")
+            expected = [(each[0], *each.groups("")) for line in lines for each in judge.finditer(line)]
+            ours = [
+                tuple(data[start:end].decode(errors="surrogateescape") for start, end in match)
+                for match in pattern.matches(data)
+            ]
+            assert ours == expected, (expression, data)
+            matching = [number for number, line in enumerate(lines) if judge.search(line)]
+            assert pattern.lines(data, 2) == (matching[:2], len(matching)), (expression, data)
+            assert pattern.occurs_in(data) == bool(expected)
+            found += bool(expected)
+    assert found > 100
+
+
+@pytest.mark.parametrize("name", "wds")
+def test_a_class_and_its_opposite_mean_the_same_in_a_set(name):
+    characters = (chr(code) for code in range(0x11000) if unicodedata.category(chr(code)) not in ("Cn", "Cs"))
+    data = "".join(characters).replace("\n", "").encode()
+    opposite = name.upper()
+    for forms in ([f"\\{name}", f"[\\{name}]", f"[^\\{opposite}]"], [f"\\{opposite}", f"[\\{opposite}]"]):
+        first, *others = (Pattern(f"{form}+", regex=True).matches(data) for form in forms)
+        assert first
+        assert all(each == first for each in others)
+
+
+@pytest.mark.parametrize(
+    ("data", "old", "expected"),
+    [
+        (b"a.b-c@ ^`", r"[\w-.]+@", b"X ^`"),
+        (b"a-b^`", r"[\w-_]+", b"X^`"),
+        ("cafe\u0301 cafe".encode(), r"\bcafe\b", "cafe\u0301 X".encode()),
+        ("é a.b aXb".encode(), r"\b\Qa.b\E", "é X aXb".encode()),
+        ("é ab AB aB".encode(), r"\ba(?i)b\b", "é X AB X".encode()),
+        ("é a\nb".encode(), r"(?s)\b(?P<名>a).b", "é X".encode()),
+        (b"x = 1  # caf\xe9 later\xe9\n", "  # .*", b"x = 1X\n"),
+    ],
+)
+def test_classes_boundaries_and_stray_bytes(data, old, expected):
+    assert replaced(data, old, "X", regex=True) == expected
+
+
+def test_an_expression_with_too_many_letters_for_a_boundary_gets_advice_that_works():
+    text = "".join(map(chr, range(0x4E00, 0x4E00 + 70)))
+    with pytest.raises(betools.InvalidError, match="set word"):
+        replaced(text.encode(), rf"\b{text}\b", "X", regex=True)
+    assert replaced(text.encode(), text, "X", regex=True, word=True) == b"X"
+
+
 def test_a_word_may_be_any_of_the_alternatives():
     assert (
         replaced(b"loader load loads", "(load|loader)", r"<\1>", regex=True, word=True)
@@ -104,7 +182,7 @@ def test_the_quick_count_of_literal_text_agrees_with_the_matches(old, letters):
     text = "".join(random.Random(old).choices(letters, k=5000)).encode()
     for word, ignore_case in product([False, True], repeat=2):
         pattern = Pattern(old, word=word, ignore_case=ignore_case)
-        lines = sorted({text.count(b"\n", 0, match.span()[0]) for match in pattern.matches(text)})
+        lines = sorted({text.count(b"\n", 0, match[0][0]) for match in pattern.matches(text)})
         assert pattern.lines(text, 3) == (lines[:3], len(lines))
 
 
@@ -118,7 +196,7 @@ def test_a_pattern_that_backtracks_elsewhere_is_quick():
 
 @pytest.mark.parametrize("old", ["a[ab]{999}c", "[ab]*c|a"])
 def test_matching_stops_at_its_time_limit(monkeypatch, old):
-    monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.02)
+    monkeypatch.setattr(time_limit, "PATTERN_SECONDS", 0.02)
     with pytest.raises(betools.TooLargeError, match="simpler pattern"):
         Pattern(old, regex=True).matches(bytes(random.Random(0).choices(b"ab", k=110_000)))
 

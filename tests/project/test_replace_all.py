@@ -87,9 +87,13 @@ def test_the_habits_of_other_tools_get_advice_that_works():
     assert "set regex" in betools.find(r"f\((.)\)", fs=fs).warnings[0]
     with pytest.raises(betools.NotFoundError) as refused:
         betools.replace_all(r"f\((.)\)", "g($1)", "a", fs=fs)
-    assert "set regex" in refused.value.warnings[0]
-    assert r"write \g<1>" in betools.replace_all(r"f\((.)\)", "g($1)", "a", regex=True, fs=fs).warnings[0]
+    assert "set regex" in refused.value.message
+    with pytest.raises(betools.SuspectError, match=r"write \\g<1>") as doubted:
+        betools.replace_all(r"f\((.)\)", "g($1)", "a", regex=True, fs=fs)
+    betools.replace_all(r"f\((.)\)", f"chip://{doubted.value.chip}", "a", regex=True, fs=fs)
+    assert fs["a"] == b"g($1)\n"
     betools.trx("rollback", fs=fs)
+    assert betools.replace_all(r"f\(.\)", "$1", "a", regex=True, preview=True, fs=fs).replaced == 1
     assert not betools.replace_all(r"f\((.)\)", r"g(\g<1>)", "a", regex=True, fs=fs).warnings
     assert fs["a"] == b"g(x)\n"
 
@@ -136,11 +140,20 @@ def test_a_file_in_another_encoding_is_named_and_the_advice_works():
 
 def test_half_of_a_character_is_never_replaced():
     fs = betools.MemoryFileSystem({"a.txt": "表 \\\n".encode("shift_jis"), "b.txt": "调用\\\n".encode("gbk")})
-    with pytest.raises(betools.EncodingError, match="half of a character"):
-        betools.replace_all("\\", "/", ".", fs=fs)
+    for path in (".", "b.txt"):
+        with pytest.raises(betools.EncodingError, match="may split a character"):
+            betools.replace_all("\\", "/", path, fs=fs)
     betools.replace_all("\\", "/", "a.txt", encoding="shift_jis", fs=fs)
-    betools.replace_all("\\", "/", "b.txt", fs=fs)
+    betools.replace_all("\\", "/", "b.txt", encoding="gbk", fs=fs)
     assert (fs["a.txt"].decode("shift_jis"), fs["b.txt"].decode("gbk")) == ("表 /\n", "调用/\n")
+
+
+def test_a_word_is_not_cut_at_a_letter_that_does_not_decode():
+    fs = betools.MemoryFileSystem({"a.txt": "café caf\n".encode("cp1252")})
+    with pytest.raises(betools.EncodingError, match="line 1"):
+        betools.replace_all("caf", "bar", ".", word=True, fs=fs)
+    betools.replace_all("caf", "bar", "a.txt", word=True, encoding="cp1252", fs=fs)
+    assert fs["a.txt"].decode("cp1252") == "café bar\n"
 
 
 def test_in_a_batch_it_shares_lines_and_files_with_other_edits():

@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Iterator
+from time import monotonic
 from typing import NamedTuple
 
 from betools.errors import EditError, InvalidError, TooLargeError, os_errors
@@ -13,13 +14,13 @@ from betools.locate.left_out import LeftOut, Reason
 from betools.messages import say
 from betools.search.globs import Exclusion, Glob, is_glob
 from betools.search.pattern import Pattern
-from betools.search.replacing import plain_text
 from betools.search.walk import Walk
 from betools.session.files import FileName, as_text, is_binary, is_shown_as_cells
 from betools.state.database import state_folder
 from betools.structure.languages import language_of
 from betools.text.codec import codec_for, wide_encoding_of
 from betools.text.document import Document
+from betools.text.search import PlainText, plain_text
 
 _PEEK_BYTES = 8000
 _UTF8 = codec_for("utf-8-sig", b"")
@@ -60,6 +61,8 @@ class Scope:
         self._text_suffixes: set[str] = set()
         self.left_out = LeftOut()
         """What the latest walk did not look at."""
+        self.walk_seconds = 0.0
+        """How long the first whole walk took, with all that its caller did meanwhile."""
         codec_for(encoding, b"")
         self.name = name = addresses.plain_name(path)
         self.address: Address | None = None
@@ -145,7 +148,7 @@ class Scope:
             self._session.warn(warning)
 
     def _walk(self) -> Iterator[tuple[str, Kind]]:
-        self.left_out = LeftOut()
+        self.left_out, started = LeftOut(), monotonic()
         walk = Walk(
             self._fs,
             self.folder.path,
@@ -163,6 +166,7 @@ class Scope:
                 self._has_entries = True
                 yield first
                 yield from entries
+        self.walk_seconds = self.walk_seconds or monotonic() - started
 
     def _exclusion(self) -> Exclusion | None:
         if not self._exclude:
@@ -177,7 +181,7 @@ class Scope:
         document = self._session.open(file, self._encoding).document
         if not pattern.text.isascii() and not document.decodes:
             self.left_out.failures[file.name] = say("search.undecodable", encoding=document.codec.name)
-        return text_of(document)
+        return PlainText(document).data
 
     def _text_at(self, path: str, pattern: Pattern) -> bytes | None:
         """Return None for a file that cannot be searched. For speed, most files get no `Document`."""
@@ -188,7 +192,7 @@ class Scope:
         codec = codec_for(self._encoding, data) if self._encoding else _UTF8
         if not codec.is_wide and (wide := wide_encoding_of(data)):
             document = Document(data, codec_for(wide, data))
-            if document.decodes and pattern.occurs_in(text_of(document)):
+            if document.decodes and pattern.occurs_in(PlainText(document).data):
                 self.left_out.failures[self._session.name_of(path)] = say("search.wide", encoding=wide)
             return None
         if b"\0" in data and is_binary(Document(data, codec), path):
@@ -199,7 +203,7 @@ class Scope:
                 "search.undecodable", encoding=codec.name
             )
         if is_shown_as_cells(path, self._encoding):
-            return text_of(as_text(Document(data, codec), path, self._encoding))
+            return PlainText(as_text(Document(data, codec), path, self._encoding)).data
         return plain_text(data.removeprefix(codec.bom), codec)
 
     def _starts_as_binary(self, path: str) -> bool:
@@ -231,10 +235,6 @@ class Scope:
                     raise
                 return False
         return True
-
-
-def text_of(document: Document) -> bytes:
-    return plain_text(document.data.removeprefix(document.codec.bom), document.codec)
 
 
 def _cause(error: Exception) -> str:

@@ -9,16 +9,16 @@ from betools.limits import FIND_LINES, LINE_CHARACTERS
 from betools.locate.addresses import spell
 from betools.locate.left_out import listed
 from betools.locate.locator import Locator
-from betools.locate.scope import Scope, text_of
+from betools.locate.matchers import Matcher
+from betools.locate.scope import Scope
 from betools.messages import say
 from betools.navigate.overflow import more_files, room_for_results, spelled
 from betools.replies.rendering import json_bytes
 from betools.results.search import FindResult, FoundFile, FoundLine
-from betools.search.pattern import Pattern
-from betools.search.replacing import plain_text
 from betools.session.files import FileName, Source
 from betools.session.session import Session
 from betools.text.document import Document, Span
+from betools.text.search import PlainText
 
 _FILE_FIELDS_BYTES = 120
 _EXCERPT_CHARACTERS = 400
@@ -45,8 +45,8 @@ class _Matches(NamedTuple):
 class Finding:
     """Counts the matches of all files first, since each file's share of the reply depends on the others."""
 
-    def __init__(self, session: Session, scope: Scope, pattern: Pattern, context: int) -> None:
-        self._session, self._scope, self._pattern = session, scope, pattern
+    def __init__(self, session: Session, scope: Scope, matcher: Matcher, context: int) -> None:
+        self._session, self._scope, self._matcher = session, scope, matcher
         self._context = min(context, FIND_LINES // 2)
         self._room = room_for_results(session)
         self._result = FindResult(results=[], total=0, truncated=False)
@@ -55,27 +55,28 @@ class Finding:
         result, session = self._result, self._session
         if self._scope.address:
             # A named file is counted as it is shown, since its address may name only some lines.
-            [(file, _)] = self._scope.texts(self._pattern)
+            [(file, _)] = self._matcher.files()
             self._show(file, FIND_LINES)
         else:
             self._show_all(self._count())
         if result.more or any(each.unshown for each in result.results):
             result.truncated = True
             session.warn(say("search.more", total=result.total))
-        if not result.total and self._pattern.seems_meant_as_regex:
-            session.warn(say("search.literal"))
         self._scope.report(with_left_out=not result.total)
+        if not result.total and not result.truncated and (cause := self._matcher.explain_no_match()):
+            session.warn(cause)
         return result
 
     def _count(self) -> list[_Counted]:
         counted = []
         try:
-            for file, text in self._scope.texts(self._pattern, with_secrets=True):
-                counted.append(_Counted(file, self._pattern.lines(text, 0)[1]))
+            for file, text in self._matcher.files(with_secrets=True):
+                counted.append(_Counted(file, self._matcher.lines(file, text, 0)[1]))
         except TooLargeError as error:
             self._result.truncated = True
             self._session.warn(f"{error.message} {say('search.partial')}")
-            self._pattern.renew_time()
+            # What was found is still to be shown.
+            self._matcher.sieve.time_limit.renew()
         return counted
 
     def _show_all(self, counted: list[_Counted]) -> None:
@@ -147,9 +148,8 @@ class Finding:
 
     def _matches(self, file: FileName, document: Document, most: int) -> _Matches:
         span = self._span(file, document)
-        is_whole = span == (0, document.total)
-        text = text_of(document) if is_whole else plain_text(document.slice(span), document.codec)
-        lines, count = self._pattern.lines(text, most)
+        plain = PlainText(document)
+        lines, count = self._matcher.lines(file, plain.data, most, plain.part(span))
         return _Matches([span.start + line for line in lines], count, span.end)
 
     def _span(self, file: FileName, document: Document) -> Span:
@@ -204,7 +204,8 @@ class Finding:
         if len(line) <= LINE_CHARACTERS:
             return line
         data = line.encode()
-        start = len(data[: self._pattern.first_offset(data)].decode(errors="ignore"))
+        match = self._matcher.sieve.first_match(data)
+        start = len(data[: match[0][0]].decode(errors="ignore")) if match else 0
         start = max(0, start - _EXCERPT_CHARACTERS // 4)
         end = start + _EXCERPT_CHARACTERS
         before = say("text.cut", count=start) if start else ""

@@ -58,15 +58,15 @@ def find(
 
     `path` is a file, perhaps with a range, or a folder or a glob, whose ignored files are left out.
     """
+    from betools.locate.matchers import matcher_for
     from betools.locate.scope import Scope
     from betools.navigate.file_list import list_files
     from betools.navigate.finding import Finding
-    from betools.search.pattern import Pattern
 
     if context < 0:
         raise ArgumentError(say("argument.negative", name="context"))
     scope = Scope(Addresses(session), os.fspath(path or os.curdir), exclude=exclude, encoding=encoding)
     if not text:
         return list_files(session, scope)
-    pattern = Pattern(text, regex=regex, word=word, ignore_case=ignore_case)
-    return Finding(session, scope, pattern, context).run()
+    matcher = matcher_for(session, scope, text, regex=regex, word=word, ignore_case=ignore_case)
+    return Finding(session, scope, matcher, context).run()

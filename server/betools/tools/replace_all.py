@@ -46,14 +46,17 @@ def replace_all(
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> ReplaceAllResult:
-    """Puts `content` in place of every `old` under `path`, as one undo step.
+    """Put `content` in place of every `old` under `path`, as one undo step.
 
     With `regex`, `\\1` in the content is a group. `count` is the number of matches that there must be.
     """
     if not path:
         raise ArgumentError(say("argument.missing", name="path"))
     edit = Edit(
-        *("replace-all", os.fspath(path), content, old),
+        op="replace-all",
+        file=os.fspath(path),
+        content=content,
+        old=old,
         view=view,
         encoding=encoding,
         regex=regex,

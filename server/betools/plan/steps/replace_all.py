@@ -2,6 +2,7 @@
 
 from betools.errors import ArgumentError, InvalidError, MismatchError, NotFoundError, PermissionDeniedError
 from betools.locate.addresses import Addresses
+from betools.locate.chips import is_insisted
 from betools.messages import say
 from betools.plan.draft import Draft
 from betools.plan.plan import Plan
@@ -10,6 +11,7 @@ from betools.plan.steps.lines import open_at
 from betools.plan.steps.whole_files import RemoveEntry
 from betools.requests import Edit
 from betools.text.document import Span
+from betools.text.search import PlainText
 
 _COUNTS_SHOWN = 200
 
@@ -19,61 +21,68 @@ class ReplaceAll(Operation):
     needs = ("old", "content")
 
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
-        """Searches once without locks, to learn which files to lock."""
+        """Search once without locks, to learn which files to lock."""
         # Every other edit would wait for these imports.
+        from betools.locate.matchers import matcher_for
         from betools.locate.scope import Scope
-        from betools.search.pattern import Pattern
-        from betools.search.replacing import Template
 
         if not edit.old:
             raise InvalidError(say("search.empty"))
         if edit.count is not None and edit.count < 0:
             raise ArgumentError(say("argument.negative", name="count"))
-        self._edit = edit
-        self._pattern = Pattern(edit.old, regex=edit.regex, word=edit.word, ignore_case=edit.ignore_case)
-        self._template = Template(self._pattern, edit.content or "")
+        self._edit, self._content = edit, (edit.content or "").replace("\r\n", "\n")
         scope = Scope(addresses, edit.file, exclude=edit.exclude, encoding=edit.encoding)
+        self._matcher = matcher_for(
+            addresses.session, scope, edit.old, regex=edit.regex, word=edit.word, ignore_case=edit.ignore_case
+        )
+        self._doubt = self._matcher.doubt_about(self._content)
         self._address = scope.address
-        self.files = [file for file, _ in scope.texts(self._pattern)]
+        self.files = [file for file, _ in self._matcher.files()]
         scope.report(with_left_out=True)
         self.replaced = 0
 
     def plan(self, plan: Plan) -> None:
         from betools.locate.left_out import listed
-        from betools.search.replacing import joined, replacements
+        from betools.search.replacing import Allowance, joined, replacements
 
-        edit, counts = self._edit, {}
+        edit, matcher, allowance = self._edit, self._matcher, Allowance()
         removed = {step.files[0].path for step in plan.steps if isinstance(step, RemoveEntry)}
+        counts: dict[str, int] = {}
         read_only = []
         for draft, span in self._ranges(plan):
-            found = list(replacements(draft.file.name, draft.document, span, self._pattern, self._template))
+            file, plain = draft.file, PlainText(draft.document)
+            rewrites = list(matcher.rewrites(file, plain, plain.part(span), self._content, allowance))
             if draft.document.form and "%%" not in (edit.old or ""):
                 # A variable named `raw` must not be renamed in the line that starts a raw cell.
-                found = [
-                    each for each in found if not draft.document.is_frame(draft.document.line_at(each.start))
+                rewrites = [
+                    each for each in rewrites if not draft.document.is_frame(plain.line_at(each.start))
                 ]
-            if found:
-                counts[draft.file.name] = len(found)
-            if found and draft.file.path not in removed:
+            if rewrites:
+                counts[file.name] = sum(each.matches for each in rewrites)
+            if rewrites and file.path not in removed:
                 plan.content_for(draft, edit.content or "")
-                draft.put_bytes(joined(draft.document, found))
-                if plan.session.fs.is_read_only(draft.file.path):
-                    read_only.append(draft.file.name)
+                found = replacements(file.name, plain, rewrites, ends_by_character=matcher.ends_by_character)
+                draft.put_bytes(joined(draft.document, list(found)))
+                if plan.session.fs.is_read_only(file.path):
+                    read_only.append(file.name)
         self.replaced = sum(counts.values())
-        if dollar := self._template.dollar:
-            plan.session.warn(say("search.dollar", text=dollar[0], group=dollar[1]))
-        if not counts:
-            if self._pattern.seems_meant_as_regex:
-                plan.session.warn(say("search.literal"))
-            raise NotFoundError(say("search.no_match", path=edit.file))
-        if edit.count not in (None, self.replaced):
-            rows = [f"{name}: {count}" for name, count in counts.items()]
-            files = "\n".join([*rows[:_COUNTS_SHOWN], "…"] if len(rows) > _COUNTS_SHOWN else rows)
-            raise MismatchError(say("search.count", found=self.replaced, count=edit.count, files=files))
+        self._check_counts(counts)
         if read_only:
             raise PermissionDeniedError(
                 say("search.read_only", count=len(read_only), files=listed(read_only))
             )
+        if self._doubt and not is_insisted(edit.content or ""):
+            plan.doubt(self._doubt)
+
+    def _check_counts(self, counts: dict[str, int]) -> None:
+        edit = self._edit
+        if not counts:
+            cause = self._matcher.explain_no_match(shows_lines=True)
+            raise NotFoundError(f"{say('search.no_match', path=edit.file)} {cause}".rstrip())
+        if edit.count not in (None, self.replaced):
+            rows = [f"{name}: {count}" for name, count in counts.items()]
+            files = "\n".join([*rows[:_COUNTS_SHOWN], "…"] if len(rows) > _COUNTS_SHOWN else rows)
+            raise MismatchError(say("search.count", found=self.replaced, count=edit.count, files=files))
 
     def _ranges(self, plan: Plan) -> list[tuple[Draft, Span]]:
         address, edit = self._address, self._edit
