@@ -50,7 +50,12 @@ from betools.results.reading import (
     ReadResult as ReadResult,
     TagRangeResult as TagRangeResult,
 )
-from betools.results.search import FindResult as FindResult, FoundFile as FoundFile, FoundLine as FoundLine
+from betools.results.search import (
+    FindResult as FindResult,
+    FoundFile as FoundFile,
+    FoundLine as FoundLine,
+    MoreFile as MoreFile,
+)
 from betools.structure.results import (
     Matched as Matched,
     Problem as Problem,

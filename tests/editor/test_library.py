@@ -9,7 +9,8 @@ PUBLIC = """
     ChipInfo ChipsResult ConflictError DeleteResult
     Edit EditError EditResult EncodingError FailedRead Failure
     FileContent FileEdit FileSystem FindResult FoundFile
-    FoundLine FuncRangeResult InsertResult InvalidError Matched MemoryFileSystem MismatchError NotFoundError
+    FoundLine FuncRangeResult InsertResult InvalidError Matched MemoryFileSystem MismatchError
+    MoreFile NotFoundError
     OutOfRangeError OutlineResult OutlinedFile OutsideRootError PermissionDeniedError
     Problem QuoteWarning ReadResult
     RealFileSystem ReplaceAllResult ReplaceResult RootedFileSystem Snapshot StaleError StorageError

@@ -38,6 +38,7 @@ class Tool:
         example: str,
         read_only: bool,
         unlisted: str,
+        bare: str,
         when_empty: "Tool | None",
     ) -> None:
         rendered = next(iter(render.__annotations__.values()))
@@ -45,6 +46,7 @@ class Tool:
             raise TypeError(f"{render.__name__} cannot render the result of {function.__name__}")
         self.name = _name_of(function)
         self.parameters = parameters_of(function, unlisted)
+        self.bare = bare
         self.example, self.read_only, self.when_empty = example, read_only, when_empty
         self._function, self._render = function, render
 
@@ -102,6 +104,7 @@ def tool(
     example: str,
     read_only: bool = False,
     unlisted: str = "",
+    bare: str = "",
     when_empty: Callable[..., AnyResult] | None = None,
 ) -> Callable[[Callable[Concatenate[Session, _P], _R]], Callable[_P, _R]]:
     """Declares a function that takes a session as a tool, and gives the library's function in its place.
@@ -110,13 +113,20 @@ def tool(
     tool lists `fs` itself, and leaves it alone.
 
     `render` gives the rows of the result as text, and `example` the words of a command line that works.
-    `unlisted` names arguments that `tools/list` leaves out.
+    `unlisted` names arguments that `tools/list` leaves out. `bare` names those that bare words of a command
+    line set, as `Command.operand` describes; by default, one word sets the first argument.
     """
 
     def declare(function: Callable[Concatenate[Session, _P], _R]) -> Callable[_P, _R]:
         stand_in = DECLARED[_name_of(when_empty)] if when_empty else None
         declared = Tool(
-            function, render, example=example, read_only=read_only, unlisted=unlisted, when_empty=stand_in
+            function,
+            render,
+            example=example,
+            read_only=read_only,
+            unlisted=unlisted,
+            bare=bare,
+            when_empty=stand_in,
         )
         DECLARED[declared.name] = declared
         return _for_library(declared, function)

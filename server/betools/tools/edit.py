@@ -18,6 +18,7 @@ from betools.session.session import Session
 
 @tool(
     edit_rows,
+    bare="file lines",
     example="""app.py --view 482913 --edits '[["12-14", "    return total"], ["0+", "import os"]]'""",
     unlisted="brief",
 )
