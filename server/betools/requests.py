@@ -31,7 +31,18 @@ Count = Annotated[int, Role.COUNT]
 StrPath = str | os.PathLike[str]
 Format = Literal["plain", "diff", "trim", ""]
 Op = Literal[
-    "edit", "replace", "insert", "delete", "write", "move", "indent", "rename", "remove", "replace-all"
+    "edit",
+    "replace",
+    "insert",
+    "delete",
+    "write",
+    "move",
+    "indent",
+    "rename",
+    "remove",
+    "copy",
+    "chmod",
+    "replace-all",
 ]
 
 
@@ -53,7 +64,7 @@ class FileContent(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One edit of a batch. It takes the arguments of the tool that `op` names, or `to` and `indent`."""
+    """One edit of a batch. It takes the arguments of the tool that `op` names, or those of its own `op`."""
 
     unlisted: ClassVar[str] = "encoding exact start end after_line exclude syntax"
 
@@ -78,6 +89,7 @@ class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     edits: Sequence[tuple[str | int, Content]] | None = None
     exclude: str | None = None
     syntax: bool = False
+    executable: bool | None = None
 
 
 class UnreadableEdit(Edit, frozen=True):

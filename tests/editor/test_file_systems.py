@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import betools
+from tests.editor.programs import tree
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 
@@ -39,7 +40,7 @@ def test_every_file_system_runs_every_kind_of_edit(any_fs):
     ("call", "code"),
     [
         (lambda fs: betools.read("missing", fs=fs), "not_found"),
-        (lambda fs: betools.read("folder", fs=fs), "invalid"),
+        (lambda fs: betools.insert("folder:0", "x", fs=fs), "invalid"),
         (lambda fs: betools.write("folder", "x", fs=fs), "invalid"),
         (lambda fs: betools.write("new/", "x", fs=fs), "invalid"),
         (lambda fs: betools.write("folder/f/below", "x", fs=fs), "invalid"),
@@ -113,9 +114,13 @@ def test_mode_owner_and_links_stay_and_no_litter_is_left(project):
 def test_two_names_of_one_file_in_a_batch_lose_no_edit(project):
     (project / "f").write_bytes(b"a\nb\n")
     os.link(project / "f", project / "g")
-    with pytest.raises(betools.ConflictError):
-        betools.batch([{"op": "delete", "file": "f:1"}, {"op": "delete", "file": "g:2"}])
-    assert (project / "f").read_bytes() == b"a\nb\n"
+    with pytest.raises(betools.ConflictError, match="two names"):
+        betools.batch([betools.Edit("replace", "f:1", "one"), betools.Edit("replace", "g:1", "other")])
+    betools.batch([betools.Edit("replace", "f:1", "A"), betools.Edit("replace", "g:2", "B")])
+    betools.replace_all("B", "C", path=".")
+    assert (tree(project), os.path.samefile("f", "g")) == (dict.fromkeys("fg", b"A\nC\n"), True)
+    betools.trx("rollback", step=2)
+    assert (tree(project), os.path.samefile("f", "g")) == (dict.fromkeys("fg", b"a\nb\n"), True)
 
 
 def test_a_read_only_file_is_refused(project):

@@ -135,11 +135,15 @@ def test_git_applies_the_diff_of_files_that_are_not_utf8_text(project):
     assert tree(project) == after
 
 
-def test_a_large_binary_file_is_only_named_in_the_diff(fs):
-    fs["image"] = b"\0" + os.urandom(20_000)
-    betools.batch([betools.Edit("remove", "image")], fs=fs)
-    result = betools.trx("diff", fs=fs)
+def test_a_large_binary_file_is_only_named_for_a_model_and_whole_for_a_script(project):
+    (project / "image").write_bytes(image := b"\0" + os.urandom(1_100_000))
+    git("init")
+    agent = Agent()
+    agent("batch", edits=[{"op": "remove", "file": "image"}])
+    result = agent("trx", action="diff")
     assert (len(result.diff) < 200, "cannot apply" in result.warnings[0]) == (True, True)
+    git("apply", "-R", stdin=betools.trx("diff").diff.encode())
+    assert tree(project) == {"image": image}
 
 
 @pytest.mark.parametrize("folder", ["src", "src/"])
@@ -182,6 +186,7 @@ def test_a_long_diff_is_cut_and_says_how_to_narrow_it(project):
     result = agent("trx", action="diff")
     assert (len(result.diff) < 50_000, "Narrow" in result.warnings[0]) == (True, True)
     assert result.diff.count("+a line of text\n") > 1000
+    assert result.diff.endswith("+a line of text\n[diff cut short]\n")
 
 
 def test_commit_warns_that_it_ignores_a_step(fs):

@@ -74,7 +74,8 @@ class Undoing(RuleBasedStateMachine):
         else:
             place = data.draw(st.sampled_from(self.places_before(start)))
             tool, address = "insert", f"f:{start}"
-        result = self.agents[agent](tool, file=address, content=text_of(added))
+        checked = {"old": text_of(removed)} if removed else {}
+        result = self.agents[agent](tool, file=address, content=text_of(added), **checked)
         self.order[place:place] = added
         self.alive = self.alive - set(removed) | set(added)
         self.done.append(Made(result.event_id, agent, frozenset(removed), frozenset(added)))

@@ -7,7 +7,7 @@ import pytest
 
 import betools
 from betools import Edit
-from betools.plan.steps import whole_files
+from betools.plan import folders
 from tests.editor.programs import tree
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs modes and symlinks")
@@ -62,14 +62,13 @@ def test_other_edits_of_the_batch_name_the_old_path(fs):
         ([Edit("rename", "a", to="c"), Edit("rename", "dir/b", to="c")], "conflict"),
         ([Edit("rename", "a", to="c"), Edit("remove", "a")], "conflict"),
         ([Edit("rename", "missing", to="c")], "not_found"),
-        ([Edit("remove", "dir")], "invalid"),
         ([Edit("remove", "app.py:1")], "invalid"),
         ([Edit("remove", "a"), Edit("insert", "a:1", "lost")], "conflict"),
         ([Edit("remove", "a"), Edit("remove", "dir/b")], "too_large"),
     ],
 )
 def test_a_refused_batch_leaves_every_file(project, monkeypatch, edits, code):
-    monkeypatch.setattr(whole_files, "SNAPSHOT_BYTES", 3)
+    monkeypatch.setattr(folders, "SNAPSHOT_BYTES", 3)
     betools.write(files=[betools.FileContent("a", "a\n"), betools.FileContent("dir/b", "large\n")])
     with pytest.raises(betools.EditError) as refusal:
         betools.batch(edits, fs=betools.RootedFileSystem(project))

@@ -2,33 +2,33 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from msgspec.structs import replace as with_fields
-
-from betools.commit.disk import Stored, Transfer, clear_way, in_phases, publish, read_stored, stage
+from betools.commit.arranging import Arrangement, FolderWillNotMove
+from betools.commit.disk import Stored, Transfer, is_obstructed, publish, read_stored, stage
 from betools.errors import EditError, OutsideRootError
 from betools.fs.base import FileSystem
 from betools.messages import say
-from betools.session.files import FileName
 from betools.session.session import Session
-from betools.state.history import Event, FileEntry
+from betools.state.entries import FileEntry
+from betools.state.history import Event
 from betools.state.recall import recall
+from betools.state.work import Content, Move, Work
 from betools.text.sequences import run_length
 
 _MOST_TEARS = 6
 """Each write in place that stops halfway, ours or its undoing, adds one."""
+_FAILURES = (OSError, EditError, FolderWillNotMove)
 
 
 class Unsettled(Exception):
-    """Some files are still changed or half written. With none, only temporary files are left."""
+    """Some files are still changed or half written. If it names none, only temporary files are left."""
 
-    def __init__(self, files: list[FileName], reason: object) -> None:
-        super().__init__(reason)
-        self.files, self.reason = files, reason
-        self.names = ", ".join(file.name for file in files)
+    def __init__(self, paths: list[str], error: Exception) -> None:
+        self.paths, self.reason = paths, getattr(error, "strerror", None) or error
+        super().__init__(self.reason)
 
 
 class _Found(NamedTuple):
@@ -37,167 +37,229 @@ class _Found(NamedTuple):
     is_staged: bool
 
 
-def net_entries(entries: Iterable[FileEntry]) -> list[FileEntry]:
-    """One entry for each path, from its first version to its last."""
-    net: dict[bytes, FileEntry] = {}
-    for entry in entries:
-        first = net.get(entry.path, entry)
-        net[entry.path] = with_fields(
-            entry,
-            before=first.before,
-            old_mode=entry.old_mode if first.old_mode is None else first.old_mode,
-            new_mode=first.new_mode if entry.new_mode is None and not entry.whole else entry.new_mode,
-            whole=first.whole or entry.whole,
-            partner=entry.partner or first.partner,
-        )
-    return list(net.values())
-
-
-def transfer_of(event_id: str, index: int, entry: FileEntry, *sides: bytes | None) -> Transfer:
-    """`sides` are the content before and after."""
-    path, (before, after) = os.fsdecode(entry.path), sides
-    return Transfer(
-        FileName(path, path),
-        f"{event_id}-{index}",
-        None if before is None else Stored(before, entry.old_mode),
-        None if after is None else Stored(after, entry.new_mode),
-        entry.whole,
-        os.fsdecode(entry.partner) if entry.partner else None,
-    )
-
-
 def recover(session: Session) -> None:
-    """Settles the events of processes that died. A live one still holds its files' locks."""
+    """Settle the events of processes that died. A live one still holds its files' locks."""
     history = session.store.history
-    for event in history.pending():
+    for event, work in history.pending():
         try:
-            # With its new folders, because its process locked the folder that was there before them.
-            places = [entry.path for entry in event.files] + event.folders
-            paths = [session.fs.resolve_entry(os.fsdecode(place)) for place in places]
-            with session.fs.lock(paths):
-                if event in history.pending():
-                    outcome = "recovery.finished" if settle(session, event) else "recovery.undone"
-                    session.warn(say(outcome, summary=event.summary))
+            with session.fs.lock(_paths_to_lock(session.fs, event, work)):
+                for pending, present_work in history.pending():
+                    if pending == event:
+                        stands = _settle(session, event, present_work)
+                        key = "recovery.finished" if stands else "recovery.undone"
+                        session.warn(say(key, summary=event.summary))
         except OutsideRootError:
             continue
-        except (OSError, EditError, Unsettled) as error:
+        except (*_FAILURES, Unsettled) as error:
             session.warn(say("recovery.failed", summary=event.summary, reason=error))
 
 
-def settle(session: Session, event: Event, known: Sequence[Transfer] | None = None) -> bool:
-    """Returns whether the change now stands. With `known`, our own write failed, and it is undone."""
-    fs, store = session.fs, session.store
-    entries = net_entries(event.files)
-    files = (
-        [_inspect(fs, each, is_ours=True) for each in known] if known else _survey(session, event, entries)
-    )
-    goes_forward = not known and _must_go_forward(files)
-    _bring_into_line(fs, files, goes_forward=goes_forward)
-    if not goes_forward:
-        for folder in reversed(event.folders):
-            fs.remove_empty_folder(os.fsdecode(folder))
+def put_files_back(fs: FileSystem, arrangement: Arrangement, transfers: Sequence[Transfer]) -> None:
+    """Undo what this process has written of its own change. Raise `Unsettled` if something stays."""
+    _undo_moves(arrangement)
+    _Mending(fs, [_inspect(fs, each, is_ours=True) for each in transfers]).go_back(arrangement)
 
+
+def forget(session: Session, event: Event) -> None:
+    """Drop the record of a change that has been undone on disk."""
+    store = session.store
     with store.database.transaction(durable=True):
-        if goes_forward:
-            store.history.finish(event)
-        else:
-            store.history.forget([event.id])
-            for entry in entries:
-                store.timeline.retract(os.fsdecode(entry.path), entry.before, entry.after)
-    return goes_forward
+        store.history.forget([event.id])
+        for path, (before, after) in _version_ranges(event).items():
+            store.timeline.retract(path, before, after)
 
 
-def _bring_into_line(fs: FileSystem, files: list[_Found], *, goes_forward: bool) -> None:
-    """One file that cannot be written does not stop the others."""
-    failed: list[FileName] = []
-    reasons: list[object] = []
-    # Backwards, because a missing staged file before a present one must keep meaning "published".
-    # A torn file keeps its marker until it is whole again.
-    for (file, token, *_), state, _ in reversed(files):
-        try:
-            if state != "torn":
-                fs.discard(file.path, token)
-        except OSError as error:
-            reasons.append(error.strerror)
-
-    wrong = [each for each in files if each.state in ("torn", "before" if goes_forward else "after")]
-    wrong.sort(key=lambda each: each.state != "torn")
-    early, removals, late = in_phases(
-        [each.transfer if goes_forward else each.transfer.reversed() for each in wrong]
-    )
-    foreign = {each.transfer.file.path for each in files if each.state == "foreign"}
-    for transfer in (*early, *removals, *late):
-        try:
-            if transfer.after is None and transfer.source:
-                # The renamed content may be nowhere else.
-                if transfer.source in foreign:
-                    continue
-                if failed:
-                    failed.append(transfer.file)
-                    continue
-            clear_way(fs, transfer, removals if transfer in late else ())
-            stage(fs, transfer)
-            publish(fs, transfer)
-        except (OSError, EditError) as error:
-            reasons.append(getattr(error, "strerror", None) or error)
-            with suppress(OSError, EditError):
-                if _matches(read_stored(fs, transfer.file.path), transfer.after):
-                    with suppress(OSError):
-                        fs.discard(transfer.file.path, transfer.token)
-                    continue
-            failed.append(transfer.file)
-    if reasons:
-        raise Unsettled(failed, reasons[0])
+def note_arranged(session: Session, event: Event, work: Work) -> None:
+    """Record that only the marker is left. Without this, a swap would look undone once the marker is gone."""
+    if work.marker:
+        with session.store.database.transaction(durable=True):
+            session.store.history.amend(event, Work(marker=work.marker))
 
 
-def _must_go_forward(files: list[_Found]) -> bool:
-    """When all is done, or when someone has built on a file that was done. Their file is never touched."""
-    states = {file.state for file in files}
-    if not states & {"before", "torn"} and not any(file.is_staged for file in files):
+def _paths_to_lock(fs: FileSystem, event: Event, work: Work) -> list[str]:
+    """Give the event's paths. Raise `OutsideRootError` if it is for a caller with other roots to settle."""
+    places = {entry.path for entry in event.files}
+    places.update(step.source for step in work.departures if isinstance(step, Move))
+    return outermost_resolved(fs, [os.fsdecode(place) for place in places])
+
+
+def outermost_resolved(fs: FileSystem, paths: list[str]) -> list[str]:
+    """Resolve the paths, but for those that lead through a link which is itself among them."""
+    links = tuple(os.path.join(path, "") for path in paths if fs.kind_at(path) == "link")
+    return [path if path.startswith(links) else fs.resolve_entry(path) for path in paths]
+
+
+def _settle(session: Session, event: Event, work: Work) -> bool:
+    """Bring the disk to one side of a dead process's change, and tell whether the change now stands."""
+    fs = session.fs
+    arrangement = Arrangement(fs, event.id, work)
+    if not _goes_forward(session, event, work, arrangement):
+        _undo_moves(arrangement)
+        _Mending(fs, _survey(session, event, work)).go_back(arrangement)
+        forget(session, event)
+        return False
+    note_arranged(session, event, work)
+    arrangement.drop_marker()
+    with session.store.database.transaction(durable=True):
+        session.store.history.finish(event)
+    return True
+
+
+def _goes_forward(session: Session, event: Event, work: Work, arrangement: Arrangement) -> bool:
+    """Finish the change if that is the right way to settle it, and tell whether it is now finished."""
+    with suppress(*_FAILURES):
+        if not arrangement.has_begun():
+            files = _survey(session, event, work)
+            is_done = _are_written(files) and not arrangement.moves_anything
+            if not is_done and not _is_built_on(files):
+                return False
+            arrangement.make_folders()
+            _Mending(session.fs, files).go_forward()
+        arrangement.apply()
         return True
+    return False
+
+
+def _undo_moves(arrangement: Arrangement) -> None:
+    try:
+        arrangement.undo()
+    except _FAILURES as error:
+        raise Unsettled(arrangement.sources, error) from error
+
+
+class _Mending:
+    """Brings files to one side of their transfers. One that cannot be written does not stop the others."""
+
+    def __init__(self, fs: FileSystem, files: list[_Found]) -> None:
+        self._fs = fs
+        self._files = sorted(files, key=lambda each: each.state != "torn")
+        self._failed: list[Transfer] = []
+        self._errors: list[Exception] = []
+        # Backwards, because a missing staged file before a present one must keep meaning "published".
+        # A torn file keeps its marker until it is whole again.
+        for transfer, state, _ in reversed(files):
+            try:
+                if state != "torn":
+                    fs.discard(transfer.path, transfer.token)
+            except OSError as error:
+                self._errors.append(error)
+
+    def go_forward(self) -> None:
+        self._apply([each.transfer for each in self._files if each.state in ("torn", "before")])
+        self._raise_if_unsettled()
+
+    def go_back(self, arrangement: Arrangement) -> None:
+        wrong = [each.transfer.reversed() for each in self._files if each.state in ("torn", "after")]
+        # In an edit of format 2, a file and a folder could take each other's place by rewrites alone.
+        blocked = {each.path for each in wrong if not each.before and is_obstructed(self._fs, each.path)}
+        self._apply([each for each in wrong if each.path not in blocked])
+        try:
+            arrangement.remove_folders()
+            for each in wrong:
+                if each.after is None:
+                    self._clear_way(each.path, blocked)
+        except OSError as error:
+            self._errors.append(error)
+        self._apply([each for each in wrong if each.path in blocked])
+        self._raise_if_unsettled()
+
+    def _apply(self, transfers: list[Transfer]) -> None:
+        for transfer in sorted(transfers, key=lambda each: each.after is None):
+            try:
+                if self._holds_only_copy(transfer):
+                    self._failed.append(transfer)
+                else:
+                    stage(self._fs, transfer)
+                    publish(self._fs, transfer)
+            except (OSError, EditError) as error:
+                self._errors.append(error)
+                if not self._is_whole_anyway(transfer):
+                    self._failed.append(transfer)
+
+    def _holds_only_copy(self, transfer: Transfer) -> bool:
+        """Tell whether the transfer removes content that could not be written where it belongs."""
+        if transfer.after or not transfer.before:
+            return False
+        return any(each.after and each.after.data == transfer.before.data for each in self._failed)
+
+    def _is_whole_anyway(self, transfer: Transfer) -> bool:
+        with suppress(OSError, EditError):
+            if _matches(read_stored(self._fs, transfer.path), transfer.after):
+                with suppress(OSError):
+                    self._fs.discard(transfer.path, transfer.token)
+                return True
+        return False
+
+    def _clear_way(self, removed: str, blocked: set[str]) -> None:
+        """Remove the emptied folders that stand where a file is to come back."""
+        for path in blocked:
+            folder = removed
+            while folder.startswith(os.path.join(path, "")):
+                folder = os.path.dirname(folder)
+                self._fs.remove_empty_folder(folder)
+
+    def _raise_if_unsettled(self) -> None:
+        if self._errors:
+            raise Unsettled([each.path for each in self._failed], self._errors[0])
+
+
+def _are_written(files: list[_Found]) -> bool:
+    return not any(file.state in ("before", "torn") or file.is_staged for file in files)
+
+
+def _is_built_on(files: list[_Found]) -> bool:
+    """Tell whether someone has changed a file after we wrote it. Their file is never touched."""
+    any_written = any(file.state == "after" for file in files)
     # Files are staged in order, and all of them before the first is published. A removal is not staged.
+    last_staged = max((index for index, file in enumerate(files) if file.is_staged), default=-1)
     return any(
-        file.state == "foreign"
-        and not file.is_staged
-        and (
-            "after" in states
-            or (file.transfer.after is not None and any(later.is_staged for later in files[index + 1 :]))
-        )
+        any_written or (file.transfer.after is not None and index < last_staged)
         for index, file in enumerate(files)
+        if file.state == "foreign" and not file.is_staged
     )
 
 
-def _survey(session: Session, event: Event, entries: list[FileEntry]) -> list[_Found]:
-    """For another process's change, whose contents have to be worked out."""
+def _version_ranges(event: Event) -> dict[str, tuple[int, int]]:
+    """Give the first and the last version of each path whose content the event changes."""
+    ranges: dict[str, tuple[int, int]] = {}
+    for entry in event.files:
+        if isinstance(entry, FileEntry):
+            path = os.fsdecode(entry.path)
+            ranges[path] = ranges[path][0] if path in ranges else entry.before, entry.after
+    return ranges
+
+
+def _survey(session: Session, event: Event, work: Work) -> list[_Found]:
+    """Inspect the files of another process's change, whose contents have to be worked out."""
     fs, timeline = session.fs, session.store.timeline
-    chains = [timeline.stretches(os.fsdecode(entry.path), entry.before, entry.after) for entry in entries]
     at_hand = []
-    for entry in entries:
+    for rewrite in work.rewrites:
         with suppress(OSError, EditError):
-            if present := read_stored(fs, os.fsdecode(entry.path)):
+            if present := read_stored(fs, os.fsdecode(rewrite.path)):
                 at_hand.append(present.data)
-    known = recall(timeline, [stretch for chain in chains for stretch in chain], at_hand)
+    known = recall(timeline, timeline.stretches_of(event.files), at_hand)
+
+    def stored(content: Content | None) -> Stored | None:
+        return Stored(known.get(content.digest, b""), content.mode, content.attributes) if content else None
 
     found = []
-    for index, (entry, chain) in enumerate(zip(entries, chains, strict=True)):
-        digests = [chain[0].first.digest, chain[-1].last.digest] if chain else [b"", b""]
-        transfer = transfer_of(
-            event.id, index, entry, *(known.get(each, b"") if each else None for each in digests)
-        )
-        if chain and all(each in known for each in digests):
+    for index, rewrite in enumerate(work.rewrites):
+        path, token = os.fsdecode(rewrite.path), f"{event.id}-{index}"
+        transfer = Transfer(path, token, stored(rewrite.before), stored(rewrite.after), rewrite.is_entry)
+        if all(side.digest in known for side in (rewrite.before, rewrite.after) if side):
             found.append(_inspect(fs, transfer, is_ours=False))
         else:
-            found.append(_Found(transfer, "foreign", fs.is_staged(transfer.file.path, transfer.token)))
+            found.append(_Found(transfer, "foreign", fs.is_staged(path, token)))
     return found
 
 
 def _inspect(fs: FileSystem, transfer: Transfer, *, is_ours: bool) -> _Found:
-    is_staged = fs.is_staged(transfer.file.path, transfer.token)
+    is_staged = fs.is_staged(transfer.path, transfer.token)
     before, after = transfer.before, transfer.after
-    if before == after:
+    if _matches(before, after) and _matches(after, before):
         return _Found(transfer, "unaffected", is_staged)
     with suppress(OSError, EditError):
-        present = read_stored(fs, transfer.file.path)
+        present = read_stored(fs, transfer.path)
         if _matches(present, before):
             return _Found(transfer, "before", is_staged)
         if _matches(present, after):
@@ -222,7 +284,7 @@ def _matches(present: Stored | None, side: Stored | None) -> bool:
 
 
 def _is_torn(present: bytes, before: bytes, after: bytes) -> bool:
-    """Whether the file is just what writes in place, in either direction, leave when they stop halfway."""
+    """Tell whether the file is just what writes in place, in either direction, leave when they stop."""
     position = 0
     for _ in range(_MOST_TEARS):
         position += max(run_length(present, position, side, position) for side in (before, after))

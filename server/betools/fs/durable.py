@@ -1,24 +1,66 @@
-"""Writing that lasts through a power cut, and keeps what each system attaches to a file."""
+"""Writing that lasts through a power cut."""
 
+import errno
 import os
 import stat
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
-_COPYFILE_ACL_AND_XATTR = 0b101
-_WINDOWS_ATTRIBUTES = (
-    stat.FILE_ATTRIBUTE_READONLY
-    | stat.FILE_ATTRIBUTE_HIDDEN
-    | stat.FILE_ATTRIBUTE_SYSTEM
-    | stat.FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
-)
+_MOST_OPEN_FILES = 64
+_MOST_THREADS = 8
+
+
+class _Syncs:
+    """Syncs that may wait for each other. A folder is then synced once, and files side by side."""
+
+    def __init__(self) -> None:
+        self.descriptors: list[int] = []
+        self.folders: dict[str, None] = {}
+
+    def flush(self) -> None:
+        try:
+            _side_by_side(_sync, self.descriptors)
+        finally:
+            self.close()
+        while self.folders:
+            _sync_folder_now(self.folders.popitem()[0])
+
+    def close(self) -> None:
+        while self.descriptors:
+            os.close(self.descriptors.pop())
+
+
+_waiting: ContextVar[_Syncs | None] = ContextVar("waiting syncs", default=None)
+
+
+@contextmanager
+def syncs_together() -> Iterator[None]:
+    """Let the syncs of the block wait until its end."""
+    syncs = _Syncs()
+    token = _waiting.set(syncs)
+    try:
+        yield
+        syncs.flush()
+    finally:
+        syncs.close()
+        _waiting.reset(token)
 
 
 def write_new(path: str, data: bytes, mode: int) -> None:
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(data)
         file.flush()
-        _sync(file.fileno())
+        syncs = _waiting.get()
+        if syncs is None:
+            _sync(file.fileno())
+            return
+        syncs.descriptors.append(os.dup(file.fileno()))
+    # Windows can neither rename nor remove a file that is open.
+    if len(syncs.descriptors) >= _MOST_OPEN_FILES or sys.platform == "win32":
+        syncs.flush()
 
 
 def overwrite(path: str, data: bytes) -> None:
@@ -26,37 +68,6 @@ def overwrite(path: str, data: bytes) -> None:
         file.write(data)
         file.truncate()
         _sync(file.fileno())
-
-
-def copy_attributes(source: str, copy: str) -> None:
-    """The owner, the mode, ACLs and extended attributes. On Windows, `replace` keeps the last two."""
-    status = os.stat(source)
-    if sys.platform == "win32":
-        import ctypes
-
-        # Samba and Wine call a name with a leading dot hidden, and chmod would store that for good.
-        flags = status.st_file_attributes & _WINDOWS_ATTRIBUTES | stat.FILE_ATTRIBUTE_ARCHIVE
-        ctypes.windll.kernel32.SetFileAttributesW(copy, flags)
-        return
-    made = os.stat(copy)
-    if (made.st_uid, made.st_gid) != (status.st_uid, status.st_gid):
-        os.chown(copy, status.st_uid, status.st_gid)
-    if sys.platform == "linux":
-        _copy_extended_attributes(source, copy)
-    os.chmod(copy, stat.S_IMODE(status.st_mode))
-    if sys.platform == "darwin":
-        import ctypes
-
-        system = ctypes.CDLL(None, use_errno=True)
-        if system.copyfile(os.fsencode(source), os.fsencode(copy), None, _COPYFILE_ACL_AND_XATTR) < 0:
-            # Makes the caller write in place, which keeps them.
-            raise PermissionError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), source)
-
-
-def set_mode(path: str, mode: int) -> None:
-    # On Windows a mode tells only whether the file is read-only.
-    if sys.platform != "win32" or os.access(path, os.W_OK) != bool(mode & stat.S_IWRITE):
-        os.chmod(path, mode)
 
 
 def unlink(path: str) -> None:
@@ -75,17 +86,56 @@ def unlink(path: str) -> None:
 
 
 def replace(staged: str, path: str) -> None:
-    if sys.platform == "win32" and not os.path.islink(path) and not os.path.islink(staged):
+    if sys.platform == "win32" and all(map(_is_plain_file, (staged, path))):
         import ctypes
 
-        # Unlike a rename, this keeps ACLs, attributes and named streams. It fails for a new file.
-        if ctypes.windll.kernel32.ReplaceFileW(path, staged, None, 0, None, None):
-            return
+        replace_with_backup(staged, path, ctypes.windll.kernel32.ReplaceFileW)
+        return
     os.replace(staged, path)
     sync_folder(os.path.dirname(path))
 
 
+def replace_with_backup(staged: str, path: str, replace_file: Callable[..., int]) -> None:
+    """Call Windows' `ReplaceFileW`, which unlike a rename keeps the file's ACL and named streams.
+
+    Without a backup it can fail after deleting the file. With one, the file can always be put back,
+    and the `PermissionError` makes the caller write it in place.
+    """
+    is_replaced = replace_file(path, staged, _backup_of(staged), 0, None, None)
+    drop_backup(staged, path)
+    if not is_replaced:
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    # The function's own flag for this is not supported. The file is replaced either way.
+    with suppress(OSError), open(path, "r+b") as file:
+        _sync(file.fileno())
+
+
+def drop_backup(staged: str, path: str) -> None:
+    """Remove the backup that `replace_with_backup` made, or put it back if the file is missing."""
+    backup = _backup_of(staged)
+    if os.path.exists(backup):
+        if os.path.lexists(path):
+            unlink(backup)
+        else:
+            os.rename(backup, path)
+
+
 def sync_folder(folder: str) -> None:
+    if syncs := _waiting.get():
+        syncs.folders[folder] = None
+    else:
+        _sync_folder_now(folder)
+
+
+def _backup_of(staged: str) -> str:
+    return staged.removesuffix(".tmp") + "-backup.tmp"
+
+
+def _is_plain_file(path: str) -> bool:
+    return os.path.isfile(path) and not os.path.islink(path)
+
+
+def _sync_folder_now(folder: str) -> None:
     # Windows and some network file systems cannot, and the change has been made either way.
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
@@ -93,6 +143,34 @@ def sync_folder(folder: str) -> None:
             _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _side_by_side(job: Callable[[int], None], descriptors: list[int]) -> None:
+    """Run the job on each descriptor, in several threads. A disk serves syncs that overlap as one."""
+    count = min(len(descriptors), _MOST_THREADS)
+    errors: list[OSError] = []
+
+    def run_share(number: int) -> None:
+        try:
+            for descriptor in descriptors[number :: count or 1]:
+                job(descriptor)
+        except OSError as error:
+            errors.append(error)
+
+    threads = []
+    for number in range(1, count):
+        thread = threading.Thread(target=run_share, args=(number,))
+        try:
+            thread.start()
+            threads.append(thread)
+        except RuntimeError:
+            # The system allows no more threads, or the interpreter is shutting down.
+            run_share(number)
+    run_share(0)
+    for thread in threads:
+        thread.join()
+    if errors:
+        raise errors[0]
 
 
 def _sync(descriptor: int) -> None:
@@ -104,13 +182,3 @@ def _sync(descriptor: int) -> None:
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return
     os.fsync(descriptor)
-
-
-if sys.platform == "linux":
-
-    def _copy_extended_attributes(source: str, copy: str) -> None:
-        """These hold ACLs and security labels. Not every file system has them, nor may we set them all."""
-        with suppress(OSError):
-            for name in os.listxattr(source):
-                with suppress(PermissionError):
-                    os.setxattr(copy, name, os.getxattr(source, name))

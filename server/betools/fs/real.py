@@ -5,13 +5,13 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from contextlib import AbstractContextManager, suppress
 from typing import BinaryIO
 
 from betools.errors import InvalidError, NotFoundError, OutsideRootError, TooLargeError
-from betools.fs import descriptors, durable
-from betools.fs.base import LINK_MODE, FileSystem, Kind
+from betools.fs import attributes as file_attributes, descriptors, durable
+from betools.fs.base import LINK_MODE, Attributes, FileSystem, Kind, is_installed_package
 from betools.fs.locks import lock_files
 from betools.fs.repositories import checkout_of
 from betools.fs.state_files import refuse_state_file
@@ -19,6 +19,8 @@ from betools.limits import FILE_BYTES, MIB
 from betools.messages import say
 
 _PIECE_BYTES = 64 * 1024
+_NO_EMPTY_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.ENOTEMPTY, errno.EEXIST, errno.EBUSY)
+_KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 
 
 class RealFileSystem(FileSystem):
@@ -47,12 +49,25 @@ class RealFileSystem(FileSystem):
                 return path
         return self.resolve(name)
 
+    def kind_at(self, path: str) -> Kind | None:
+        try:
+            return _kind_of_status(os.lstat(path))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
     def mode(self, path: str) -> int | None:
         try:
             mode = os.lstat(path).st_mode
         except (FileNotFoundError, NotADirectoryError):
             return None
         return LINK_MODE if stat.S_ISLNK(mode) else stat.S_IMODE(mode)
+
+    def attributes_at(self, path: str) -> Attributes | None:
+        return file_attributes.read(path)
+
+    def shared_identity(self, path: str) -> Hashable | None:
+        status = os.lstat(path)
+        return (status.st_dev, status.st_ino) if _is_shared(path, status) else None
 
     def read_link(self, path: str) -> bytes:
         return os.fsencode(os.readlink(path))
@@ -99,7 +114,7 @@ class RealFileSystem(FileSystem):
             return file.read(size)
 
     def holds(self, path: str, data: bytes) -> bool:
-        """In pieces, since fresh memory for a whole copy costs more than reading it does."""
+        """Compare in pieces, since fresh memory for a whole copy costs more than reading it does."""
         if not os.path.isfile(path):
             return False
         position = 0
@@ -121,46 +136,44 @@ class RealFileSystem(FileSystem):
     def lock(self, paths: Collection[str]) -> AbstractContextManager[object]:
         return lock_files(paths)
 
+    def syncing_together(self) -> AbstractContextManager[object]:
+        return durable.syncs_together()
+
     def stage(self, path: str, data: bytes, token: str) -> None:
+        staged = _staged(path, token)
+        if sys.platform == "win32":
+            durable.drop_backup(staged, path)
         try:
             status = os.stat(path)
         except FileNotFoundError:
             durable.write_new(_make_room(path, token), data, 0o666)
             return
-        if status.st_nlink == 1 and not os.path.exists(_marker(path, token)):
+        if not _is_shared(path, status) and not os.path.exists(_marker(path, token)):
             try:
-                durable.write_new(_staged(path, token), data, 0o600)
-                durable.copy_attributes(path, _staged(path, token))
+                durable.write_new(staged, data, 0o600)
+                file_attributes.copy_exactly(path, staged)
                 return
-            except PermissionError:
-                self.discard(path, token)
-        # A rename would lose a hard link or the owner, so the file is written in place.
+            except OSError as error:
+                if error.errno not in file_attributes.REFUSALS:
+                    raise
+        # A rename would lose a hard link, the owner or the ACL, so the file is written in place.
         _mark_in_place(path, token)
-        with suppress(FileNotFoundError):
-            durable.unlink(_staged(path, token))
+        if os.path.lexists(staged):
+            durable.unlink(staged)
 
     def stage_entry(self, path: str, data: bytes, token: str, mode: int | None, source: str | None) -> None:
-        staged = _make_room(path, token)
-        if mode == LINK_MODE:
-            os.symlink(os.fsdecode(data), staged)
-            return
-        # A second name for the same file keeps everything about it, its other hard links too.
-        if source and self.mode(source) == mode and self.holds(source, data) and _may_link(source):
-            with suppress(OSError):
-                os.link(source, staged)
-                return
-        durable.write_new(staged, data, 0o666 if mode is None else 0o600)
-        if source:
-            with suppress(PermissionError, FileNotFoundError, NotADirectoryError):
-                durable.copy_attributes(source, staged)
-        if mode is not None:
-            durable.set_mode(staged, mode)
+        _stage_new(path, data, token, mode, self.attributes_at(source) if source else None)
+
+    def stage_with_attributes(
+        self, path: str, data: bytes, token: str, mode: int | None, attributes: Attributes
+    ) -> None:
+        _stage_new(path, data, token, mode, attributes)
 
     def writes_in_place(self, path: str, token: str) -> bool:
         return not os.path.lexists(_staged(path, token))
 
     def set_mode(self, path: str, mode: int) -> None:
-        durable.set_mode(path, mode)
+        file_attributes.set_mode(path, mode)
 
     def is_staged(self, path: str, token: str) -> bool:
         return os.path.lexists(_staged(path, token)) or os.path.exists(_marker(path, token))
@@ -169,26 +182,53 @@ class RealFileSystem(FileSystem):
         try:
             durable.replace(_staged(path, token), path)
         except OSError as error:
-            # No copy was staged, a file mounted into a container, or one that Windows holds open.
+            # No copy was staged, the file is mounted into a container, or Windows holds it open.
             if error.errno not in (errno.ENOENT, errno.EBUSY, errno.EACCES, errno.EPERM, errno.EROFS):
                 raise
             if os.path.islink(path) or os.path.islink(_staged(path, token)):
                 raise
-            _mark_in_place(path, token)
+            with durable.syncs_together():
+                _mark_in_place(path, token)
             durable.overwrite(path, data)
             self.discard(path, token)
 
     def discard(self, path: str, token: str) -> None:
+        if sys.platform == "win32":
+            durable.drop_backup(_staged(path, token), path)
         for leftover in filter(os.path.lexists, (_staged(path, token), _marker(path, token))):
             durable.unlink(leftover)
+            durable.sync_folder(os.path.dirname(path))
+
+    def move_entry(self, source: str, target: str, token: str) -> None:
+        try:
+            os.rename(source, target)
+        except OSError as error:
+            # The target is on another disk, or the folder comes from a container's image.
+            if error.errno != errno.EXDEV:
+                raise
+            super().move_entry(source, target, token)
+        else:
+            durable.sync_folder(os.path.dirname(source))
+            durable.sync_folder(os.path.dirname(target))
 
     def remove(self, path: str) -> None:
         durable.unlink(path)
         durable.sync_folder(os.path.dirname(path))
 
+    def make_folder(self, path: str, mode: int | None, attributes: Attributes | None) -> None:
+        if self.kind_at(path) != "folder":
+            os.mkdir(path, 0o777 if mode is None or sys.platform == "win32" else 0o700)
+            durable.sync_folder(os.path.dirname(path))
+        file_attributes.give(path, mode, attributes)
+
     def remove_empty_folder(self, path: str) -> None:
-        with suppress(OSError):
+        try:
             os.rmdir(path)
+        except OSError as error:
+            if error.errno not in _NO_EMPTY_FOLDER:
+                raise
+        else:
+            durable.sync_folder(os.path.dirname(path))
 
 
 class RootedFileSystem(RealFileSystem):
@@ -231,7 +271,7 @@ class RootedFileSystem(RealFileSystem):
         return OutsideRootError(say("file.outside_root", file=name, roots=", ".join(self._roots)))
 
     def _under_root(self, path: str) -> str | None:
-        """The path as its root spells it; None if it is under none."""
+        """Give the path as its root spells it, or None if it is under no root."""
         spelled = os.path.normcase(os.path.join(path, ""))
         if any(spelled.startswith(os.path.normcase(os.path.join(root, ""))) for root in self._roots):
             return path
@@ -246,7 +286,7 @@ class RootedFileSystem(RealFileSystem):
 
 
 def _with_home(root: str) -> str:
-    """No shell expands `~` in a client's config."""
+    """Expand `~`, since no shell does that for a client's config."""
     return root if os.path.isdir(root) else os.path.expanduser(root)
 
 
@@ -255,24 +295,30 @@ def _kind_of(entry: os.DirEntry[str]) -> Kind:
         return "file"
     if entry.is_symlink():
         return "link"
-    if not entry.is_dir(follow_symlinks=False):
-        return "other"
     if sys.platform == "win32":
+        return _kind_of_status(entry.stat(follow_symlinks=False))
+    return "folder" if entry.is_dir(follow_symlinks=False) else "other"
+
+
+def _kind_of_status(status: os.stat_result) -> Kind:
+    if sys.platform == "win32" and status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
         # A junction leads elsewhere as a symlink does, though it calls itself a folder.
-        is_junction = entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
-        return "link" if is_junction else "folder"
-    return "folder"
+        return "link"
+    return _KINDS.get(stat.S_IFMT(status.st_mode), "other")
 
 
-def _may_link(path: str) -> bool:
-    """Windows removes no name of a file that is read-only or held open, not even a staged one."""
-    if sys.platform != "win32":
-        return True
-    try:
-        os.rename(path, path)
-    except OSError:
-        return False
-    return os.access(path, os.W_OK)
+def _is_shared(path: str, status: os.stat_result) -> bool:
+    """Tell whether the file has other names that an edit must change too."""
+    return status.st_nlink > 1 and not is_installed_package(path)
+
+
+def _stage_new(path: str, data: bytes, token: str, mode: int | None, attributes: Attributes | None) -> None:
+    staged = _make_room(path, token)
+    if mode == LINK_MODE:
+        os.symlink(os.fsdecode(data), staged)
+    else:
+        durable.write_new(staged, data, 0o666 if mode is None else 0o600)
+    file_attributes.give(staged, mode, attributes)
 
 
 def _staged(path: str, token: str) -> str:
@@ -284,7 +330,7 @@ def _marker(path: str, token: str) -> str:
 
 
 def _make_room(path: str, token: str) -> str:
-    """Makes the folders of a new file, and returns the name to stage it under."""
+    """Make the folders of a new file, and give the name to stage it under."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with suppress(FileNotFoundError):
         durable.unlink(_staged(path, token))
@@ -292,7 +338,7 @@ def _make_room(path: str, token: str) -> str:
 
 
 def _mark_in_place(path: str, token: str) -> None:
-    """The marker tells recovery that the file may be half written. A read-only folder takes not even that."""
+    """Leave a marker that tells recovery that the file may be half written, if the folder takes one."""
     try:
         durable.write_new(_marker(path, token), b"", 0o600)
     except OSError as error:

@@ -5,22 +5,17 @@ import re
 import string
 import zlib
 
-from betools.limits import MIB
 from betools.text.git_diff import blob_id
 
 _ROW_BYTES = 52
 _ROW_LENGTHS = f" {string.ascii_uppercase}{string.ascii_lowercase}"
 
 
-def as_binary(hunks: list[str], before: bytes | None, after: bytes | None, most_bytes: int) -> str | None:
-    """Rewrites one file's git diff; None if it would crowd the other files out of a reply."""
-    if max(len(before or b""), len(after or b"")) > MIB:
-        return None
+def as_binary(hunks: list[str], before: bytes | None, after: bytes | None) -> str:
+    """Rewrite one file's git diff in the binary form."""
     blocks = _literal(after or b"") + _literal(before or b"")
-    if len(blocks) > most_bytes:
-        return None
     header, rest = re.split(r"^(?=--- |Binary files )", "".join(hunks), maxsplit=1, flags=re.MULTILINE)
-    # For the reader. git skips what stands between files.
+    # The text form stays for the reader, since git skips what stands between files.
     remarks = "".join(f"# {row}\n" for row in rest.removesuffix("\n").split("\n"))
     old_id, new_id = ("0" * 40 if data is None else blob_id(data) for data in (before, after))
     return f"{header}index {old_id}..{new_id}\nGIT binary patch\n{blocks}{remarks}"

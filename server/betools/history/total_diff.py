@@ -2,71 +2,122 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 
-from betools.commit.disk import Stored, read_stored
-from betools.commit.recovery import net_entries
-from betools.errors import os_errors
+from betools.commit.disk import Stored
+from betools.commit.recovery import outermost_resolved
+from betools.commit.tree import Node, Tree
+from betools.errors import EditError
+from betools.fs.base import LINK_MODE
 from betools.history.binary_diff import as_binary
+from betools.history.differing import Difference, differences_of, is_visible
+from betools.limits import MIB
 from betools.messages import say
+from betools.session.files import document_of
 from betools.session.session import Session
-from betools.state.history import Event, FileEntry
+from betools.state.entries import Entry, FileEntry, FolderEntry, MoveEntry
+from betools.state.history import Event
 from betools.state.recall import recall
 from betools.text.differences import lines_with_endings
-from betools.text.git_diff import Side, git_diff
-
-Difference = tuple[str, Stored | None, str, Stored | None]
-"""The old path and what it held, then the new path and what it holds."""
+from betools.text.git_diff import CUT_MARK, Side, git_diff
 
 
 def total_diff(session: Session, events: Sequence[Event], path: str | None) -> str:
-    """From before the events, which come oldest first, to now. With `path`, of that file under any name.
+    """Give the diff from before the events, which come oldest first, to now.
 
-    A folder as `path` means the files under it.
+    `path` narrows it to one file under any of its names, or to the files under a folder.
     """
-    fs, timeline = session.fs, session.store.timeline
-    entries = [entry for event in events for entry in event.files]
-    starts = {os.fsdecode(entry.path): entry for entry in net_entries(entries)}
-    present = {}
-    with fs.lock([fs.resolve_entry(each) for each in starts]):
-        for each in starts:
-            with os_errors(each):
-                present[each] = read_stored(fs, each)
-    chains = {each: timeline.stretches(each, entry.before) for each, entry in starts.items()}
-    stretches = [stretch for chain in chains.values() for stretch in chain]
-    known = recall(timeline, stretches, (each.data for each in present.values() if each))
-
-    past: dict[str, Stored | None] = {}
-    for each, chain in chains.items():
-        if chain and (digest := chain[0].first.digest) in known:
-            past[each] = Stored(known[digest], starts[each].old_mode) if digest else None
-        elif _is_chosen(each, path):
-            session.warn(say("diff.unknown", file=each))
-    renames = {
-        old: new
-        for new, old in _origins(session, entries).items()
-        if past.get(old) and not present[old] and new in past and not past[new] and present[new]
-    }
-    arrivals = set(renames.values())
-    pairs = [(old, renames.get(old, old)) for old in sorted(past) if old not in arrivals]
-    chosen = [pair for pair in pairs if any(_is_chosen(name, path) for name in pair)]
-    return capped_diff(session, ((old, past[old], new, present[new]) for old, new in chosen))
+    entries = [entry for event in events for entry in event.files if not isinstance(entry, FolderEntry)]
+    paths = list({os.fsdecode(entry.path) for entry in entries})
+    with session.fs.lock(outermost_resolved(session.fs, paths)):
+        past = _Past(session)
+        for entry in reversed(entries):
+            past.step_back(entry)
+        unknown = past.recall_contents(entries)
+        backwards = differences_of(session, past.tree, path, unknown)
+    forwards = [(old_path, old, new_path, new) for new_path, new, old_path, old in backwards]
+    return capped_diff(session, sorted(forwards, key=lambda each: each[0]))
 
 
 def capped_diff(session: Session, differences: Iterable[Difference]) -> str:
-    """Whole hunks, as many as fit a reply. If not even one does, its start."""
+    """Give as many whole hunks as fit the reply, or the start of the first. A cut diff ends in `CUT_MARK`."""
     shown: list[str] = []
     room = session.budget.changes()
     for name, hunk in _hunks(session, differences):
         if not room.take(hunk):
             session.warn(say("diff.cut", file=name))
-            return "".join(shown) or "".join(takewhile(room.take, lines_with_endings(hunk)))
+            return "".join(shown or takewhile(room.take, lines_with_endings(hunk))) + f"{CUT_MARK}\n"
         shown.append(hunk)
     return "".join(shown)
 
 
-def _is_chosen(name: str, path: str | None) -> bool:
-    return path is None or name == path or name.startswith(os.path.join(path, ""))
+class _Past:
+    """The files as they were before some entries. Unlike an undo, it overrides whatever came since."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self.tree = session, Tree(session.fs)
+        self._digests: dict[Node, bytes | None] = {}
+        """What each file held. None is a version that has been dropped."""
+        self._in_hand: dict[bytes, Node] = {}
+
+    def step_back(self, entry: Entry) -> None:
+        node = self.tree.at(os.fsdecode(entry.path))
+        if isinstance(entry, FileEntry):
+            self._restore(node, entry)
+        elif isinstance(entry, MoveEntry) and not entry.arrives:
+            self._put_back(node, entry)
+        elif isinstance(entry, MoveEntry) and node.kind:
+            self._in_hand[entry.path] = self.tree.take(node)
+
+    def recall_contents(self, entries: Sequence[Entry]) -> set[Node]:
+        """Give each file its past content, and return those whose content is no longer to be had."""
+        timeline, at_hand = self._session.store.timeline, []
+        for node in {*self._digests, *self.tree.removed()}:
+            with suppress(EditError):
+                at_hand.append(node.old_document.data)
+        known = recall(timeline, timeline.stretches_of(entries), at_hand)
+        for node, digest in self._digests.items():
+            node.new_document = document_of(known.get(digest or b"", b""))
+        return {node for node, digest in self._digests.items() if digest not in known}
+
+    def _restore(self, node: Node, entry: FileEntry) -> None:
+        digest = self._digest_of(entry.before)
+        if digest == b"":
+            if node.kind in ("file", "link"):
+                self.tree.take(node)
+            return
+        if entry.whole or node.kind != "file":
+            node = self._emptied(node)
+            node.become("link" if entry.old_mode == LINK_MODE else "file", entry.old_mode, None)
+        elif entry.old_mode is not None:
+            node.new_mode = entry.old_mode
+        self._digests[node] = digest
+
+    def _put_back(self, place: Node, entry: MoveEntry) -> None:
+        node = self._in_hand.pop(entry.partner, None)
+        if node:
+            self.tree.put(node, self._emptied(place))
+        elif not entry.is_folder:
+            node = self._emptied(place)
+            node.become("file", None, None)
+        if node and not entry.is_folder:
+            self._digests[node] = self._digest_of(entry.version)
+
+    def _emptied(self, node: Node) -> Node:
+        """Take away what is at a place, make the folders above it, and give the place."""
+        folder = parent = node.parent
+        while folder and not folder.kind:
+            folder.become("folder", None, None)
+            folder = folder.parent
+        if not node.kind or parent is None:
+            return node
+        self.tree.take(node)
+        return parent.children[node.key]
+
+    def _digest_of(self, version_id: int) -> bytes | None:
+        version = self._session.store.timeline.version(version_id)
+        return version.digest if version else None
 
 
 def _hunks(session: Session, differences: Iterable[Difference]) -> Iterator[tuple[str, str]]:
@@ -76,31 +127,32 @@ def _hunks(session: Session, differences: Iterable[Difference]) -> Iterator[tupl
         top = session.fs.resolve(".")
 
     def side(path: str, stored: Stored | None) -> Side | None:
-        return Side(_relative(path, top), *stored) if stored else None
+        return Side(_relative(path, top), stored.data, stored.mode) if stored else None
 
     for old_path, old, new_path, new in differences:
+        if not is_visible(session, old_path, new_path):
+            continue
         hunks = git_diff(side(old_path, old), side(new_path, new))
         before, after = (each.data if each else None for each in (old, new))
         if before != after and not _is_exact(hunks, before or b"", after or b""):
             has_link = any(each and each.is_link for each in (old, new))
-            if not has_link and (
-                binary := as_binary(hunks, before, after, session.budget.changes().bytes // 4)
-            ):
+            if not has_link and (binary := _binary_if_it_fits(session, hunks, before, after)):
                 hunks = [binary]
             else:
                 session.warn(say("diff.not_text", file=new_path))
         yield from ((new_path, hunk) for hunk in hunks)
 
 
-def _origins(session: Session, entries: list[FileEntry]) -> dict[str, str]:
-    """For each name that a file was renamed to, the first name that it had."""
-    origins: dict[str, str] = {}
-    for entry in entries:
-        after = session.store.timeline.version(entry.after) if entry.partner else None
-        if entry.partner and after and after.digest:
-            source = os.fsdecode(entry.partner)
-            origins[after.path] = origins.pop(source, source)
-    return origins
+def _binary_if_it_fits(
+    session: Session, hunks: list[str], before: bytes | None, after: bytes | None
+) -> str | None:
+    """Give git's binary form, unless it would crowd the other files out of a reply."""
+    if not session.budget.cuts_changes:
+        return as_binary(hunks, before, after)
+    if max(len(before or b""), len(after or b"")) > MIB:
+        return None
+    binary = as_binary(hunks, before, after)
+    return binary if len(binary) <= session.budget.changes().bytes // 4 else None
 
 
 def _relative(path: str, top: str) -> str:
@@ -109,7 +161,7 @@ def _relative(path: str, top: str) -> str:
 
 
 def _is_exact(hunks: list[str], *sides: bytes) -> bool:
-    """Bytes that are not UTF-8 do no harm outside the hunks."""
+    """Tell whether the hunks carry their bytes. Those that are not UTF-8 do no harm outside the hunks."""
     if any(b"\0" in data for data in sides):
         return False
     has_stand_in = any("\N{REPLACEMENT CHARACTER}" in hunk for hunk in hunks)

@@ -1,4 +1,8 @@
-"""What a step can do to a file. They are plain records, since a failed batch keeps them in its chip."""
+"""What a step can do to a file or folder.
+
+These are plain records, since a failed batch keeps them in its chip. Their names and fields are
+therefore part of the state's format.
+"""
 
 import os
 
@@ -31,26 +35,43 @@ class SetMode(msgspec.Struct, frozen=True, tag=True):
     mode: int
 
 
+class SetExecutable(msgspec.Struct, frozen=True, tag=True):
+    """Sets or clears the run bits, and leaves the rest of the mode as it then is."""
+
+    is_executable: bool
+
+
 class Remove(msgspec.Struct, frozen=True, tag=True):
     """With a `Write` after it, a new file takes the old one's place."""
 
 
-class Rename(msgspec.Struct, frozen=True, tag=True):
+class ToNewName(msgspec.Struct, frozen=True):
     name: bytes
     path: bytes
-    overwrites: bool = False
-
-    @classmethod
-    def of(cls, to: FileName, *, overwrites: bool = False) -> "Rename":
-        return cls(os.fsencode(to.name), os.fsencode(to.path), overwrites)
 
     @property
     def to(self) -> FileName:
         return FileName(os.fsdecode(self.name), os.fsdecode(self.path), may_be_link=True)
 
 
+class Rename(ToNewName, frozen=True, tag=True):
+    overwrites: bool = False
+
+    @classmethod
+    def of(cls, to: FileName, *, overwrites: bool = False) -> "Rename":
+        return cls(os.fsencode(to.name), os.fsencode(to.path), overwrites)
+
+
+class Copy(ToNewName, frozen=True, tag=True):
+    """Copies the file or folder as it is before the call."""
+
+    @classmethod
+    def of(cls, to: FileName) -> "Copy":
+        return cls(os.fsencode(to.name), os.fsencode(to.path))
+
+
 class RemoveEmptiedFolders(msgspec.Struct, frozen=True, tag=True):
     """Goes with a `Remove` or a `Rename`, and takes along the folders that the file leaves empty."""
 
 
-Action = Put | Write | FinalNewline | SetMode | Remove | Rename | RemoveEmptiedFolders
+Action = Put | Write | FinalNewline | SetMode | SetExecutable | Remove | Rename | Copy | RemoveEmptiedFolders

@@ -2,12 +2,14 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
 
 from betools.limits import SNAPSHOT_BYTES
 from betools.state.database import Database
+from betools.state.entries import Entry, with_versions
 from betools.text.change import BytePatch, Change, Hunk, apply_all
 from betools.text.codec import codec_for
 from betools.text.document import Document
@@ -130,6 +132,13 @@ class Timeline:
             for run in runs
             if (first := self.version(run[0][0])) and (last := self.version(run[-1][0]))
         ]
+
+    def stretches_of(self, entries: Iterable[Entry]) -> list[Stretch]:
+        """Give the stretches of each file that the entries name, from their first version of it to now."""
+        starts: dict[bytes, int] = {}
+        for entry in with_versions(entries):
+            starts[entry.path] = min(entry.before, starts.get(entry.path, entry.before))
+        return [each for path, since in starts.items() for each in self.stretches(os.fsdecode(path), since)]
 
     def document(self, path: str, version: int) -> Document | None:
         """A version's content; None if the snapshot that it rests on was not kept."""

@@ -12,7 +12,7 @@ from betools.plan.step import Operation, Refused, Step
 from betools.plan.steps.by_number import EditByNumber
 from betools.plan.steps.lines import Delete, Indent, Insert, Move, Replace
 from betools.plan.steps.replace_all import ReplaceAll
-from betools.plan.steps.whole_files import RemoveEntry, RenameEntry, WriteFile
+from betools.plan.steps.whole_files import ChangeMode, CopyEntry, RemoveEntry, RenameEntry, WriteFile
 from betools.requests import Edit, Op, UnreadableEdit
 from betools.session.session import Session
 
@@ -26,6 +26,8 @@ OPERATIONS: dict[Op, type[Operation]] = {
     "indent": Indent,
     "rename": RenameEntry,
     "remove": RemoveEntry,
+    "copy": CopyEntry,
+    "chmod": ChangeMode,
     "replace-all": ReplaceAll,
 }
 if tuple(OPERATIONS) != get_args(Op):

@@ -1,15 +1,15 @@
-"""The operations on whole files: write, rename and remove."""
+"""The operations on whole files: write, rename, remove, copy and chmod."""
 
 import os
 from contextlib import suppress
 
-from betools.errors import ConflictError, InvalidError, TooLargeError
+from betools.errors import ConflictError, InvalidError
 from betools.fs.base import FileSystem
-from betools.limits import MIB, SNAPSHOT_BYTES
 from betools.locate.addresses import Address, Addresses
 from betools.messages import say
 from betools.plan import actions
 from betools.plan.draft import Draft
+from betools.plan.folders import check_restorable, files_to_lock
 from betools.plan.plan import Plan
 from betools.plan.step import Operation
 from betools.plan.steps.lines import write_whole
@@ -42,28 +42,58 @@ class WriteFile(Operation):
 
 class RemoveEntry(Operation):
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
-        self._view, self.files = edit.view, [addresses.entry(edit.file)]
+        self._view, self._file = edit.view, _file_or_folder(addresses, edit.file)
+        self.files = [self._file, *_locks_under(addresses, self._file)]
 
     def plan(self, plan: Plan) -> None:
-        draft = plan.entry(self.files[0])
-        if view := plan.view_for(draft.file, self._view):
+        draft = plan.entry(self._file, may_be_folder=True)
+        if draft.document.exists and (view := plan.view_for(draft.file, self._view)):
             draft.locator.lines(Address(draft.file, whole=True), view)
         remove(draft)
 
 
-class RenameEntry(Operation):
+class _ToNewName(Operation):
+    """An operation that takes a file, link or folder to a name at which nothing is."""
+
     takes = needs = ("to",)
 
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
-        self.files = [addresses.entry(edit.file), addresses.entry(edit.to or "")]
+        self._file, to = _file_or_folder(addresses, edit.file), edit.to or ""
+        is_folder = addresses.session.fs.kind_at(self._file.path) == "folder"
+        self._to = addresses.entry(_without_slash(to) if is_folder else to)
+        self.files = [self._file, self._to, *_locks_under(addresses, self._file)]
+
+
+class RenameEntry(_ToNewName):
+    def plan(self, plan: Plan) -> None:
+        refuse_change_of_case(plan, self._file, self._to)
+        rename(plan, self._file, self._to)
+
+
+class CopyEntry(_ToNewName):
+    def plan(self, plan: Plan) -> None:
+        origin = plan.entry(self._file, may_be_folder=True)
+        check_restorable(origin.file.name, origin.document)
+        plan.destination(self._to)
+        origin.add(actions.Copy.of(self._to))
+
+
+class ChangeMode(Operation):
+    takes = needs = ("executable",)
+
+    def __init__(self, edit: Edit, addresses: Addresses) -> None:
+        # As for the shell's chmod, the name of a link means the file that it leads to.
+        self._is_executable, self.files = bool(edit.executable), [addresses.whole(edit.file)]
 
     def plan(self, plan: Plan) -> None:
-        refuse_change_of_case(plan, *self.files)
-        rename(plan, *self.files)
+        draft = plan.entry(self.files[0], may_be_new=True)
+        if draft.document.exists and plan.session.fs.mode(draft.file.path) is None:
+            raise InvalidError(say("chmod.no_modes", file=draft.file.name))
+        draft.add(actions.SetExecutable(self._is_executable))
 
 
 def remove(draft: Draft) -> None:
-    _check_restorable(draft)
+    check_restorable(draft.file.name, draft.document)
     draft.add(actions.Remove())
 
 
@@ -76,20 +106,16 @@ def remove_emptied_folders(draft: Draft) -> None:
 
 
 def rename(plan: Plan, file: FileName, to: FileName, *, overwrites: bool = False) -> None:
-    origin = plan.entry(file)
-    try:
-        destination = plan.entry(to, may_be_new=True)
-    except InvalidError as error:
-        if isinstance(error.__cause__, IsADirectoryError):
-            raise ConflictError(say("rename.onto_folder", file=to.name)) from None
-        raise
+    """Rename a file, link or folder. Only a file can be overwritten, and only by a file."""
+    origin = plan.entry(file, may_be_folder=not overwrites)
+    destination = plan.destination(to)
     if overwrites:
-        _check_restorable(destination)
+        check_restorable(to.name, destination.document)
     origin.add(actions.Rename.of(to, overwrites=overwrites))
 
 
 def refuse_change_of_case(plan: Plan, file: FileName, to: FileName) -> None:
-    """Where a disk ignores case, removing the old name would remove the renamed file."""
+    """Refuse a rename that changes only case, on a disk to which both names are one."""
     if _is_one_file_in_two_cases(plan.session.fs, file, to):
         raise ConflictError(say("rename.case", file=file.name, to=to.name))
 
@@ -108,6 +134,18 @@ def _is_one_file_in_two_cases(fs: FileSystem, file: FileName, to: FileName) -> b
     return False
 
 
-def _check_restorable(draft: Draft) -> None:
-    if len(draft.document.data) > SNAPSHOT_BYTES:
-        raise TooLargeError(say("remove.too_large", file=draft.file.name, limit=SNAPSHOT_BYTES // MIB))
+def _file_or_folder(addresses: Addresses, text: str) -> FileName:
+    """Parse a name that may end in a slash, if it is a folder's."""
+    file = addresses.entry(_without_slash(text))
+    if text != _without_slash(text) and addresses.session.fs.kind_at(file.path) in ("file", "link"):
+        raise InvalidError(say("folder.not_one", file=file.name))
+    return file
+
+
+def _without_slash(text: str) -> str:
+    return text.rstrip(f"/{os.sep}") or text
+
+
+def _locks_under(addresses: Addresses, file: FileName) -> list[FileName]:
+    fs = addresses.session.fs
+    return files_to_lock(fs, file.path) if fs.kind_at(file.path) == "folder" else []

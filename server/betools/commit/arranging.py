@@ -1,0 +1,152 @@
+"""Does and undoes the part of an edit's work that is about names: its renames and its folders.
+
+The disk alone tells how far it has come, so each method may be called again after a crash.
+"""
+
+import errno
+import os
+import stat
+from contextlib import suppress
+
+from betools.commit.disk import read_stored
+from betools.errors import ConflictError, os_errors
+from betools.fs.base import FileSystem
+from betools.messages import say
+from betools.state.work import MakeFolder, Move, RemoveFolder, Work
+
+
+class FolderWillNotMove(Exception):
+    """The file system cannot rename a folder, though it may be able to move its files."""
+
+
+class Arrangement:
+    def __init__(self, fs: FileSystem, event_id: str, work: Work) -> None:
+        self._fs, self._work = fs, work
+        # Moves are made one at a time, so one token serves all that must copy a file.
+        self._token, self._marker_token = f"{event_id}-move", f"{event_id}-marker"
+        self._marker = os.fsdecode(work.marker) if work.marker else None
+        self._moves = [step for step in work.departures if isinstance(step, Move)]
+
+    @property
+    def moves_anything(self) -> bool:
+        return bool(self._moves or self._work.arrivals)
+
+    @property
+    def sources(self) -> list[str]:
+        return [os.fsdecode(move.source) for move in self._moves]
+
+    def has_begun(self) -> bool:
+        """Tell whether something has been moved. All the rewrites were then done."""
+        kind_at = self._fs.kind_at
+        return self._is_marked() or any(
+            kind_at(os.fsdecode(move.target)) and not kind_at(os.fsdecode(move.source))
+            for move in self._moves
+        )
+
+    def make_folders(self) -> None:
+        """Make the folders that come before the rewrites."""
+        for step in self._work.folders:
+            self._do(step)
+
+    def remove_folders(self) -> None:
+        for step in reversed(self._work.folders):
+            self._undo(step)
+
+    def apply(self) -> None:
+        """Do all that comes after the rewrites."""
+        fs, work = self._fs, self._work
+        if not self._is_marked():
+            with fs.syncing_together():
+                for departure in work.departures:
+                    self._do(departure)
+            if self._marker:
+                with os_errors(os.path.dirname(self._marker)):
+                    fs.stage(self._marker, b"", self._marker_token)
+        with fs.syncing_together():
+            for arrival in work.arrivals:
+                self._do(arrival)
+        self._lock_folders()
+
+    def undo(self) -> None:
+        """Take back as much of `apply` as was done."""
+        fs, work = self._fs, self._work
+        if self._is_marked():
+            with fs.syncing_together():
+                for arrival in reversed(work.arrivals):
+                    self._undo(arrival)
+            self.drop_marker()
+        with fs.syncing_together():
+            for departure in reversed(work.departures):
+                self._undo(departure)
+
+    def drop_marker(self) -> None:
+        if self._marker:
+            self._fs.discard(self._marker, self._marker_token)
+
+    def _is_marked(self) -> bool:
+        return self._marker is not None and self._fs.is_staged(self._marker, self._marker_token)
+
+    def _do(self, step: Move | MakeFolder | RemoveFolder) -> None:
+        if isinstance(step, Move):
+            self._move_forward(os.fsdecode(step.source), os.fsdecode(step.target))
+            return
+        path = os.fsdecode(step.path)
+        with os_errors(path):
+            if isinstance(step, RemoveFolder):
+                self._fs.remove_empty_folder(path)
+            else:
+                mode = None if step.mode is None else step.mode | stat.S_IRWXU
+                self._fs.make_folder(path, mode, step.attributes)
+
+    def _undo(self, step: Move | MakeFolder | RemoveFolder) -> None:
+        fs = self._fs
+        if isinstance(step, Move):
+            self._move_back(step)
+        elif isinstance(step, MakeFolder):
+            fs.remove_empty_folder(os.fsdecode(step.path))
+        elif not fs.kind_at(path := os.fsdecode(step.path)) or fs.mode(path) != step.mode:
+            # Another program may have put a file in its place, or taken its parent away.
+            with suppress(FileExistsError, FileNotFoundError, NotADirectoryError):
+                fs.make_folder(path, step.mode, step.attributes)
+
+    def _move_forward(self, source: str, target: str) -> None:
+        fs = self._fs
+        with os_errors(source):
+            if not fs.kind_at(target):
+                try:
+                    fs.move_entry(source, target, self._token)
+                except OSError as error:
+                    if error.errno == errno.EXDEV:
+                        raise FolderWillNotMove(source) from error
+                    raise
+            elif self._is_half_copied(source, target):
+                fs.remove(source)
+            elif fs.kind_at(source):
+                raise ConflictError(say("file.changed_meanwhile", file=target))
+
+    def _move_back(self, move: Move) -> None:
+        fs, source, target = self._fs, os.fsdecode(move.source), os.fsdecode(move.target)
+        fs.discard(source, self._token)
+        fs.discard(target, self._token)
+        if not fs.kind_at(target):
+            return
+        if not fs.kind_at(source):
+            fs.move_entry(target, source, self._token)
+        elif self._is_half_copied(source, target):
+            fs.remove(target)
+        elif move.parks:
+            raise ConflictError(say("recovery.parked", file=source, parked=target))
+
+    def _is_half_copied(self, source: str, target: str) -> bool:
+        """Tell whether a file is at both paths, as when a move to another disk was cut short."""
+        if not {self._fs.kind_at(source), self._fs.kind_at(target)} <= {"file", "link"}:
+            return False
+        first, second = read_stored(self._fs, source), read_stored(self._fs, target)
+        return bool(first and second and (first.data, first.is_link) == (second.data, second.is_link))
+
+    def _lock_folders(self) -> None:
+        """Give read-only folders their modes, which would have kept their own files out."""
+        for step in reversed([*self._work.folders, *self._work.arrivals]):
+            if isinstance(step, MakeFolder) and step.mode is not None and ~step.mode & stat.S_IRWXU:
+                with os_errors(os.fsdecode(step.path)):
+                    self._fs.set_mode(os.fsdecode(step.path), step.mode)
