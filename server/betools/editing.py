@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from betools.commit.commit import Commit, FileChange
+from betools.commit.commit import Commit
+from betools.commit.rehearsal import Alteration, FileChange
 from betools.errors import EditError, Failure
 from betools.messages import say
 from betools.plan.changes import Planned, changes_of
@@ -86,6 +87,9 @@ def apply_steps(
         if plan.errors:
             raise _refusal(plan, numbers)
         files, changes = changes_of(plan)
+        commit = Commit(session)
+        for step in changes:
+            commit.add(step)
         # The parser works while the disk syncs, and is waited for only once the locks are free.
         parts = [parts_to_check(each) if planning.checks_syntax else [] for each in files]
         checks = session.parser.start_checks([part for own in parts for part in own])
@@ -93,7 +97,7 @@ def apply_steps(
         if all(_changes_nothing(each) for each in changes):
             session.warn(say("edit.no_change"))
         if not preview and changes:
-            outcome = _commit(session, tool, plan, changes, outcome)
+            outcome = _commit(session, tool, plan, commit, outcome)
         else:
             for each, report in zip(files, outcome.reports, strict=True):
                 if shown := lines_in_diff(report, "-"):
@@ -105,13 +109,14 @@ def apply_steps(
     return outcome
 
 
-def _commit(session: Session, tool: str, plan: Plan, changes: list[FileChange], outcome: Outcome) -> Outcome:
-    store, commit = session.store, Commit(session)
+def _commit(session: Session, tool: str, plan: Plan, commit: Commit, outcome: Outcome) -> Outcome:
+    store = session.store
     with store.database.transaction(durable=True):
-        versions = {each.file.path: commit.add(each).after for each in changes}
+        commit.store_entries()
         for each, report in zip(outcome.files, outcome.reports, strict=True):
-            if report.exists and each.file.path in versions:
-                report.viewed_code_id = _view_after(session, each, report, versions[each.file.path])
+            if report.exists and not report.is_folder:
+                version = commit.version_of(each.file.path, each.stored_change.after)
+                report.viewed_code_id = _view_after(session, each, report, version)
         event = commit.record(tool, _summary(outcome.reports))
     chip = _save_deleted(session, tool, plan)
     commit.publish(event)
@@ -174,7 +179,9 @@ def _refusal(plan: Plan, numbers: Sequence[int] | None) -> EditError:
     return first
 
 
-def _changes_nothing(each: FileChange) -> bool:
+def _changes_nothing(each: Alteration) -> bool:
+    if not isinstance(each, FileChange):
+        return False
     before, after = each.change.before, each.change.after
     return before.exists and after.exists and before.data == after.data and each.old_mode == each.new_mode
 

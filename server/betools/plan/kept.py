@@ -9,7 +9,16 @@ from betools.errors import EditError, InvalidError, StaleError, SuspectError
 from betools.locate.addresses import Address
 from betools.locate.chips import find_chip
 from betools.messages import say
-from betools.plan.actions import Action, Put, Rename, SetMode
+from betools.plan.actions import (
+    Action,
+    Copy,
+    Put,
+    Remove,
+    RemoveEmptiedFolders,
+    Rename,
+    SetExecutable,
+    SetMode,
+)
 from betools.plan.draft import Draft
 from betools.plan.plan import Plan
 from betools.plan.step import Refused, Step
@@ -18,6 +27,8 @@ from betools.session.session import Session
 from betools.state.chips import Part
 from betools.text.content import Piece
 from betools.text.document import Span
+
+_FOR_ANY_CONTENT = Rename | Copy | SetMode | SetExecutable | RemoveEmptiedFolders
 
 
 class _File(msgspec.Struct, frozen=True):
@@ -109,18 +120,25 @@ def _replayed(session: Session, kept: _Kept) -> Step:
 class _Replayed(Step):
     def __init__(self, kept: _Kept) -> None:
         self._kept = kept
-        renames = [action for each in kept.files for action in each.actions if isinstance(action, Rename)]
-        self.files = [*map(_name_of, kept.files), *(action.to for action in renames)]
+        actions = [action for each in kept.files for action in each.actions]
+        destinations = [action.to for action in actions if isinstance(action, Rename | Copy)]
+        self.files = [*map(_name_of, kept.files), *destinations]
 
     def plan(self, plan: Plan) -> None:
         for file in self._kept.files:
-            draft = plan.entry(_name_of(file), may_be_new=not file.digest)
+            # A folder has no digest, and is the only thing without one that these actions take.
+            is_folder = not file.digest and any(
+                isinstance(each, Rename | Remove | Copy) for each in file.actions
+            )
+            if is_folder and plan.session.fs.kind_at(os.fsdecode(file.path)) != "folder":
+                raise StaleError(say("kept.changed", file=_name_of(file).name))
+            draft = plan.entry(_name_of(file), may_be_new=not file.digest, may_be_folder=is_folder)
             for action in file.actions:
                 if isinstance(action, Put):
                     draft.read_as(file.encoding)
-                if isinstance(action, Rename):
-                    plan.entry(action.to, may_be_new=True)
-                if draft.document.digest == file.digest or isinstance(action, Rename | SetMode):
+                if isinstance(action, Rename | Copy):
+                    plan.destination(action.to)
+                if draft.document.digest == file.digest or isinstance(action, _FOR_ANY_CONTENT):
                     draft.add(action)
                 elif isinstance(action, Put) and file.view:
                     draft.put(_followed(draft, action.piece, file.view))

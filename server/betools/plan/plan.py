@@ -1,9 +1,7 @@
 """Runs the steps of a call, and gathers either their drafts or all their failures."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from betools.errors import ConflictError, EditError, InvalidError, SuspectError, os_errors
@@ -12,12 +10,13 @@ from betools.locate.addresses import Numbers
 from betools.locate.chips import SavedText, is_insisted
 from betools.locate.locator import path_of, version_of
 from betools.messages import say
-from betools.plan.actions import Put, Remove, Rename, Write
+from betools.plan.actions import Put, Write
 from betools.plan.draft import Draft
+from betools.plan.folders import Folders, folders_above
 from betools.plan.hints import hints
+from betools.plan.names import Names
 from betools.plan.slips import slips_in
 from betools.plan.step import Step
-from betools.session.file_names import LookAlikes, insisting, slip_in
 from betools.session.files import FileName, Source, document_of, is_nested
 from betools.session.session import Session
 from betools.state.chips import Part
@@ -55,8 +54,8 @@ class Plan:
                 self._numbers[address.file.path].append(address.numbers)
         self.doubts: dict[int, SuspectError] = {}
         self._touched: dict[str, Draft] = {}
-        self._arrivals: dict[str, Draft] = {}
-        self._look_alikes = LookAlikes(session.fs)
+        self._destinations: set[str] = set()
+        self.folders = Folders(session, self.drafts)
         version = version_of(session, planning.view) if planning.view else None
         # A view of none of these files is refused in the usual way, with the first one's present lines.
         viewed = path_of(version) if version else None
@@ -73,10 +72,13 @@ class Plan:
                     draft.drop([self.step])
         for step in self.steps:
             step.finish(self)
-        for draft in list(self.drafts.values()):
-            self.errors = draft.overlaps() | self.errors
+        names = Names(self.session, self.drafts, self._paths)
+        for draft in [each for each in self.drafts.values() if each.actions]:
+            for step_index, overlap in draft.overlaps().items():
+                self.errors.setdefault(step_index, overlap)
             try:
-                self._check_whole(draft)
+                names.check(draft)
+                self.folders.check(draft)
             except EditError as error:
                 self.errors.setdefault(draft.actions[-1][0], error)
         # A doubted step has kept its actions, so that the caller can insist on it.
@@ -90,19 +92,34 @@ class Plan:
         draft.read_as(encoding, any_bytes=any_bytes)
         return draft
 
-    def entry(self, file: FileName, *, may_be_new: bool = False) -> Draft:
-        """The draft for a file as a whole, whatever it holds, or for a link that `Addresses.entry` named."""
+    def entry(self, file: FileName, *, may_be_new: bool = False, may_be_folder: bool = False) -> Draft:
+        """Give the draft for a file as a whole, or for a link that `Addresses.entry` named.
+
+        The draft for a folder has the document of a missing file.
+        """
+        is_folder = may_be_folder and self.session.fs.kind_at(file.path) == "folder"
         draft = self.drafts.get(file.path)
         if draft is None:
-            draft = Draft(self.session, file, self._read(file), self._numbers[file.path])
+            document = document_of(None) if is_folder else self._read(file)
+            draft = Draft(self.session, file, document, self._numbers[file.path])
             self.drafts[file.path] = draft
-        if not draft.document.exists and not may_be_new:
+        if not draft.document.exists and not may_be_new and not is_folder:
             if self._is_made_here(draft):
                 raise ConflictError(say("edit.not_yet", file=file.name))
             raise self.session.files.missing(file)
         draft.step = self.step
         self._touched[file.path] = draft
         return draft
+
+    def destination(self, file: FileName) -> Draft:
+        """Give the draft for the name that something is renamed or copied to."""
+        self._destinations.add(file.path)
+        try:
+            return self.entry(file, may_be_new=True)
+        except InvalidError as error:
+            if isinstance(error.__cause__, IsADirectoryError):
+                raise ConflictError(say("rename.onto_folder", file=file.name)) from None
+            raise
 
     def view_for(self, file: FileName, own: str | None) -> str | None:
         return own or (self.planning.view if file.path == self._view_path else None)
@@ -171,55 +188,5 @@ class Plan:
             raise
 
     def _is_made_here(self, draft: Draft) -> bool:
-        renamed_to = (other.new_name for other in self.drafts.values())
-        return draft.has(Write) or any(name and name.path == draft.file.path for name in renamed_to)
-
-    def _check_whole(self, draft: Draft) -> None:
-        """What can be judged only when all steps are known."""
-        if not draft.actions:
-            return
-        if not draft.document.exists:
-            # One insertion alone is more likely meant for a file whose name was mistyped.
-            if not draft.has(Write) and len(draft.of_kind(Put)) < 2:
-                raise self.session.files.missing(draft.file)
-            self._check_new_name(draft.file)
-        if name := draft.new_name:
-            self._check_destination(draft, self.drafts[name.path])
-        if draft.has(Remove) or draft.has(Rename):
-            for other in self.drafts.values() if self.session.fs.mode(draft.file.path) == LINK_MODE else ():
-                if other.file.name.startswith(f"{draft.file.name}/"):
-                    raise ConflictError(say("edit.through_link", file=other.file.name, link=draft.file.name))
-
-    def _check_destination(self, origin: Draft, destination: Draft) -> None:
-        file = destination.file
-        is_leaving = destination.has(Remove) or destination.has(Rename)
-        if (destination.actions and not is_leaving) or (destination.has(Remove) and destination.has(Write)):
-            raise ConflictError(say("edit.not_yet", file=file.name))
-        if self._arrivals.setdefault(file.path, origin) is not origin:
-            raise ConflictError(say("rename.twice", file=file.name))
-        if not destination.document.exists:
-            self._check_new_name(file)
-        elif destination is origin or not origin.of_kind(Rename)[0].overwrites:
-            raise ConflictError(say("rename.exists", file=file.name))
-        elif not is_leaving:
-            self.session.warn(say("rename.overwrote", file=file.name))
-
-    @cached_property
-    def _filled(self) -> set[str]:
-        """The paths that the call writes, or renames a file to."""
-        drafts = [each for each in self.drafts.values() if each.has(Write) or each.has(Rename)]
-        return {(each.new_name or each.file).path for each in drafts}
-
-    def _check_new_name(self, file: FileName) -> None:
-        fs, folder = self.session.fs, file.path
-        # What is put there may be a link, through which this file would leave the roots.
-        while folder != (folder := os.path.dirname(folder)):
-            if folder in self._filled:
-                raise InvalidError(say("file.under_file", file=file.name))
-        slip = slip_in(file.name, fs.resolve("."))
-        # A folder that is already there under such a name was meant.
-        if slip and (slip_in(os.path.basename(file.name), "") or not fs.exists(os.path.dirname(file.path))):
-            raise InvalidError(say("slip.refused", slip=slip, insisting=insisting(file.name)))
-        twin = self._look_alikes.of(file.name, file.path)
-        if twin and fs.resolve_entry(twin) not in self._paths:
-            self.session.warn(say("file.twin", file=file.name, twin=twin))
+        path = draft.file.path
+        return draft.has(Write) or not self._destinations.isdisjoint((path, *folders_above(path)))

@@ -58,6 +58,12 @@ def _file_rows(report: FileEdit | WrittenFile, ending: str, style: Style) -> Ite
 def _facts(report: FileEdit | WrittenFile) -> str:
     if isinstance(report, WrittenFile):
         return f"{report.file} lines={report.lines} bytes={report.bytes}"
+    if report.is_folder and report.renamed_from:
+        return f"{report.renamed_from}/ → {report.file}/"
+    if report.is_folder:
+        return f"{report.file}/ files={report.files}" + (
+            "" if report.exists else f" ({say('result.removed')})"
+        )
     if not report.exists:
         return f"{report.file} -{report.removed} ({say('result.removed')})"
     place = f"{report.file}:{report.affected}" if report.affected else report.file

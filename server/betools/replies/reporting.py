@@ -17,6 +17,7 @@ from betools.text.change import BytePatch, Change
 from betools.text.diff import glimpse_of_removed, plain_diff, unified_diff
 from betools.text.differences import lines_with_endings
 from betools.text.document import Span
+from betools.text.git_diff import CUT_MARK
 from betools.text.sequences import common_ends
 
 Diff = Literal["none", "plain", "unified", "glimpse", "compact"]
@@ -38,12 +39,14 @@ def describe(session: Session, files: Sequence[Planned], diff: Diff) -> list[Fil
     room = Room(_COMPACT_BYTES) if diff == "compact" else session.budget.changes()
     reports, is_full = [], False
     for each in files:
-        pieces = [] if is_full else _diff_pieces(each, diff)
+        parts = [each] if each.held is None else _shown_of(session, each.held)
+        pieces = [] if is_full else [piece for part in parts for piece in _diff_pieces(part, diff)]
         shown = list(takewhile(room.take, pieces))
         if len(shown) < len(pieces):
             is_full = True
             if diff == "unified":
                 session.warn(say("diff.too_long", file=each.file.name))
+                shown.append(f"{CUT_MARK}\n")
             else:
                 shown.append("…")
         reports.append(_report(each, "".join(shown)))
@@ -99,8 +102,14 @@ def problem_text(problem: Problem) -> str:
     return say(f"balance.{problem.kind}", symbol=problem.symbol[:100], line=problem.line)
 
 
+def _shown_of(session: Session, held: Sequence[Planned]) -> list[Planned]:
+    """Leave out a folder's secrets, which the caller has not named."""
+    return [each for each in held if not session.privacy.hides_lines(each.file.path)]
+
+
 def _report(planned: Planned, diff: str) -> FileEdit:
     hunks, after = planned.change.hunks, planned.change.after
+    counted = [hunk for each in planned.held or [planned] for hunk in each.change.hunks]
     places = [
         str(new) if new.start < new.end else say("edit.gap", line=new.start)
         for _, new, _ in hunks[:_PLACES_SHOWN]
@@ -109,8 +118,8 @@ def _report(planned: Planned, diff: str) -> FileEdit:
         places.append("…")
     return FileEdit(
         file=planned.file.name,
-        removed=sum(old.end - old.start for old, _, _ in hunks),
-        added=sum(new.end - new.start for _, new, _ in hunks),
+        removed=sum(old.end - old.start for old, _, _ in counted),
+        added=sum(new.end - new.start for _, new, _ in counted),
         total=after.total,
         affected=",".join(places) if after.exists else "",
         diff=diff,
@@ -118,6 +127,8 @@ def _report(planned: Planned, diff: str) -> FileEdit:
         viewed_code_id=None,
         exists=after.exists,
         renamed_from=planned.origin.name if planned.origin else None,
+        is_folder=planned.held is not None,
+        files=len(planned.held or ()),
     )
 
 

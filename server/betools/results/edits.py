@@ -21,6 +21,9 @@ class FileEdit(msgspec.Struct, kw_only=True):
     """None after a preview, and for a file that was removed."""
     exists: bool = True
     renamed_from: str | None = None
+    is_folder: bool = False
+    files: int = 0
+    """For a folder that was removed or copied, how many files and links it holds."""
 
 
 class EditResult(FileEdit, kw_only=True):

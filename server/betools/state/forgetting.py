@@ -10,7 +10,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from betools.state.database import Database
-from betools.state.history import FileEntry, History
+from betools.state.entries import FileEntry
+from betools.state.history import History
 from betools.state.timeline import Timeline
 
 

@@ -64,7 +64,7 @@ def sweep(database: Database, *, erases: bool = False) -> None:
 
         # Without a snapshot, views and undo still work on a file that only we changed. Not so for a
         # file that was removed, whose snapshot goes only with its edit.
-        removed = {entry.before for entry in entries if entry.whole and not entry.partner}
+        removed = {entry.before for entry in entries if entry.whole}
         _evict(database, for_views - for_undo, down_to=0)
         _evict(database, for_undo - removed, down_to=_BUDGET // 4)
         while _is_too_large(database) and _drop_oldest_version(database):

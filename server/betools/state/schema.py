@@ -6,7 +6,7 @@ release that is still running never sees the result: see `opening.py`.
 
 from collections.abc import Callable
 
-from betools.state import chips, history
+from betools.state import chips, older_records
 from betools.state.database import Database
 
 Step = str | Callable[[Database], None]
@@ -35,7 +35,7 @@ _FORMAT_2: tuple[Step, ...] = (
 )
 
 _FORMAT_3: tuple[Step, ...] = (
-    history.upgrade_records,
+    older_records.upgrade_records,
     "ALTER TABLE chips ADD COLUMN created REAL NOT NULL DEFAULT 0",
     "CREATE INDEX chips_by_age ON chips (created)",
     chips.upgrade_records,

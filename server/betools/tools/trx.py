@@ -132,7 +132,7 @@ def _status(session: Session) -> TrxResult:
 
 def _reverse(session: Session, step: int, event_id: str | None, *, is_redo: bool, preview: bool) -> TrxResult:
     choose = partial(to_redo if is_redo else to_roll_back, session, step, event_id)
-    events, files = reverse(session, choose, is_redo=is_redo, preview=preview)
+    events, differences = reverse(session, choose, is_redo=is_redo, preview=preview)
     result = TrxResult(snapshots=[_describe(session, each) for each in events], preview=preview)
     if is_redo:
         result.redone = len(events)
@@ -142,7 +142,7 @@ def _reverse(session: Session, step: int, event_id: str | None, *, is_redo: bool
     if len(events) < step:
         session.warn(say("trx.fewer", count=len(events)))
     if preview:
-        result.diff = capped_diff(session, ((path, old, path, new) for path, (old, new) in files.items()))
+        result.diff = capped_diff(session, differences)
     return result
 
 
@@ -193,7 +193,7 @@ def _describe(session: Session, event: Event) -> Snapshot:
     return Snapshot(
         event_id=event.id,
         tool=event.tool,
-        files=list(dict.fromkeys(os.fsdecode(entry.path) for entry in event.files)),
+        files=event.paths,
         summary=event.summary,
         created_at=int(event.created),
         own=event.owner == session.owner,

@@ -9,7 +9,7 @@ from betools.history.checkpoints.survey import folders_above
 from betools.history.selecting import is_callers, is_server
 from betools.session.session import Session
 from betools.state.checkpoints import Checkpoint, Touch
-from betools.state.history import FileEntry
+from betools.state.entries import FileEntry, FolderEntry, MoveEntry
 
 
 class Authors:
@@ -57,11 +57,19 @@ def touches_since(
         for each in history.undone_newest_first()
         if each.event.id in earlier
     ]
-    for event_id, owner, entries in (*done, *undone):
+    for event_id, owner, entries in (*reversed(done), *reversed(undone)):
         if event_ids is None or event_id in event_ids:
-            yield from (_touch(session, owner, entry) for entry in entries)
+            yield from (
+                _touch(session, owner, entry) for entry in entries if not isinstance(entry, FolderEntry)
+            )
 
 
-def _touch(session: Session, owner: str, entry: FileEntry) -> Touch:
+def _touch(session: Session, owner: str, entry: FileEntry | MoveEntry) -> Touch:
+    if isinstance(entry, MoveEntry):
+        version = session.store.timeline.version(entry.version)
+        if entry.is_folder or version is None:
+            return Touch(entry.path, owner, entry.version, None, None)
+        digests = (b"", version.digest) if entry.arrives else (version.digest, b"")
+        return Touch(entry.path, owner, entry.version, *digests)
     before, after = map(session.store.timeline.version, (entry.before, entry.after))
     return Touch(entry.path, owner, entry.after, before and before.digest, after and after.digest)

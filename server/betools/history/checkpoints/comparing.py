@@ -8,8 +8,8 @@ from betools.commit.disk import Stored, read_stored
 from betools.errors import ConflictError, NotFoundError, os_errors
 from betools.history.checkpoints.choosing import starts_within_reach
 from betools.history.checkpoints.survey import Survey, folders_above, is_within
+from betools.history.differing import Difference
 from betools.history.selecting import may_read
-from betools.history.total_diff import Difference
 from betools.locate.left_out import listed
 from betools.messages import say
 from betools.session.session import Session
@@ -70,7 +70,7 @@ class Comparison:
         chosen = list(filter(self.is_chosen, self.survey.files))
         new = [path for path in chosen if path not in self._then and not is_within(path, left_out_then)]
         self.survey.check_size(new, "checkpoint.too_much_new")
-        for path, (data, mode) in self.survey.contents([*new, *filter(self._then.__contains__, chosen)]):
+        for path, (data, mode, _) in self.survey.contents([*new, *filter(self._then.__contains__, chosen)]):
             now = Entry("file", mode, digest_of(data))
             if now != self._then.get(path):
                 yield Changed(path, self._then.get(path), now)

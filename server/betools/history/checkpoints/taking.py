@@ -60,7 +60,7 @@ def _read_all(session: Session, survey: Survey) -> tuple[dict[str, Entry], dict[
     stored_already = session.store.checkpoints.digests()
     entries = {path: Entry("folder", session.fs.mode(path)) for path in survey.folders}
     compressed = {}
-    for path, (data, mode) in survey.contents(survey.files):
+    for path, (data, mode, _) in survey.contents(survey.files):
         digest = digest_of(data)
         entries[path] = Entry("file", mode, digest)
         if digest not in stored_already and digest not in compressed:

@@ -29,7 +29,8 @@ class OnLines(Operation):
         self.files, self.addresses = [self.address.file], [self.address]
         if not self.address.names_lines and edit.old is None:
             key = "address.no_range" if "old" in self.takes else "address.no_place"
-            raise InvalidError(say(key, file=edit.file))
+            advice = " " + say("delete.whole_file") if edit.op == "delete" else ""
+            raise InvalidError(say(key, file=edit.file) + advice)
 
     def open(self, plan: Plan) -> tuple[Draft, str | None]:
         draft = open_at(plan, self.address, self.edit.encoding)
