@@ -74,6 +74,7 @@ class Undoing(RuleBasedStateMachine):
         else:
             place = data.draw(st.sampled_from(self.places_before(start)))
             tool, address = "insert", f"f:{start}"
+        self.agents[agent]("read", file="f")
         checked = {"old": text_of(removed)} if removed else {}
         result = self.agents[agent](tool, file=address, content=text_of(added), **checked)
         self.order[place:place] = added
