@@ -58,7 +58,7 @@ def cleared(top, name):
     return path
 
 
-def change(rng, top):
+def change(rng, top, names=NAMES):
     files = sorted(name for name, held in tree(top).items() if isinstance(held, tuple))
     action = rng.choice(["edit"] * 4 + ["new", "new", "rename", "rename", "copy", "delete", "mode", "link"])
     if action == "link":
@@ -67,14 +67,14 @@ def change(rng, top):
     if action == "new" or not files:
         ending = rng.choice(["\n", "\n", "\r\n"])
         text = rng.choice(["", "", "\ufeff"]) + ending.join(some_lines(rng, 30)) + rng.choice(["", ending])
-        cleared(top, rng.choice(NAMES)).write_bytes(text.encode())
+        cleared(top, rng.choice(names)).write_bytes(text.encode())
         return
     path = top / rng.choice(files)
     data, mode = path.read_bytes(), path.stat().st_mode
     if action in ("rename", "delete"):
         path.unlink()
     if action in ("rename", "copy"):
-        path = cleared(top, rng.choice(NAMES))
+        path = cleared(top, rng.choice(names))
     lines = data.decode().split("\n")
     for _ in range(rng.randint(1, 3) if action == "edit" else rng.randint(0, 1)):
         start = rng.choice([0, len(lines), len(lines) - 1, *range(len(lines))])
@@ -105,3 +105,23 @@ def test_every_commit_applies_exactly_and_rolls_back(git, project, tmp_path, see
     for expected in reversed(trees[:-1]):
         betools.trx("rollback", fs=fs)
         assert tree(copy) == expected
+
+
+@pytest.mark.parametrize("seed", [0, 9])
+def test_a_series_of_commits_applies_as_one_patch(git, project, tmp_path, seed):
+    rng, copy = random.Random(seed), tmp_path.resolve() / "copy"
+    # Names are resolved before the patch runs, so none may be a folder in only some commits.
+    names = [name for name in NAMES if name != "d"]
+    for number in range(12):
+        for _ in range(rng.randint(1, 4) if number else 12):
+            change(rng, project, names)
+        git("add", "--all")
+        git("commit", "--allow-empty", "-qm", "Change things\n\n*** Begin Patch")
+        if not number:
+            shutil.copytree(project, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    fs, before = betools.RootedFileSystem(copy), tree(copy)
+    patch = git("log", "--reverse", "--patch", "-C", "--find-copies-harder", "HEAD~11..").decode()
+    betools.patch(patch, fs=fs)
+    assert tree(copy) == tree(project), patch
+    betools.trx("rollback", fs=fs)
+    assert tree(copy) == before

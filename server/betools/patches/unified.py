@@ -139,7 +139,8 @@ class _Reader:
                 old, new = self._one_name(old, new)
         if source or target:
             old, new = source, target
-            if not (self._lines[start].endswith((target, '"'))):
+            # A name that was cut short no longer ends the first line. A quoted one would lack its quote.
+            if not self._lines[start].endswith((target, '"')):
                 raise malformed(start, self._lines[start], "patch.two_names")
         old, new = (
             None if "new file mode" in headers else old,

@@ -77,5 +77,5 @@ MESSAGES = {
     "patch.places": "It expects:\n{hunk}\nThe places start at:\n{places}",
     "patch.nearest": "{cause} It expects:\n{hunk}\nThe nearest lines:\n{lines}",
     "patch.sender": "the patch",
-    "patch.outside_heading": "Its lines are not under the line that its @@ names, or they come before an earlier hunk.",
+    "patch.outside_heading": "Its lines are not under the line that its @@ names, or they come before an earlier hunk. After @@, name the definition that holds them, or nothing.",
 }

@@ -77,5 +77,5 @@ MESSAGES = {
     "patch.places": "它要求的内容：\n{hunk}\n各处的起始行：\n{places}",
     "patch.nearest": "{cause}它要求的内容：\n{hunk}\n最接近的几行：\n{lines}",
     "patch.sender": "这个 hunk",
-    "patch.outside_heading": "这些行不在 @@ 所指的那一行之下，或者位于前一个 hunk 之前。",
+    "patch.outside_heading": "这些行不在 @@ 所指的那一行之下，或者位于前一个 hunk 之前。@@ 之后请写包含这些行的定义，或者留空。",
 }

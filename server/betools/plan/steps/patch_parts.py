@@ -35,12 +35,11 @@ class Commit:
         self._displaced: set[str] = set()
         """The paths whose file has given way to another before its own part came."""
 
-    def add(self, part: Part) -> Part:
+    def add(self, part: Part) -> None:
         if part.old and part.patch.is_copy:
             self._copied.add(part.old.path)
         elif part.old and part.patch.format == "diff" and part.patch.takes_file_away:
             self._leaving.add(part.old.path)
-        return part
 
     def begin(self, files: PatchedFiles, part: Part) -> Draft | None:
         """Plan a part's creation, removal, rename, copy and mode. Give the draft that takes its hunks."""
@@ -89,16 +88,21 @@ class Commit:
 
     def _delete(self, files: PatchedFiles, part: Part, name: FileName) -> None:
         patch = part.patch
-        displaced = self._take_displaced(name)
-        draft = None if displaced else self._source(files, part, name)
-        document = (displaced or files.content(self._source(files, part, name))).document
+        content, draft = self._take_displaced(name), None
+        if content is None:
+            draft = self._source(files, part, name)
+            content = files.content(draft)
+        document = content.document
         if patch.hunks:
-            found = split_lines(in_encoding(document, files.encoding).codec.decode(document.data))
-            wanted = [text for hunk in patch.hunks for text in hunk.old]
+            lines = split_lines(in_encoding(document, files.encoding).codec.decode(document.data))
+            found = [line.removeprefix(_BOM) for line in lines]
+            wanted = [line.removeprefix(_BOM) for hunk in patch.hunks for line in hunk.old]
             if any(hunk.new for hunk in patch.hunks):
                 raise MismatchError(say("patch.deleted_with_new", file=name.name))
             if cause := difference(_trimmed(wanted), _trimmed(found), 0, say("patch.sender")):
                 raise MismatchError(say("patch.not_whole", file=name.name, cause=cause))
+            if wanted != found:
+                files.plan.session.warn(say("patch.loose", file=name.name))
         elif patch.old_blob.strip("0") and not matching_blob(document.data, patch.old_blob):
             raise MismatchError(say("patch.other_content", file=name.name))
         if draft:
@@ -181,4 +185,4 @@ def _prune(patch: FilePatch, draft: Draft) -> None:
 
 
 def _trimmed(lines: list[str]) -> list[str]:
-    return [line.removeprefix(_BOM).rstrip() for line in lines]
+    return [line.rstrip() for line in lines]

@@ -159,8 +159,8 @@ class PatchedText:
         return len(lines) < COMMON and all(map(self._changed_lines.isdisjoint, windows))
 
     def _counts_bom(self, hunk: PatchHunk) -> bool:
-        first = "".join(hunk.old[:1])
-        return first.startswith("\ufeff") or (self._is_certain and hunk.old_start == 0)
+        spells_it = any(text.startswith("\ufeff") for text in (*hunk.old[:1], *hunk.new[:1]))
+        return spells_it or (self._is_certain and hunk.old_start == 0)
 
     def _add_layer(self, document: Document) -> None:
         self.merged_steps |= self.layer.withdraw(Put, FinalNewline, Write)
