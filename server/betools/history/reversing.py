@@ -18,10 +18,11 @@ from betools.errors import ConflictError, EncodingError, InvalidError
 from betools.fs.base import LINK_MODE
 from betools.history.differing import Difference, differences_of
 from betools.history.merging import is_only_reformatted, take_out
+from betools.history.notebook_merging import CellEdit
 from betools.history.overtaking import overtaken_path
 from betools.locate.layouts import Layouts
 from betools.messages import say
-from betools.session.files import FileName, document_of, in_encoding
+from betools.session.files import FileName, document_of, in_encoding, is_shown_as_cells
 from betools.session.session import Session
 from betools.state.entries import Entry, FileEntry, FolderEntry, MoveEntry
 from betools.state.history import Event, Reversal
@@ -193,7 +194,10 @@ class _Reversing:
             if not is_only_reformatted(tracker, layouts, after, present):
                 raise _Impossible
             return self._add(self._whole(entry, present, before))
-        change = take_out(tracker, layouts, before, after, self._hunks_of(entry), present)
+        if cell_edit := _cell_edit(tracker, before, after):
+            change = cell_edit.take_out(self._session, after.path, present)
+        else:
+            change = take_out(tracker, layouts, before, after, self._hunks_of(entry), present)
         if change is None:
             raise _Impossible
         return self._add(_with_modes(entry, change, node.mode))
@@ -271,6 +275,12 @@ class _Reversing:
     def _add(self, step: FileChange | HalfMove | FolderChange) -> list[Entry]:
         self._commit.add(step)
         return self._commit.store_entries()
+
+
+def _cell_edit(tracker: Tracker, before: Version, after: Version) -> CellEdit | None:
+    if not is_shown_as_cells(after.path, after.encoding):
+        return None
+    return CellEdit.between(tracker.document(before.id), tracker.document(after.id))
 
 
 def _with_modes(entry: FileEntry, change: Change, mode: int | None) -> FileChange:

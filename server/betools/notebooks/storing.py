@@ -45,11 +45,11 @@ def store(change: Change, *, is_whole: bool) -> NotebookChange:
 
 
 def store_cells(
-    before: CellListing, cells: list[NewCell], change: Change, spares: CellListing | None = None
+    before: CellListing, cells: list[NewCell], change: Change, spares: Notebook | None = None
 ) -> NotebookChange:
     """Write these cells. A cell that comes back after an undo is taken whole from `spares`."""
     notebook, old = before.notebook, before.stored
-    writer = _CellWriter(notebook, cells, spares.notebook if spares else None)
+    writer = _CellWriter(notebook, cells, spares)
     patches = list(writer.patches())
     data = apply_patches(notebook.data, patches)
     new = Document(data, codec_for(None, data))
@@ -120,6 +120,9 @@ class _CellWriter:
         if old and (cell.kind, cell.body) == (old.kind, body_of(old)):
             return notebook.data[old.start : old.end]
         if (not old or old.kind != cell.kind) and (spare := self._take_spare(cell)):
+            others = (each.members for each in notebook.cells if each is not old)
+            if any("id" in each and notebook.raw(each["id"]) == spare.get("id") for each in others):
+                del spare["id"]
             return self._speller.cell(spare, cell.kind)
         text = _source_of(cell, old)
         changed = {"source": self._speller.source(text, old)} | self._attachments_for(cell, text, old)
