@@ -3,13 +3,14 @@
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
 from betools.commit.commit import Commit
 from betools.commit.rehearsal import Alteration, FileChange
-from betools.errors import EditError, Failure
+from betools.errors import BinaryFileError, EditError, Failure
 from betools.messages import say
 from betools.plan.changes import Planned, changes_of
 from betools.plan.plan import Plan, Planning
@@ -26,7 +27,7 @@ from betools.replies.reporting import (
 )
 from betools.requests import Edit, Format
 from betools.results.edits import FileEdit
-from betools.session.files import Source
+from betools.session.files import Source, as_text, is_shown_as_cells
 from betools.session.session import Session
 from betools.state.chips import Chip
 from betools.text.line_sets import intersection, unmoved
@@ -150,6 +151,11 @@ def _view_after(session: Session, planned: Planned, report: FileEdit, version: i
             timeline.observe(old.key, change.before)
             timeline.append(new.key, change)
         version = timeline.observe(new.key, change.after)
+    elif not planned.is_text_edit and is_shown_as_cells(new.path, None):
+        # A notebook that was renamed or copied has not been opened, but its next edit will mean its cells.
+        with suppress(BinaryFileError):
+            listing = Source(new.path, as_text(change.after, new.path, None))
+            version = timeline.observe(listing.key, listing.document)
     view = views.issue(version)
     still_good = intersection(views.shown(old.key, change.before.digest).lines, unmoved(change.hunks))
     views.add_shown(new.key, change.after.digest, [*still_good, *numbered_lines(planned, report)], view)

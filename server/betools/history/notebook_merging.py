@@ -26,7 +26,7 @@ class CellEdit:
     @classmethod
     def between(cls, before: Document | None, after: Document | None) -> "CellEdit | None":
         """Give None unless both are notebooks, and their listings show all that differs between them."""
-        old, new = (each and listing_of(each) for each in (before, after))
+        old, new = (listing_of(each) if each else None for each in (before, after))
         if old is None or new is None or _around_cells(old) != _around_cells(new):
             return None
         with_same_text = Counter(_texts(old)) & Counter(_texts(new))

@@ -12,7 +12,7 @@ from betools.plan.draft import Draft
 from betools.plan.steps.patched_files import Content, PatchedFiles, mode_for
 from betools.plan.steps.patched_text import matching_blob
 from betools.plan.steps.whole_files import refuse_change_of_case, remove_emptied_folders
-from betools.session.files import FileName, document_of, in_encoding
+from betools.session.files import FileName, document_of, in_encoding, is_shown_as_cells
 from betools.text.content import Piece, fit_file
 from betools.text.document import Span, split_lines
 
@@ -63,6 +63,8 @@ class Commit:
 
     def _create(self, files: PatchedFiles, patch: FilePatch, name: FileName) -> None:
         plan, there = files.plan, files.at(name)
+        if is_shown_as_cells(name.name, files.encoding):
+            plan.text(name, files.encoding, may_be_new=True, any_bytes=True)
         if any(hunk.old for hunk in patch.hunks):
             raise MismatchError(say("patch.new_with_old", file=name.name))
         text = "".join(line.text + line.ending for hunk in patch.hunks for line in hunk.lines)

@@ -23,6 +23,7 @@ from betools.plan.steps.patched_text import PatchedText
 from betools.session.file_names import insisting, slip_in
 from betools.session.files import FileName
 from betools.session.session import Session
+from betools.text.codec import RAW
 
 _SUBMODULE_MODE = 0o160000
 
@@ -30,11 +31,15 @@ _SUBMODULE_MODE = 0o160000
 def patch_steps(session: Session, text: str, encoding: str | None) -> tuple[list[Step], list[int]]:
     """Give the steps in their order, and the number of each in a refusal, where the hunks count first."""
     names = _Names(session)
+    patches = parse_patch(text, cache(names.exists))
+    if not encoding and any(patch.format == "diff" for patch in patches):
+        # git knows a notebook as its JSON.
+        encoding = RAW
     files = cache(partial(PatchedFiles, encoding=encoding))
     commits: dict[int, Commit] = defaultdict(Commit)
     steps: list[Step] = []
     headers = set()
-    for patch in parse_patch(text, cache(names.exists)):
+    for patch in patches:
         try:
             part = Part(patch, *names.of(patch))
         except EditError as error:
