@@ -79,12 +79,12 @@ class PrivateFiles(Privacy):
         for other in self._hard_links.other_names(path, status):
             self.check_other_name(path, other)
 
-    def check_change(self, path: str) -> None:
+    def check_change(self, path: str, *, is_folder: bool = False) -> None:
         try:
             status = os.lstat(path)
         except OSError:
             status = None
-        is_folder = status is not None and stat.S_ISDIR(status.st_mode)
+        is_folder = is_folder or (status is not None and stat.S_ISDIR(status.st_mode))
         if self._is_allowed(path, is_folder):
             return
         if reason := self._against_change(path, status, is_folder):

@@ -33,8 +33,11 @@ class Privacy:
         """Tell whether a walk may name the file, but must show none of its lines."""
         return False
 
-    def check_change(self, path: str) -> None:
-        """Raise `PermissionDeniedError` if the caller may not change, create or remove the path."""
+    def check_change(self, path: str, *, is_folder: bool = False) -> None:
+        """Raise `PermissionDeniedError` if the caller may not change, create or remove the path.
+
+        `is_folder` is for a folder that is not on the disk yet.
+        """
 
     def check_folder(self, path: str, *, changes: bool) -> None:
         """Raise `PermissionDeniedError` if the folder holds something that the caller may not read.

@@ -1,0 +1,178 @@
+"""Private files as a client meets them."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from betools.catalogue import tool_named
+from tests.editor.programs import cli, cli_json, git, tree
+from tests.privacy.serving import Served, advised_glob, put
+
+SECRET = "s3cr3t7f3a9c"
+PLAN = "deals/plan.md"
+
+
+@pytest.fixture
+def deals(project):
+    put(".cursorignore", "deals/\n"), put(PLAN, f"price {SECRET}\nend\n"), put("a.md", "price list\n")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_refusal_is_the_manuals_and_its_advice_works(deals, language):
+    with Served("--lang", language) as server:
+        refusal = server.call("read", file=PLAN)
+    manual = (Path(__file__).parents[2] / "docs" / language / "privacy.md").read_text("utf-8")
+    assert refusal.startswith("permission: ")
+    assert refusal.removeprefix("permission: ") in manual
+    put("deals/other.md", "price other\n")
+    with Served("--allow", advised_glob(refusal)) as server:
+        assert SECRET in server.call("read", file=f"{PLAN}:1")
+        found = server.call("find", text="price")
+        server.call("delete", file=f"{PLAN}:1")
+    assert (SECRET in found, "other" in found, Path(PLAN).read_text()) == (True, False, "end\n")
+
+
+def test_the_command_line_is_not_bound(deals):
+    assert SECRET.encode() in cli("read", PLAN).stdout
+
+
+def test_a_rule_holds_from_the_next_call_and_for_earlier_views_and_chips(project):
+    put(PLAN, f"a\n{SECRET}\nb\n")
+    with Served() as server:
+        view = re.search(r"view=(\d+)", server.call("read", file=PLAN))[1]
+        chip = re.search(r"chip://\w+", server.call("delete", file=f"{PLAN}:2"))[0]
+        put("deals/.aiignore", "plan.md")
+        replies = [
+            server.call("edit", file=PLAN, view=view, edits=[["1", "c"]]),
+            server.call("write", file="new.md", content=chip),
+            server.call("insert-chip", **{"from": chip, "to": "new.md:ALL"}),
+            server.call("insert-chip"),
+            server.call("trx", action="diff"),
+            server.call("trx", action="rollback"),
+        ]
+        assert replies[0].startswith("permission")
+        assert (SECRET in "".join(replies), os.listdir()) == (False, ["deals"])
+        put("deals/.aiignore", "plan.rs")
+        server.call("trx", action="rollback")
+    assert SECRET in Path(PLAN).read_text()
+
+
+def test_another_callers_edit_of_a_private_file_is_neither_shown_nor_undone(project, deals):
+    undone = cli_json("replace", f"{PLAN}:1", "--content", "cost")["event_id"]
+    cli("trx", "rollback")
+    done = cli_json("delete", f"{PLAN}:1")["event_id"]
+    before = tree(project)
+    with Served() as server:
+        for action in tool_named("trx").parameters["action"].shape.choices:
+            for more in ({"event_id": done}, {"event_id": undone}, {"file": "deals"}, {}):
+                server.call("trx", action=action, **more)
+    assert SECRET not in json.dumps(server.said)
+    assert tree(project) == before
+
+
+def test_another_callers_edit_of_a_rule_file_is_not_undone(project, deals):
+    event = cli_json("write", ".aiignore", "--content", "a.md")["event_id"]
+    with Served() as server:
+        assert server.call("trx", action="rollback", event_id=event).startswith("permission")
+    assert Path(".aiignore").exists()
+
+
+@pytest.mark.parametrize("name", [".git/hooks/pre-commit", ".cursorignore", "sub/.aiignore", "locked/a"])
+def test_no_kind_of_change_reaches_a_protected_file(project, deals, name):
+    put(".claude/settings.json", '{"permissions": {"deny": ["Edit(locked/**)"]}}')
+    edits = [{"op": "write", "file": name, "content": "x"}]
+    if not os.path.exists(name):
+        edits += [{"op": op, "file": "a.md", "to": name} for op in ("rename", "copy")]
+    with Served() as server:
+        server.call("read", file=name)
+        replies = [
+            server.call("batch", edits=[each], preview=preview) for each in edits for preview in (True, False)
+        ]
+        put(name, "deals/\n")
+        assert "deals/" in server.call("read", file=name)
+        replies.append(server.call("replace", file=f"{name}:1", content="x"))
+        replies.append(server.call("batch", edits=[{"op": "remove", "file": name}]))
+        replies.append(server.call("batch", edits=[{"op": "chmod", "file": name, "executable": True}]))
+    assert {each.partition(":")[0] for each in replies} == {"permission"}
+    assert "can damage the repository" not in "".join(replies)
+    with Served("--allow", advised_glob(replies[-2])) as server:
+        server.call("batch", edits=[{"op": "remove", "file": name}])
+    assert not os.path.exists(name)
+
+
+@pytest.mark.parametrize("to", [".claude", ".git/hooks", "deals/more", "locked"])
+def test_a_folder_cannot_carry_files_into_a_protected_place(project, deals, to):
+    put("carrier/settings.json", "{}"), put("carrier/a.sql")
+    with Served("--deny", "locked/*.sql") as server:
+        for op in ("rename", "copy"):
+            edit = {"op": op, "file": "carrier", "to": to}
+            assert server.call("batch", edits=[edit]).startswith("permission")
+
+
+def test_a_search_obeys_git_even_where_its_files_are_private(project):
+    put(".gitignore", "*.log\n"), put("tracked.log", "price\n"), put("junk.log", "price\n")
+    git("init"), git("add", "-f", "tracked.log")
+    put(".aiignore", ".*\n")
+    with Served() as server:
+        found = server.call("find", text="price")
+        for name in (".gitignore", ".git/config"):
+            assert server.call("read", file=name).startswith("permission")
+    assert ("tracked.log" in found, "junk.log" in found) == (True, False)
+
+
+@pytest.mark.parametrize(("flags", "is_shown"), [((), False), (("--allow", ".env*"), True)])
+def test_a_search_names_a_secret_and_shows_it_only_when_it_is_named(project, flags, is_shown):
+    put(".env.production", f"TOKEN={SECRET}\n")
+    with Served(*flags) as server:
+        found = server.call("find", text="TOKEN")
+        assert (".env.production" in found, SECRET in found) == (True, is_shown)
+        assert SECRET in server.call("find", text="TOKEN", path=".env.production")
+        replaced = server.call("replace-all", old="TOKEN", content="KEY", path=".", preview=True)
+        assert (SECRET in replaced) == is_shown
+
+
+def test_a_servers_checkpoint_holds_no_private_file(project, deals, tmp_path, monkeypatch):
+    monkeypatch.setenv("BETTER_EDIT_SNAPSHOT_DIR", str(state := tmp_path / "state"))
+    os.link(PLAN, "twin.md")
+    with Served() as server:
+        server.call("trx", action="checkpoint")
+        put("a.md", "changed\n")
+        server.call("trx", action="restore")
+    assert Path("a.md").read_text() == "price list\n"
+    assert Path("twin.md").exists()
+    assert SECRET.encode() not in b"".join(tree(state).values())
+
+
+def test_another_callers_checkpoint_neither_shows_nor_restores_a_protected_file(project, deals):
+    os.link(PLAN, "twin.md")
+    cli("trx", "checkpoint", "--name", "start")
+    put(PLAN, "cost\n"), put("deals/new.md"), put(".cursorignore", "deals/\nmore\n"), put(".aiignore", "x")
+    expected = tree(project)
+    put("a.md", "changed\n")
+    with Served() as server:
+        assert "+changed" in server.call("trx", action="diff", name="start")
+        server.call("trx", action="restore", name="start")
+    assert SECRET not in json.dumps(server.said)
+    assert tree(project) == expected
+
+
+def test_files_beside_the_settings_can_be_made_undone_and_redone(project):
+    with Served() as server:
+        server.call("write", file=".claude/commands/review.md", content="x\n")
+        server.call("trx", action="rollback")
+        assert os.listdir() == []
+        server.call("trx", action="redo")
+    assert tree(project) == {".claude/commands/review.md": b"x\n"}
+
+
+@pytest.mark.parametrize("op", ["rename", "copy", "remove"])
+def test_the_advice_for_a_folder_that_holds_a_private_file_works(project, op):
+    put(".aiignore", "/old/*.sql"), put("old/a.sql"), put("old/b.sql")
+    edit = {"op": op, "file": "old"} | ({} if op == "remove" else {"to": "new"})
+    with Served() as server:
+        refusal = server.call("batch", edits=[edit])
+    with Served("--allow", advised_glob(refusal)) as server:
+        assert "event_id" in server.call("batch", edits=[edit])
