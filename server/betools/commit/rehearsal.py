@@ -72,7 +72,7 @@ class Rehearsal:
         """Make one change. Every edit, undo, redo and preview passes here with each of its paths."""
         node = self.tree.at(step.file.path)
         try:
-            self._privacy.check_change(step.file.path)
+            self._privacy.check_change(step.file.path, is_folder=isinstance(step, FolderChange))
         except PermissionDeniedError:
             if isinstance(step, FolderChange) and step.is_optional:
                 return

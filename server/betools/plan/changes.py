@@ -51,7 +51,8 @@ def changes_of(plan: Plan) -> tuple[list[Planned], list[Alteration]]:
     for draft in drafts:
         changes.add(draft)
     steps = changes.in_order()
-    for each in steps:
+    # A server refuses such a change, unless its user has allowed it.
+    for each in steps if plan.session.host != "server" else ():
         if not isinstance(each, FolderChange) and re.search(r"[/\\]\.git[/\\]", each.file.path):
             plan.session.warn(say("hint.git", file=each.file.name))
     return changes.planned, steps
