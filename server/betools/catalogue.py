@@ -15,6 +15,7 @@ TOOL_NAMES = (
     "batch",
     "replace-all",
     "patch",
+    "refactor",
     "outline",
     "func-range",
     "tag-range",

@@ -8,7 +8,18 @@ from importlib import import_module
 
 from betools_installer.language import current_language
 
-TOPICS = ("editing", "files", "history", "patches", "reading", "search", "server", "syntax", "usage")
+TOPICS = (
+    "editing",
+    "files",
+    "history",
+    "patches",
+    "reading",
+    "refactoring",
+    "search",
+    "server",
+    "syntax",
+    "usage",
+)
 
 
 @cache

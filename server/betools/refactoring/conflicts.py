@@ -1,0 +1,96 @@
+"""Refuses a new name that is taken in a scope which it would enter."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from betools.errors import ConflictError
+from betools.messages import say
+from betools.refactoring.bindings import Bindings, Place, Unsure
+from betools.refactoring.project import Project
+from betools.refactoring.records import Mention, Survey
+from betools.refactoring.targets import classes_in, members_named
+from betools.refactoring.units import Units
+
+
+def check_new_name(
+    units: Units, bindings: Bindings, family: set[Place], new: str, changed: Mapping[str, Sequence[Mention]]
+) -> None:
+    """Raise `ConflictError` if the definitions of `family` cannot be called `new`."""
+    unit, project = bindings.unit, bindings.unit.project
+    for path, mentions in changed.items():
+        survey = unit.survey(path, [new]) if mentions else None
+        if survey and (rival := clash(survey, mentions, new)):
+            raise taken(project, path, rival.start, new)
+    names = next(iter(family)).names
+    if len(names) > 1:
+        _check_classes(units, bindings, family, new)
+        return
+    stars = [file.path for file in project.holding([new], unit.star_text, None) if units.of(file) is unit]
+    for path in [*(path for path, mentions in changed.items() if mentions), *stars]:
+        _check_module(bindings, family, path, new, is_changed=bool(changed.get(path)))
+
+
+def clash(survey: Survey, renamed: Iterable[Mention], new: str) -> Mention | None:
+    """Find a mention of `new` that would capture one of the renamed ones, or be captured by it."""
+    chains = {each.scopes for each in renamed if each.scopes}
+    rivals = (each for each in survey.mentions if each.word == new and each.scopes)
+    for rival in sorted(rivals, key=lambda each: each.role == "use"):
+        if any(rival.scopes[-1] in chain or chain[-1] in rival.scopes for chain in chains):
+            return rival
+    return None
+
+
+def taken(project: Project, path: str, offset: int | None, name: str) -> ConflictError:
+    """Make the error for a name that is taken in a file."""
+    return ConflictError(say("refactor.taken", name=name, place=place_name(project, path, offset)))
+
+
+def place_name(project: Project, path: str, offset: int | None) -> str:
+    """Spell an offset as `file:line`."""
+    name = project.name_of(path).name
+    if offset is None:
+        return name
+    line = project.file_or_new(path).text.count(b"\n", 0, offset) + 1
+    return f"{name}:{line}"
+
+
+def _check_module(bindings: Bindings, family: set[Place], path: str, new: str, *, is_changed: bool) -> None:
+    """Look at what a module exports, and at what star imports bring into it."""
+    unit, old = bindings.unit, next(iter(family)).names[-1]
+    survey = unit.survey(path, [new])
+    if survey is None or bindings.exported(path, old) not in family:
+        return
+    uses = [each for each in survey.mentions if each.word == new and each.scopes[-1:] == (0,)]
+    is_exported = bindings.exported(path, new) not in (None, *Unsure)
+    if is_exported or (uses and survey.exports is None):
+        raise taken(unit.project, path, uses[0].start if uses else None, new)
+    if is_changed and old not in survey.imported and old not in survey.definitions:
+        _check_stars(bindings, path, old, new)
+
+
+def _check_stars(bindings: Bindings, path: str, old: str, new: str) -> None:
+    """Refuse a name that a star import, which brings the old one, would not bring."""
+    unit, seen = bindings.unit, set()
+    while path not in seen and (star := bindings.star_source(path, old)):
+        seen.add(path)
+        source = unit.locate(path, star).paths[0]
+        survey = unit.survey(source)
+        if survey and not unit.passes_star(survey, new, old):
+            raise ConflictError(say("refactor.not_starred", name=new, file=unit.project.name_of(path).name))
+        path = source
+
+
+def _check_classes(units: Units, bindings: Bindings, family: Collection[Place], new: str) -> None:
+    """Refuse a name that a class with the method has already, from itself or from a base."""
+    unit, old = bindings.unit, next(iter(family)).names[-1]
+    holders = (file for file in unit.project.holding([new], most=None) if units.of(file) is unit)
+    # A very common word would have thousands of files parsed, of which few define it as a member.
+    paths = [file.path for file in holders if unit.may_define_member(file, new)]
+    paths = sorted({*paths, *(each.path for each in family)})
+    for path in paths:
+        unit.survey(path, [new])
+    for owner in classes_in(unit, paths):
+        if members_named(bindings, owner, old).isdisjoint(family):
+            continue
+        for rival in members_named(bindings, owner, new):
+            definition = bindings.definition(rival)
+            raise taken(unit.project, rival.path, definition.start if definition else None, new)

@@ -1,0 +1,103 @@
+"""Finds an import that would fail on a cycle, by playing through how the modules load."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from betools.refactoring.unit import LanguageUnit
+
+_MOST_STARTS = 100
+"""How many modules of a cycle are tried as the first to load."""
+
+
+class Load(NamedTuple):
+    """The module runs another now, unless that has begun already."""
+
+    path: str
+
+
+class Bind(NamedTuple):
+    """From now on the module has this name."""
+
+    name: str
+
+
+class Need(NamedTuple):
+    """The module reads a name of the module at `path`, which may be itself."""
+
+    path: str
+    name: str
+
+
+Event = Load | Bind | Need
+
+
+class Failure(NamedTuple):
+    """The module at `path` needs a name before that is bound."""
+
+    path: str
+    need: Need
+
+
+def new_failure(before: LanguageUnit, after: LanguageUnit, changed: Iterable[str]) -> Failure | None:
+    """Find a failure that the changes bring. One that the project had already is not theirs."""
+    old, new, changed = _Loader(before), _Loader(after), list(changed)
+    for start in dict.fromkeys([*changed, *new.cycles_through(changed)[:_MOST_STARTS]]):
+        if failures := new.failures_from(start):
+            known = {(each.path, each.need.name) for each in old.failures_from(start)}
+            if fresh := [each for each in failures if (each.path, each.need.name) not in known]:
+                return fresh[0]
+    return None
+
+
+class _Loader:
+    def __init__(self, unit: LanguageUnit) -> None:
+        self._unit = unit
+        self._events: dict[str, list[Event]] = {}
+
+    def failures_from(self, start: str) -> list[Failure]:
+        """Load a module in a fresh program, and list what is needed too early."""
+        failures = []
+        bound: dict[str, set[str]] = {}
+        running: dict[str, Iterator[Event]] = {"": iter(self._loads(start))}
+        while running:
+            path, events = next(reversed(running.items()))
+            event = next(events, None)
+            if event is None:
+                del running[path]
+            elif isinstance(event, Bind):
+                bound[path].add(event.name)
+            elif isinstance(event, Load):
+                if event.path not in bound:
+                    bound[event.path] = set()
+                    running[event.path] = iter(self._events_of(event.path))
+            elif event.path in running and event.name not in bound[event.path]:
+                binds = (each.name for each in self._events_of(event.path) if isinstance(each, Bind))
+                if event.name in binds:
+                    failures.append(Failure(path, event))
+        return failures
+
+    def cycles_through(self, paths: list[str]) -> list[str]:
+        """List the modules that these load, and that load one of these in turn."""
+        importers: dict[str, list[str]] = {path: [] for path in paths}
+        waiting = list(paths)
+        for path in waiting:
+            for event in self._events_of(path):
+                if isinstance(event, Load):
+                    if event.path not in importers:
+                        waiting.append(event.path)
+                    importers.setdefault(event.path, []).append(path)
+        found = list(paths)
+        for path in found:
+            found += importers.pop(path, ())
+        return list(dict.fromkeys(found))
+
+    def _loads(self, path: str) -> list[Load]:
+        return [Load(each) for each in (*self._unit.packages(path), path)]
+
+    def _events_of(self, path: str) -> list[Event]:
+        if path not in self._events:
+            events: list[Event] = []
+            for event in self._unit.loading(path):
+                events += self._loads(event.path) if isinstance(event, Load) else [event]
+            self._events[path] = events
+        return self._events[path]

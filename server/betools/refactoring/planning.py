@@ -1,0 +1,61 @@
+"""Chooses the refactoring that a call's arguments ask for, and plans it."""
+
+import os
+
+from betools.errors import ConflictError, InvalidError
+from betools.locate.addresses import Addresses
+from betools.messages import say
+from betools.refactoring.edits import Edits
+from betools.refactoring.project import File, Project
+from betools.refactoring.unit import LanguageUnit
+from betools.refactoring.units import Units
+from betools.session.files import FileName
+from betools.session.session import Session
+
+
+def plan_refactoring(session: Session, file: str, name: str | None, to: str | None) -> Edits:
+    """Find all the edits of a rename or a move. Nothing is locked or written yet."""
+    addresses = Addresses(session)
+    place, names = addresses.split_name(addresses.plain_name(file))
+    if bool(name) == bool(to) or not place or (name and (names is None or "," in names)):
+        raise InvalidError(say("refactor.usage"))
+    if to and addresses.split_name(to)[1] is not None:
+        raise InvalidError(say("refactor.usage"))
+    origin = addresses.whole(place.rstrip("/") or place, follows_link=names is not None)
+    if not session.fs.exists(origin.path):
+        raise session.files.missing(origin)
+    project = Project(session, origin)
+    units = Units(project)
+    if names is None:
+        from betools.refactoring.relocating import relocate
+
+        destination = addresses.entry((to or "").rstrip("/") or "/")
+        if session.fs.exists(destination.path) and destination.path != origin.path:
+            whole = os.path.join(destination.name, os.path.basename(origin.path)).replace(os.sep, "/")
+            key = (
+                "refactor.exists" if project.file(project.path_of(destination)) else "refactor.folder_exists"
+            )
+            raise ConflictError(say(key, file=destination.name, whole=whole))
+        return relocate(units, project, project.path_of(origin), project.path_of(destination))
+    source, unit = _opened(units, project, origin)
+    if name:
+        from betools.refactoring.renaming import rename
+
+        return rename(units, unit, source, names, name.strip())
+    from betools.refactoring.moving import move_definitions
+
+    destination = addresses.whole(to or "")
+    if session.fs.exists(destination.path):
+        _opened(units, project, destination)
+    moved = [each.strip() for each in names.split(",") if each.strip()]
+    return move_definitions(units, unit, source, moved or [names], project.path_of(destination))
+
+
+def _opened(units: Units, project: Project, name: FileName) -> tuple[File, LanguageUnit]:
+    # Opening it in the usual way gives the usual error for a folder, or a binary or private file.
+    project.session.open(name, None)
+    file = project.file_or_new(project.path_of(name))
+    unit = units.of(file)
+    if unit is None:
+        raise InvalidError(say("refactor.no_language", file=name.name))
+    return file, unit

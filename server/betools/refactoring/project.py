@@ -1,0 +1,178 @@
+"""The files of a project, as one refactoring sees them."""
+
+import copy
+import os
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+
+from betools.errors import EditError, InvalidError, TooLargeError
+from betools.locate.addresses import Addresses
+from betools.locate.scope import Scope
+from betools.messages import say
+from betools.refactoring.words import occurrences
+from betools.search.pattern import Pattern
+from betools.session.files import FileName, Source, document_of, is_nested
+from betools.session.session import Session
+from betools.structure.languages import Language, language_of
+from betools.structure.results import GaveUp
+from betools.text.document import Document
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+MOST_FILES = 1000
+"""How many files may hold the name that is refactored."""
+
+
+class File(NamedTuple):
+    """One file as it was read. All offsets in a refactoring are offsets in its `text`."""
+
+    path: str
+    """Relative to the project's root, with forward slashes."""
+    document: Document
+    language: Language | None
+
+    @property
+    def text(self) -> bytes:
+        """The file's bytes, less its BOM."""
+        return self.document.utf8
+
+
+class Project:
+    """Reads each file once. There is no index, so nothing can go stale."""
+
+    def __init__(self, session: Session, around: FileName) -> None:
+        """Take the project that holds this file or folder."""
+        self.session = session
+        self._root = _root_around(session, around.path)
+        self._base = session.fs.resolve(os.curdir)
+        self._files: dict[str, File | None] = {}
+        self._start = self.path_of(around)
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        """All the files that a walk sees."""
+        walked = {self.path_of(each.file) for each in self._scope().entries() if each.kind == "file"}
+        return frozenset(walked | ({self._start} if self.file(self._start) else set()))
+
+    @cached_property
+    def usual_newline(self) -> bytes:
+        """The newline for a file that has none yet: that of the file which is refactored."""
+        return self.file_or_new(self._start).document.ending(0) or b"\n"
+
+    def path_of(self, name: FileName) -> str:
+        """Give the project's path for a file that the caller named."""
+        if name.path != self._root and not (is_nested(self._root, name.path) or self._root == "/"):
+            raise InvalidError(say("refactor.outside", file=name.name, root=self._root))
+        return name.path[len(self._root) :].replace(os.sep, "/").lstrip("/")
+
+    def name_of(self, path: str) -> FileName:
+        """Give the name that the other tools take for one of the project's paths."""
+        separator = os.sep if os.sep in self._root else "/"
+        whole = self._root.rstrip(separator) + separator + path.replace("/", separator)
+        if self.session.doubts_base or not whole.startswith(self._base.rstrip(separator) + separator):
+            return FileName(whole, whole)
+        name = whole[len(self._base) :].replace(separator, "/").lstrip("/")
+        return FileName(f"./{name}" if name.startswith("~/") else name, whole)
+
+    def file(self, path: str) -> File | None:
+        """Read a file. Give None if it is missing, private or no text."""
+        if path not in self._files:
+            self._files[path] = self._read(path)
+        return self._files[path]
+
+    def file_or_new(self, path: str) -> File:
+        """Read a file, or give an empty one that does not exist yet."""
+        return self.file(path) or _file(path, document_of(None))
+
+    def holding(self, words: Collection[str], also: bytes = b"", most: int | None = MOST_FILES) -> list[File]:
+        """Find the files that hold one of the words, and in which the regular expression `also` matches."""
+        scope, paths = self._scope(), []
+        pattern = Pattern("|".join(map(re.escape, words)), regex=True) if len(words) > 1 else Pattern(*words)
+        for name, text in scope.texts(pattern, with_secrets=True):
+            if not re.search(also, text) or not occurrences(text, words):
+                continue
+            if self.session.privacy.hides_lines(name.path):
+                self.session.warn(say("refactor.secret", file=name.name))
+                continue
+            paths.append(self.path_of(name))
+            if most and len(paths) > most:
+                raise TooLargeError(say("refactor.too_common", name=", ".join(words), limit=most))
+        self._check_unsearched(scope)
+        # The walk passes over a file that git ignores, even if the caller named it.
+        start = self.file(self._start)
+        if start and start.path not in paths and occurrences(start.text, words):
+            paths.append(start.path)
+        return [file for path in paths if (file := self.file(path))]
+
+    def parse(
+        self,
+        file: File,
+        function: Callable[Concatenate[str, bytes, _P], _R],
+        /,
+        *arguments: _P.args,
+        **keywords: _P.kwargs,
+    ) -> _R | None:
+        """Have the worker call `function(path, text, *arguments)`. Give None if the parser gives up."""
+        source = Source(self.name_of(file.path).path, file.document)
+        try:
+            return self.session.parser.syntax(source).run(function, *arguments, **keywords)
+        except GaveUp:
+            return None
+
+    def changed(self, texts: Mapping[str, bytes], removed: Iterable[str] = ()) -> "Project":
+        """Give the project as it would be with these texts, and without these files."""
+        other = copy.copy(self)
+        gone = dict.fromkeys(removed)
+        new = {path: _file(path, document_of(text)) for path, text in texts.items()}
+        other._files = {**self._files, **gone, **new}
+        other.paths = self.paths.difference(gone).union(texts)
+        return other
+
+    def _scope(self) -> Scope:
+        return Scope(Addresses(self.session), self._root)
+
+    def _check_unsearched(self, scope: Scope) -> None:
+        """Refuse if a program's file could not be searched, since it may use the name. Warn of others."""
+        for name, cause in scope.left_out.failures.items():
+            language = language_of(name, b"")
+            if language and language.definitions and language.family == "code":
+                raise InvalidError(say("refactor.unsearched", file=name, cause=cause))
+        scope.report()
+
+    def _read(self, path: str) -> File | None:
+        name = self.name_of(path)
+        try:
+            # A path that an import led to may pass through a link, and leave the roots.
+            resolved = FileName(name.name, self.session.fs.resolve(name.path))
+            if self.session.privacy.hides(resolved.path):
+                return None
+            return _file(path, self.session.files.open(resolved, None).document)
+        except (EditError, OSError):
+            return None
+
+
+def _file(path: str, document: Document) -> File:
+    return File(path, document, language_of(path, document.utf8))
+
+
+def _root_around(session: Session, path: str) -> str:
+    """Choose the working folder or the repository around a path, whichever holds more."""
+    fs = session.fs
+    base, root, folder = fs.resolve(os.curdir), None, path
+    is_under_base = path.startswith(base.rstrip("/" + os.sep) + ("/" if base[0] == "/" else os.sep))
+    outermost_package = os.path.dirname(path)
+    while folder != (folder := os.path.dirname(folder)):
+        try:
+            if fs.exists(fs.resolve(os.path.join(folder, ".git"))):
+                root = folder
+                break
+            if fs.exists(fs.resolve(os.path.join(folder, "package.json"))):
+                outermost_package = folder
+        except (EditError, OSError):
+            break
+    if is_under_base and (root is None or len(base) < len(root)):
+        return base
+    return root or outermost_package

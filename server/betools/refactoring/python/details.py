@@ -1,0 +1,47 @@
+"""What Python's surveys say beyond the core's records."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Guard = Literal["none", "typing", "other"]
+"""What an import stands under: nothing, `if TYPE_CHECKING:`, or any other block."""
+
+
+class Statement(NamedTuple):
+    """An import statement."""
+
+    extent: range
+    module: range | None
+    """Where `from` names its module. None for a plain `import`."""
+    items: Sequence[range]
+    """Each name, with its alias."""
+    guard: Guard
+    block: range
+    """The block that holds it, or the whole file."""
+    block_size: int
+    """How many statements that block has."""
+    typing_block: range | None
+    """The whole `if TYPE_CHECKING:`, if that has no other branch."""
+
+
+class Item(NamedTuple):
+    """The details of an `Import`."""
+
+    statement: Statement
+    extent: range
+    has_alias: bool
+    scope: int
+
+
+class Details(NamedTuple):
+    """The details of a `Survey`."""
+
+    public: frozenset[str] | None
+    """The names in `__all__`. None if there is none, or if code builds it."""
+    body: int
+    """The start of the line after the docstring, or after the comments that head the file."""
+    bound_at: dict[str, int]
+    """For each top-level definition, the end of the statement that first binds it."""
+    annotations: Sequence[range]
+    decorators: Sequence[range]
+    """Those of top-level definitions."""

@@ -1,0 +1,71 @@
+"""What happens, in order, while a Python module loads."""
+
+from collections.abc import Iterator
+
+from betools.refactoring.cycles import Bind, Event, Load, Need
+from betools.refactoring.records import Import, Mention, Survey
+from betools.refactoring.unit import LanguageUnit
+
+
+def loading(unit: LanguageUnit, path: str) -> list[Event]:
+    """List a module's imports, its bindings, and what it reads of the words that it was surveyed for."""
+    survey = None if path.endswith(".pyi") else unit.survey(path)
+    if survey is None:
+        return []
+    events: list[tuple[int, Event]] = []
+    for record in survey.imports:
+        if record.runs_on_load:
+            events += [(record.start, each) for each in _of_import(unit, path, record)]
+    events += [
+        (end, Bind(name)) for name, end in survey.details.bound_at.items() if name in survey.definitions
+    ]
+    defers_annotations = "annotations" in survey.imported
+    for mention in survey.mentions:
+        if mention.runs_on_load and mention.role == "use":
+            is_deferred = defers_annotations and any(
+                mention.start in each for each in survey.details.annotations
+            )
+            if not is_deferred and (source := _source_of(unit, path, survey, mention)):
+                events.append((mention.start, Need(source, mention.word)))
+    return [event for _, event in sorted(events, key=lambda each: each[0])]
+
+
+def _of_import(unit: LanguageUnit, path: str, record: Import) -> Iterator[Event]:
+    paths, is_sure = unit.locate(path, record.module)
+    if paths and is_sure:
+        yield Load(paths[0])
+        if record.name == "*":
+            yield from map(Bind, _starred(unit, paths[0], set()))
+        elif submodule := unit.submodule(paths[0], record.name):
+            yield Load(submodule)
+        elif record.name:
+            yield Need(paths[0], record.name)
+    if record.local and record.is_top_level:
+        yield Bind(record.local)
+
+
+def _starred(unit: LanguageUnit, path: str, seen: set[str]) -> Iterator[str]:
+    survey = None if path in seen else unit.survey(path)
+    seen.add(path)
+    if survey:
+        inner = (each for star in survey.stars for each in unit.locate(path, star).paths[:1])
+        names = [
+            *survey.definitions,
+            *survey.imported,
+            *(name for each in inner for name in _starred(unit, each, seen)),
+        ]
+        yield from (name for name in names if unit.passes_star(survey, name))
+
+
+def _source_of(unit: LanguageUnit, path: str, survey: Survey, mention: Mention) -> str | None:
+    """Find the module whose name a mention reads: its own, or one that the file has imported."""
+    if mention.scopes[-1:] == (0,):
+        return path
+    ref = mention.ref
+    if ref is None or ref.module is not None or len(ref.steps) < 2 or ref.steps[0] not in survey.imported:
+        return None
+    imported = survey.imported[ref.steps[0]][0]
+    found = next(iter(unit.locate(path, imported.module or "").paths), None)
+    for step in (*imported.steps, *ref.steps[1:-1]):
+        found = found and unit.submodule(found, step)
+    return found

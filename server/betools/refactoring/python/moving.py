@@ -1,0 +1,192 @@
+"""Writes the imports that definitions need after a move, in the two files between which they move."""
+
+import builtins
+import sys
+from collections.abc import Sequence
+
+from betools.refactoring.bindings import Outside, Place
+from betools.refactoring.edits import Edits
+from betools.refactoring.moving import Move
+from betools.refactoring.python.following import Followers
+from betools.refactoring.python.imports import Wanted, remove_items
+from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
+from betools.refactoring.python.naming import add_package_files
+from betools.refactoring.records import Import, Mention
+
+_ABOUT_THE_MODULE = ("__name__", "__file__", "__package__", "__doc__", "__path__", "__spec__", "globals")
+
+
+def write_move(modules: Modules, move: Move, edits: Edits) -> None:
+    """Write all the imports of a move."""
+    if not move.destination.document.exists:
+        add_package_files(modules, move.origin.path, move.destination.path, edits)
+        edits.insert(move.destination.path, 0, "")
+    _Ends(modules, move, edits).write()
+
+
+class _Ends:
+    """The origin and the destination."""
+
+    def __init__(self, modules: Modules, move: Move, edits: Edits) -> None:
+        self._modules, self._move, self._edits, self._bindings = modules, move, edits, move.bindings
+        self._followers = Followers(modules, move, edits)
+        self._origin = self._followers.importer(move.origin)
+        self._destination = self._followers.importer(move.destination)
+        self._copied: list[Import] = []
+        self._needs_origin = False
+
+    def write(self) -> None:
+        move = self._move
+        self._copy_futures()
+        for name, uses in move.needs.items():
+            self._supply(name, uses)
+        for record in move.survey.imports:
+            if move.takes(record.start):
+                self._origin.writer.redirect(record, self._from_destination(record))
+        kept = [name for name in move.names if self._keeps(name)]
+        for name in kept:
+            module = self._origin.naming.name(stem_of(move.destination.path))
+            self._origin.writer.add(Wanted(module, name, name if move.origin.path.endswith(".pyi") else ""))
+        self._drop_unused(self._followers.reached_through_origin())
+        self._followers.follow(kept)
+        if not kept:
+            self._leave_registrations()
+        self._followers.finish()
+
+    def _copy_futures(self) -> None:
+        move = self._move
+        is_annotated = any(move.takes(each.start) for each in move.survey.details.annotations)
+        for record in move.survey.imports:
+            is_needed = is_annotated or record.name != "annotations" or not move.destination.text.strip()
+            if record.module == "__future__" and is_needed and record.name not in move.arrival.imported:
+                self._destination.writer.add(Wanted.like(record))
+
+    def _supply(self, name: str, uses: Sequence[Mention]) -> None:
+        """Give the destination a name that the moved code took from the origin."""
+        move, origin, writer = self._move, self._move.origin.path, self._destination.writer
+        meaning = self._bindings.own(origin, name)
+        imports = [each for each in move.survey.imports if each.is_top_level and each.local == name]
+        is_there = name in move.arrival.definitions or name in move.arrival.imported
+        if name in _ABOUT_THE_MODULE or (not is_there and all(each.role == "example" for each in uses)):
+            for each in uses:
+                self._edits.leave(origin, each.start)
+        elif name in move.survey.definitions or any(
+            each.details.statement.guard == "other" for each in imports
+        ):
+            if not self._has_at_run_time(name):
+                writer.add(Wanted(self._destination.naming.name(stem_of(origin)), name))
+                self._needs_origin = True
+        elif imports:
+            for record in self._used(imports):
+                self._copy(record)
+        elif star := self._bindings.star_source(origin, name):
+            if self._bindings.own(move.destination.path, name) != meaning:
+                writer.add(Wanted(self._respelled(star), name))
+        elif meaning is not None and not _is_built_in(name):
+            # Only a star import from outside can have brought it.
+            for star in move.survey.stars:
+                if not self._modules.locate(origin, star).paths and star not in move.arrival.stars:
+                    writer.add(Wanted(self._respelled(star), "*"))
+
+    def _has_at_run_time(self, name: str) -> bool:
+        imports = self._move.arrival.imports
+        return any(each.local == name and each.is_top_level and each.runs_on_load for each in imports)
+
+    def _used(self, imports: list[Import]) -> list[Import]:
+        """Of `import os.path` and `import os.abc`, give those that the moved code spells, or else all."""
+        text = b"".join(self._move.origin.text[part.start : part.stop] for part in self._move.parts)
+        return [each for each in imports if each.name or each.module.encode() in text] or imports
+
+    def _copy(self, record: Import) -> None:
+        move, wanted = self._move, self._from_destination(record)
+        self._copied.append(record)
+        paths = self._modules.locate(move.origin.path, record.module).paths
+        if record.name and move.destination.path in paths and record.name in move.arrival.definitions:
+            if record.local != record.name:
+                move.epilogue.append(f"{record.local} = {record.name}")
+            return
+        for_typing = record.details.statement.guard == "typing"
+        present = (each for each in move.arrival.imports if each.is_top_level and each.local == record.local)
+        is_present = any(
+            (for_typing or each.runs_on_load) and (record.name or each.module == record.module)
+            for each in present
+        )
+        if not is_present and record.local not in move.arrival.definitions:
+            self._destination.writer.add(wanted, for_typing=for_typing)
+
+    def _from_destination(self, record: Import) -> Wanted:
+        """Spell one of the origin's imports as the destination must."""
+        wanted = Wanted.like(record)._replace(module=self._respelled(record.module))
+        if not wanted.module:
+            return Wanted(record.name, "", wanted.alias)
+        return wanted
+
+    def _respelled(self, module: str) -> str:
+        stem = relative_stem(self._move.origin.path, module) if module.startswith(".") else None
+        if stem is None or (
+            relative_stem(self._move.destination.path, module) == stem and self._is_neighbour()
+        ):
+            return module
+        return self._destination.naming.name(stem, like=module)
+
+    def _is_neighbour(self) -> bool:
+        return self._move.origin.path.rpartition("/")[0] == self._move.destination.path.rpartition("/")[0]
+
+    def _keeps(self, name: str) -> bool:
+        """Tell whether the origin must import a name that has moved."""
+        move, uses = self._move, self._move.remaining.get(name, ())
+        if any(each.role == "use" for each in uses):
+            return True
+        exports = [each for each in uses if each.role == "export"]
+        needs_origin = self._needs_origin or any(
+            each.runs_on_load
+            and move.origin.path in self._modules.locate(move.destination.path, each.module).paths
+            for each in move.arrival.imports
+            if each.name not in move.names
+        )
+        if exports and not needs_origin:
+            return True
+        # An import for the sake of `__all__` alone would close a cycle, so the entry goes.
+        strings = [range(each.start - 1, each.end + 1) for each in exports]
+        remove_items(self._edits, move.origin.path, move.origin.text, strings, keeps_comma=True)
+        for each in uses:
+            if each.role == "example":
+                self._edits.leave(move.origin.path, each.start)
+        return False
+
+    def _drop_unused(self, reached: set[str]) -> None:
+        move = self._move
+        for record in self._copied:
+            meaning = self._bindings.own(move.origin.path, record.local)
+            is_offered = is_package(move.origin.path) and isinstance(meaning, Place)
+            is_reexport = record.details.has_alias and record.local == (record.name or record.module)
+            is_public = is_reexport or (is_offered and move.survey.details.public is None)
+            if record.local not in move.remaining and record.local not in reached and not is_public:
+                self._origin.writer.drop(record)
+        guarded = [each for each in move.survey.imports if each.details.statement.guard == "typing"]
+        is_guard_gone = guarded and all(map(self._origin.writer.drops, guarded))
+        if is_guard_gone and len(move.remaining.get("TYPE_CHECKING", ())) == 1:
+            statement = guarded[0].details.statement
+            if statement.typing_block and statement.block_size == len(
+                {each.details.statement.extent for each in guarded}
+            ):
+                for record in move.survey.imports:
+                    if record.local == "TYPE_CHECKING":
+                        self._origin.writer.drop(record)
+
+    def _leave_registrations(self) -> None:
+        """List decorators that may register a definition, since the new module may never be loaded."""
+        move, origin = self._move, self._move.origin.path
+        starts = {each.start + 1 for each in move.survey.details.decorators if move.takes(each.start)}
+        for mention in (each for each in move.survey.mentions if each.start in starts and each.scopes):
+            meaning = self._bindings.meaning(origin, mention.ref)
+            is_standard = all(
+                (ref.module or "").partition(".")[0] in sys.stdlib_module_names
+                for ref in move.survey.imported.get(mention.word, ())
+            )
+            if not (isinstance(meaning, Outside) and is_standard) and not self._followers.is_imported:
+                self._edits.leave(origin, mention.start)
+
+
+def _is_built_in(name: str) -> bool:
+    return hasattr(builtins, name)

@@ -1,0 +1,127 @@
+"""Python behind the interface of a language unit."""
+
+import keyword
+import posixpath
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from betools.refactoring import prose
+from betools.refactoring.project import File
+from betools.refactoring.python.details import Details
+from betools.refactoring.python.modules import Modules, is_package, stem_of
+from betools.refactoring.records import Ref, Survey
+from betools.refactoring.unit import LanguageUnit, Located, Spelled
+
+if TYPE_CHECKING:
+    from betools.refactoring.cycles import Event
+    from betools.refactoring.edits import Edits
+    from betools.refactoring.moving import Move
+    from betools.refactoring.relocating import Relocation
+
+_DOTTED_BEFORE = re.compile(rb"(?<![\w./-])((?:\w+\.)*\w+)(?::((?:\w+\.)*)|\.)\Z")
+_IMPORT_BEFORE = re.compile(rb"\bfrom +([\w.]+) +import +\(?((?:\w+(?: +as +\w+)?, *)*)\Z")
+_IMPORT_AFTER = re.compile(rb"(?: +as +\w+)?((?:, *\w+(?: +as +\w+)?)*)")
+
+
+class Unit(LanguageUnit):
+    star_text = rb"import\s*\*"
+    blank_lines = 2
+
+    @cached_property
+    def modules(self) -> Modules:
+        return Modules(self.project.paths)
+
+    def read(self, file: File, words: frozenset[str] | None) -> Survey | None:
+        from betools.refactoring.python.survey import survey_of
+
+        return self.project.parse(file, survey_of, words)
+
+    def is_name(self, word: str) -> bool:
+        return word.isidentifier() and not keyword.iskeyword(word)
+
+    def locate(self, path: str, module: str) -> Located:
+        return self.modules.locate(path, module)
+
+    def submodule(self, path: str, name: str) -> str | None:
+        if not is_package(path) or not name.isidentifier():
+            return None
+        stem = stem_of(path)
+        found = self.modules.at(posixpath.join(stem, name))
+        if found is None and path.endswith("/"):
+            # A namespace package may have portions under several roots.
+            paths, is_sure = self.locate(path, f"{posixpath.basename(stem)}.{name}")
+            return paths[0] if paths and is_sure else None
+        return found
+
+    def packages(self, path: str) -> Sequence[str]:
+        inits = (posixpath.join(folder, "__init__.py") for folder in reversed(prose.folders_above(path)))
+        return [each for each in inits if each in self.project.paths and each != path]
+
+    def twins(self, path: str) -> Sequence[str]:
+        stem = stem_of(path)
+        found = [*self.modules.all_at(stem), *self.modules.stubs_elsewhere(stem)]
+        return [
+            each for each in dict.fromkeys(found) if each != path and is_package(each) == is_package(path)
+        ]
+
+    def passes_star(self, survey: Survey, name: str, renamed_from: str | None = None) -> bool:
+        details: Details = survey.details
+        return (
+            not name.startswith("_") if details.public is None else (renamed_from or name) in details.public
+        )
+
+    def may_define_member(self, file: File, name: str) -> bool:
+        word = re.escape(name.encode())
+        return (
+            re.search(rb"(?:def|class) +%b\b|[ \t.]%b *(?::.*)?=[^=]" % (word, word), file.text) is not None
+        )
+
+    def module_word(self, path: str) -> str:
+        return posixpath.basename(stem_of(path) if path.endswith((".py", ".pyi", ".pyw")) else path)
+
+    def spelled(self, file: File, start: int, word: str) -> Spelled | None:
+        line = prose.before(file.text, start)
+        offset = start - len(line)
+        if found := _IMPORT_BEFORE.search(line):
+            rest = _IMPORT_AFTER.match(file.text, start + len(word.encode()))
+            others = re.findall(r"(?:^|, *)(\w+)", (found[2] + (rest[1] if rest else b"")).decode())
+            ref = Ref(found[1].decode(), (word,))
+            return Spelled(ref, range(offset + found.start(1), offset + found.end(1)), others)
+        found = _DOTTED_BEFORE.search(line)
+        if found is None:
+            return None
+        parts, members = found[1].decode().split("."), (found[2] or b"").decode().split(".")[:-1]
+        for count in range(len(parts), 0, -1):
+            module = ".".join(parts[:count])
+            if self.locate(file.path, module).paths or (count == 1 and module in sys.stdlib_module_names):
+                first = offset + found.start(1)
+                return Spelled(
+                    Ref(module, (*parts[count:], *members, word)), range(first, first + len(module))
+                )
+        return None
+
+    def respelled(self, file: File, spelled: Spelled, origin: str, destination: str) -> str | None:
+        from betools.refactoring.python.naming import Naming
+
+        module = spelled.ref.module or ""
+        if module.startswith("."):
+            return None
+        return Naming(self.modules, file.path, [(file.path, module)]).name(stem_of(destination), like=module)
+
+    def write_move(self, move: "Move", edits: "Edits") -> None:
+        from betools.refactoring.python.moving import write_move
+
+        write_move(self.modules, move, edits)
+
+    def write_relocation(self, relocation: "Relocation", edits: "Edits") -> None:
+        from betools.refactoring.python.relocating import write_relocation
+
+        write_relocation(self.modules, relocation, edits)
+
+    def loading(self, path: str) -> Iterable["Event"]:
+        from betools.refactoring.python.loading import loading
+
+        return loading(self, path)

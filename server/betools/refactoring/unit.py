@@ -1,0 +1,156 @@
+"""The interface behind which each language stands.
+
+To add a language, make a folder beside `python/` whose `unit.py` has a subclass of `LanguageUnit` named
+`Unit`, and give it a row in `units.py`. The core then finds the files, follows the imports, judges strings
+and documents, and writes the edits. A unit that can rename needs only this much:
+
+    class Unit(LanguageUnit):
+        def read(self, file, words):
+            return self.project.parse(file, survey_of, words)  # `survey_of` runs in the worker.
+
+        def is_name(self, word):
+            return word.isidentifier() and word not in KEYWORDS
+
+        def locate(self, path, module):
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), module + ".toy"))
+            return Located([target] if target in self.project.paths else [])
+
+`write_move`, `write_relocation` and `loading` add the moves. Every path is relative to the project's root,
+with forward slashes.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+
+from betools.refactoring.project import File, Project
+from betools.refactoring.records import Ref, Survey
+
+if TYPE_CHECKING:
+    from betools.refactoring.cycles import Event
+    from betools.refactoring.edits import Edits
+    from betools.refactoring.moving import Move
+    from betools.refactoring.relocating import Relocation
+
+
+class Located(NamedTuple):
+    """The files that a module's name may mean. With none, the module is outside the project."""
+
+    paths: Sequence[str]
+    is_sure: bool = True
+    """If so, the first path is the one."""
+
+
+class Spelled(NamedTuple):
+    """A name in prose or in a string, with the module's path before it."""
+
+    ref: Ref
+    module: range
+    """Where the module is spelled."""
+    companions: Sequence[str] = ()
+    """Other names that the same spelling of the module serves, as in an import of several."""
+
+
+class LanguageUnit(ABC):
+    """One language's knowledge of one project, for the length of one call."""
+
+    star_text: ClassVar[bytes] = b"*"
+    """A regular expression that matches in every file whose survey has `stars`, to spare parsing others."""
+    blank_lines: ClassVar[int] = 1
+    """How many stand between top-level definitions."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._surveys: dict[str, tuple[frozenset[str] | None, Survey | None]] = {}
+
+    def survey(self, path: str, words: Collection[str] | None = ()) -> Survey | None:
+        """Give what `read` says of a file, parsing it again only for new words.
+
+        It may hold mentions of other words too. None means that the file cannot be read or parsed.
+        """
+        wanted = None if words is None else frozenset(words)
+        if path in self._surveys:
+            known, survey = self._surveys[path]
+            if known is None or survey is None or (wanted is not None and wanted <= known):
+                return survey
+            wanted = None if wanted is None else wanted | known
+        file = self.project.file(path)
+        survey = self.read(file, wanted) if file else None
+        self._surveys[path] = wanted, survey
+        return survey
+
+    def changed(self, texts: Mapping[str, bytes], removed: Collection[str] = ()) -> Self:
+        """Give a unit for the project as it would be with these texts, and without these files."""
+        other = type(self)(self.project.changed(texts, removed))
+        other._surveys = {
+            path: known for path, known in self._surveys.items() if path not in texts and path not in removed
+        }
+        return other
+
+    @abstractmethod
+    def read(self, file: File, words: frozenset[str] | None) -> Survey | None:
+        """Survey a file through `project.parse`, or give None if it has a syntax error.
+
+        The mentions are those of `words`. With None they are those of every word, as a move needs.
+        """
+
+    @abstractmethod
+    def is_name(self, word: str) -> bool:
+        """Tell whether a definition may have this name."""
+
+    @abstractmethod
+    def locate(self, path: str, module: str) -> Located:
+        """Find the module that the file at `path` means by this spelling."""
+
+    def submodule(self, path: str, name: str) -> str | None:
+        """Find the module that is a member of the one at `path`, in a language that has packages."""
+        return None
+
+    def packages(self, path: str) -> Sequence[str]:
+        """List the modules that load before the one at `path` does, the outermost first."""
+        return ()
+
+    def twins(self, path: str) -> Sequence[str]:
+        """List the other files that describe the same module, such as its stub."""
+        return ()
+
+    def passes_star(self, survey: Survey, name: str, renamed_from: str | None = None) -> bool:
+        """Tell whether a star import of this module takes the name, or would after a rename to it."""
+        return True
+
+    def may_define_member(self, file: File, name: str) -> bool:
+        """Tell without parsing whether a class in this file, which holds the name, may have such a member."""
+        return b"class" in file.text
+
+    def module_word(self, path: str) -> str:
+        """Give the word by which other files name this module or folder."""
+        return path.rpartition("/")[2].partition(".")[0]
+
+    def spelled(self, file: File, start: int, word: str) -> Spelled | None:
+        """Read the module path before a word in prose, as in `shop.text.truncate`.
+
+        The core itself reads file paths, as in `shop/text.py::truncate`.
+        """
+        return None
+
+    def respelled(self, file: File, spelled: Spelled, origin: str, destination: str) -> str | None:
+        """Give the text that names `destination` in the way that `spelled.module` names `origin`."""
+        return None
+
+    @abstractmethod
+    def write_move(self, move: "Move", edits: "Edits") -> None:
+        """Write the imports and exports that moved definitions need, in every file.
+
+        The core cuts and pastes the definitions afterwards, with any edits that were made inside them.
+        """
+
+    @abstractmethod
+    def write_relocation(self, relocation: "Relocation", edits: "Edits") -> None:
+        """Make the imports of this language's files follow a module or a folder that moves.
+
+        The core renames the files, and afterwards judges each mention that the unit did not settle.
+        """
+
+    @abstractmethod
+    def loading(self, path: str) -> Iterable["Event"]:
+        """Tell in order what happens while a module loads, so that the core can find a cycle that fails."""

@@ -1,0 +1,38 @@
+"""Finds whole words in text, and tells the distinctive ones."""
+
+import re
+from collections.abc import Collection
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def occurrences(text: bytes, words: Collection[str]) -> list[tuple[int, str]]:
+    """List where each of the words stands as a whole word, in order."""
+    found = []
+    for word in words:
+        spelled = word.encode()
+        start = text.find(spelled)
+        while start >= 0:
+            end = start + len(spelled)
+            if _starts_word(text, start) and not _is_in_name(text[end : end + 4].decode(errors="ignore")[:1]):
+                found.append((start, word))
+            start = text.find(spelled, end)
+    return sorted(found)
+
+
+def is_distinctive(name: str) -> bool:
+    """Tell whether a name is several words joined, such as `load_config` or `LookupDict`."""
+    words = _LETTERS.findall(name)
+    has_hump = re.search(r"[a-z0-9][A-Z][a-z]|[a-z]{2}[A-Z]|[A-Z]{2}[A-Z][a-z]{2}", name) is not None
+    return has_hump or (len(words) > 1 and "_" in name.strip("_"))
+
+
+def _starts_word(text: bytes, start: int) -> bool:
+    before = text[max(start - 4, 0) : start]
+    follows_escape = before.endswith((b"\\n", b"\\t", b"\\b"))
+    return follows_escape or not _is_in_name(before.decode(errors="ignore")[-1:])
+
+
+def _is_in_name(character: str) -> bool:
+    # Chinese and Japanese put no space around a name in a sentence.
+    return character == "_" or (character.isalnum() and character < "\u2e80")

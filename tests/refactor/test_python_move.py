@@ -1,0 +1,272 @@
+import pytest
+
+import betools
+
+PACKAGE = {"shop/__init__.py": ""}
+MAIN = "\n\nif __name__ == '__main__':\n    g()\n"
+
+
+def test_a_definition_takes_its_comments_decorators_and_imports(w):
+    w.put(
+        PACKAGE
+        | {
+            "shop/base.py": "BASE = 1\n",
+            "shop/text.py": '''
+                """Text."""
+
+                from __future__ import annotations
+
+                import os
+                import re
+                from functools import cache, partial
+                from typing import TYPE_CHECKING
+
+                from .base import BASE
+
+                if TYPE_CHECKING:
+                    from pathlib import Path
+
+                WIDTH = 4
+
+
+                # Cuts.
+                @cache
+                def cut(s: Path):
+                    return re.sub(" ", "", s)[: WIDTH + BASE]
+                    # Done.
+
+
+                def here():
+                    return partial(os.getcwd)
+                ''',
+            "main.py": "from shop.text import cut, here\n\nprint(cut('a b c d e f'))\n",
+        }
+    )
+    changes = {
+        "shop/text.py": '''
+            """Text."""
+
+            from __future__ import annotations
+
+            import os
+            from functools import partial
+
+            WIDTH = 4
+
+
+            def here():
+                return partial(os.getcwd)
+            ''',
+        "shop/cutting.py": """
+            from __future__ import annotations
+
+            import re
+            from functools import cache
+            from typing import TYPE_CHECKING
+
+            from .base import BASE
+            from .text import WIDTH
+
+            if TYPE_CHECKING:
+                from pathlib import Path
+
+
+            # Cuts.
+            @cache
+            def cut(s: Path):
+                return re.sub(" ", "", s)[: WIDTH + BASE]
+                # Done.
+            """,
+        "main.py": "from shop.text import here\nfrom shop.cutting import cut\n\nprint(cut('a b c d e f'))\n",
+    }
+    w.check("shop/text.py::cut", changes, to="shop/cutting.py")
+    assert w.python("main.py") == "abcde\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("from shop.a import f", "from shop.b import f"),
+        ("from .a import f as h  # why", "from .b import f as h  # why"),
+        (
+            "from .a import g, f  # noqa: F401",
+            "from .a import g  # noqa: F401\nfrom .b import f  # noqa: F401",
+        ),
+        ("from .a import (\n\tf,  # one\n\tg,\n)", "from .a import (\n\tg,\n)\nfrom .b import f"),
+        ("from .a import g, \\\n    f", "from .a import g\nfrom .b import f"),
+        ("from .a import f\nfrom .b import e, k", "from .b import e, f, k"),
+        ("from .b import (\n    e,\n)\nfrom .a import f", "from .b import (\n    e,\n    f,\n)"),
+        ("def h():\n\tfrom .a import f, g", "def h():\n\tfrom .a import g\n\tfrom .b import f"),
+        ("if 1: from .a import f, g", "if 1: from .a import g; from .b import f"),
+        ("import shop.a\nshop.a.f()", "import shop.b\nshop.b.f()"),
+        ("import shop.a\nshop.a.f, shop.a.g", "import shop.a\nimport shop.b\nshop.b.f, shop.a.g"),
+        ("from . import a\na.f, a.f", "from . import b\nb.f, b.f"),
+        ("from . import a\nb = a.f", "from . import b as b_module\nb = b_module.f"),
+        ("import shop.a as t\ngetattr(t, 'f')", "from shop import b\ngetattr(b, 'f')"),
+        ("from .a import *\nf()", "from .a import *\nfrom .b import f\nf()"),
+        ("from .a import *\ng()", "from .a import *\ng()"),
+        ("patch('shop.a.f')  # shop/a.py::f", "patch('shop.b.f')  # shop/b.py::f"),
+    ],
+)
+def test_an_importer_follows_in_its_own_style(w, before, after):
+    origin = "def f(): pass\n\n\ndef g(): pass\n"
+    w.put(PACKAGE | {"shop/a.py": origin, "shop/b.py": "e = k = 1\n", "shop/user.py": before + "\n"})
+    changes = {
+        "shop/a.py": "def g(): pass\n",
+        "shop/b.py": "e = k = 1\n\n\ndef f(): pass\n",
+        "shop/user.py": after + "\n",
+    }
+    w.check("shop/a.py::f", changes, to="shop/b.py")
+
+
+def test_the_origin_imports_what_it_still_uses(w):
+    w.put({"a.py": "import os\n\n\ndef f(): pass\n\n\ndef g():\n    f(os)\n"})
+    changes = {"a.py": "import os\n\nfrom b import f\n\n\ndef g():\n    f(os)\n", "b.py": "def f(): pass\n"}
+    w.check("a.py::f", changes, to="b.py")
+
+
+def test_the_destination_stops_importing_what_it_gets(w):
+    w.put(
+        {
+            "a.py": "import os\n\n\ndef f():\n    return os\n",
+            "b.py": "import a\nfrom a import f\n\n\ndef g():\n    f(a.f)\n" + MAIN,
+        }
+    )
+    after = "import os\n\n\ndef g():\n    f(f)\n\n\ndef f():\n    return os\n" + MAIN
+    w.check("a.py::f", {"a.py": "", "b.py": after}, to="b.py")
+
+
+def test_a_reexport_keeps_its_users_as_they_are(w):
+    w.put(
+        {
+            "shop/__init__.py": "from .a import *\n",
+            "shop/a.py": "def f(): pass\n",
+            "m.py": "from shop import f\n",
+        }
+    )
+    changes = {
+        "shop/__init__.py": "from .a import *\nfrom .core.b import f\n",
+        "shop/a.py": "",
+        "shop/core/__init__.py": "",
+        "shop/core/b.py": "def f(): pass\n",
+    }
+    w.check("shop/a.py::f", changes, to="shop/core/b.py")
+    w.python("m.py")
+
+
+def test_an_entry_of_all_goes_where_keeping_it_would_close_a_cycle(w):
+    w.put({"a.py": "__all__ = ('N', 'f')\nN = 1\ndef f(): return N\n", "m.py": "from a import *\nf()\n"})
+    changes = {
+        "a.py": "__all__ = ('N',)\nN = 1\n",
+        "b.py": "from a import N\n\n\ndef f(): return N\n",
+        "m.py": "from a import *\nfrom b import f\nf()\n",
+    }
+    w.check("a.py::f", changes, to="b.py")
+
+
+def test_an_import_that_others_take_from_the_origin_stays(w):
+    w.put(
+        {
+            "a.py": "import re\nimport time\ndef f(): return re, time\n",
+            "m.py": "from a import re\npatch('a.time.sleep')\n",
+        }
+    )
+    changes = {
+        "a.py": "import re\nimport time\n",
+        "b.py": "import re\nimport time\n\n\ndef f(): return re, time\n",
+    }
+    w.check("a.py::f", changes, ["m.py:2"], to="b.py")
+
+
+def test_what_depends_on_its_module_is_left_at_its_new_place(w):
+    w.put({"a.py": "from web import app\n\n\n@app.route\ndef f():\n    return __file__\n"})
+    changes = {"a.py": "", "b.py": "from web import app\n\n\n@app.route\ndef f():\n    return __file__\n"}
+    w.check("a.py::f", changes, ["b.py:4", "b.py:6"], to="b.py")
+
+
+def test_relative_imports_inside_the_moved_code_follow(w):
+    w.put(PACKAGE | {"shop/c.py": "C = 1\n", "shop/a.py": "def f():\n    from .c import C\n"})
+    changes = {"shop/a.py": "", "shop/x/__init__.py": "", "shop/x/b.py": "def f():\n    from ..c import C\n"}
+    w.check("shop/a.py::f", changes, to="shop/x/b.py")
+
+
+def test_a_stub_moves_too(w):
+    w.put(
+        {
+            "a.py": "def f(): pass\nN = 1\n",
+            "a.pyi": "from os import PathLike\ndef f() -> PathLike: ...\nN: int\n",
+        }
+    )
+    changes = {
+        "a.py": "N = 1\n",
+        "a.pyi": "N: int\n",
+        "b.py": "def f(): pass\n",
+        "b.pyi": "from os import PathLike\n\n\ndef f() -> PathLike: ...\n",
+    }
+    w.check("a.py::f", changes, to="b.py")
+
+
+def test_each_file_keeps_its_newlines_and_its_bom(w):
+    w.put(
+        {
+            "a.py": b"\xef\xbb\xbfimport os\r\n\r\nN = 1\r\n\r\ndef f():\r\n\treturn os, '\xc3\xa9'",
+            "b.py": b"\xef\xbb\xbfK = 2",
+            "c.py": b"K = 2\n",
+            "m.py": b"from a import N, f\r\nf()",
+        }
+    )
+    changes = {
+        "a.py": b"\xef\xbb\xbfN = 1\r\n",
+        "c.py": b"import os\n\nK = 2\n\n\ndef f():\n\treturn os, '\xc3\xa9'\n",
+        "m.py": b"from a import N\r\nfrom c import f\r\nf()",
+    }
+    w.check("a.py::f", changes, to="c.py")
+    changes = {"a.py": b"\xef\xbb\xbf", "b.py": b"\xef\xbb\xbfK = 2\r\n\r\n\r\nN = 1\r\n"}
+    w.check("a.py::N", changes | {"m.py": b"from b import N\r\nfrom c import f\r\nf()"}, to="b.py")
+
+
+def test_a_cycle_is_refused_with_advice_that_works(w):
+    w.put({"a.py": "N = 1\ndef h(): return N\ndef f(): return h()\ndef g(): return f()\n"})
+    address = w.refused(betools.ConflictError, "a.py::f", to="b.py").rpartition(" ")[2]
+    assert address == "a.py::f,h,N"
+    betools.refactor(address, to="b.py")
+    assert w.python("-c", "import b, a; print(a.g())") == "1\n"
+
+
+def test_a_cycle_through_a_third_module_is_refused(w):
+    w.put(
+        {
+            "a.py": "def f(): pass\ndef g(): f()\n",
+            "b.py": "from c import h\n",
+            "c.py": "from a import g\nh = g\n",
+        }
+    )
+    assert "cycle" in w.refused(betools.ConflictError, "a.py::f", to="b.py")
+
+
+def test_a_cycle_that_does_not_fail_is_allowed(w):
+    w.put({"a.py": "def f(): pass\ndef g(): f()\n", "b.py": "def h():\n    from a import g\n"})
+    betools.refactor("a.py::f", to="b.py")
+    w.python("-c", "import b, a; b.h()")
+
+
+@pytest.mark.parametrize(
+    ("origin", "destination", "error", "words"),
+    [
+        ("def f(): pass", "f = 1", betools.ConflictError, "b.py:1"),
+        ("import re\ndef f(): re", "re = 1", betools.ConflictError, "name re"),
+        ("from x import y\ndef f(): y", "from z import y", betools.ConflictError, "name y"),
+        ("def f(): open()", "def open(): pass", betools.ConflictError, "name open"),
+        ("def f(): pass", "from a import f\nx = f()", betools.ConflictError, "before"),
+        ("n = 0\ndef f():\n global n\n n += 1", "", betools.ConflictError, "a.py:4"),
+        ("f = 0\ndef g():\n global f\n f = 1", "", betools.ConflictError, "a.py:4"),
+        ("if x:\n def f(): pass", "", betools.InvalidError, "a.py:2"),
+        ("f = 1; g = 2", "", betools.InvalidError, "a.py:1"),
+        ("f, g = 1, 2", "", betools.InvalidError, "defines g"),
+        ("class A:\n def f(self): pass", "", betools.InvalidError, "A.f"),
+        ("def f(): pass", "def broken(", betools.InvalidError, "b.py"),
+    ],
+)
+def test_a_move_that_would_change_the_meaning_is_refused(w, origin, destination, error, words):
+    w.put({"a.py": origin + "\n", "b.py": destination + "\n"})
+    assert words in w.refused(error, "a.py::f", to="b.py")

@@ -1,0 +1,108 @@
+import pytest
+
+import betools
+
+TEXT = "from . import base\nfrom .base import N\ndef f(): return N\n"
+SHOP = {"shop/__init__.py": "", "shop/base.py": "N = 1\n", "shop/text.py": TEXT}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("from shop.text import f", "from shop.words import f"),
+        ("from .text import *", "from .words import *"),
+        ("from . import base, text\ntext.f()", "from . import base, words\nwords.f()"),
+        ("from . import text as t\nt.f()", "from . import words as t\nt.f()"),
+        ("from . import text\nwords = text.f()", "from . import words as text\nwords = text.f()"),
+        ("import shop.text\nshop.text.f()", "import shop.words\nshop.words.f()"),
+        ("import shop.text as t", "import shop.words as t"),
+        ("def g(text): return text.text  # some text", "def g(text): return text.text  # some text"),
+        ("print('shop.text.f', 'shop/text.py')", "print('shop.words.f', 'shop/words.py')"),
+    ],
+)
+def test_a_module_gets_a_new_name(w, before, after):
+    w.put(SHOP | {"shop/user.py": before + "\n"})
+    changes = {"shop/text.py": None, "shop/words.py": TEXT, "shop/user.py": after + "\n"}
+    w.check("shop/text.py", changes, to="shop/words.py")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("from .text import f", "from lib.words import f"),
+        ("from . import base, text\ntext.f()", "from . import base\nfrom lib import words\nwords.f()"),
+        ("import shop.text\nshop.text.f()", "import lib.words\nlib.words.f()"),
+        ("import shop.text\nshop.text.f(), shop", "import lib.words\nimport shop\nlib.words.f(), shop"),
+        ("import shop\ndef g(): shop.text.f()", "import shop\nimport lib.words\ndef g(): lib.words.f()"),
+    ],
+)
+def test_a_module_leaves_its_package(w, before, after):
+    w.put(SHOP | {"shop/user.py": before + "\n"})
+    changes = {
+        "shop/text.py": None,
+        "lib/__init__.py": "",
+        "lib/words.py": "from shop import base\nfrom shop.base import N\ndef f(): return N\n",
+        "shop/user.py": after + "\n",
+    }
+    w.check("shop/text.py", changes, to="lib/words.py")
+    w.python("-c", "import shop.user")
+
+
+def test_a_module_goes_deeper_with_its_stub(w):
+    w.put(SHOP | {"shop/text.pyi": "from .base import N\n", "shop/__init__.py": "from .text import f\n"})
+    changes = {
+        "shop/text.py": None,
+        "shop/text.pyi": None,
+        "shop/__init__.py": "from .core.text import f\n",
+        "shop/core/__init__.py": "",
+        "shop/core/text.py": "from .. import base\nfrom ..base import N\ndef f(): return N\n",
+        "shop/core/text.pyi": "from ..base import N\n",
+    }
+    w.check("shop/text.py", changes, to="shop/core/text.py")
+
+
+def test_a_top_level_module_moves_into_a_folder(w):
+    w.put(
+        {
+            "util.py": "def load(): pass\n",
+            "a.py": "import util\nutil.load()\n",
+            "b.py": "import util\nlib = util.load()\n",
+            "README.md": "python -m util, [it](./util.py), util.load and `util`. A util.\n",
+        }
+    )
+    changes = {
+        "util.py": None,
+        "lib/helpers.py": "def load(): pass\n",
+        "a.py": "import lib.helpers\nlib.helpers.load()\n",
+        "b.py": "import lib.helpers as util\nlib = util.load()\n",
+        "README.md": "python -m lib.helpers, [it](./lib/helpers.py), lib.helpers.load and `util`. A util.\n",
+    }
+    w.check("util.py", changes, ["README.md:1"], to="lib/helpers.py")
+    w.python("a.py"), w.python("b.py")
+
+
+def test_a_module_becomes_a_package(w):
+    w.put(SHOP | {"m.py": "from shop.text import f\n"})
+    changes = {"shop/text.py": None, "shop/text/__init__.py": TEXT.replace("from .", "from ..")}
+    w.check("shop/text.py", changes, to="shop/text/__init__.py")
+    w.python("m.py")
+
+
+def test_what_may_name_the_module_is_left(w):
+    w.put(SHOP | {"shop/user.py": "import_module('.text', __package__)\nNAMES = ['text']\n"})
+    w.put({"shop/text.py": "HERE = __file__\n"})
+    changes = {"shop/text.py": None, "shop/a/__init__.py": "", "shop/a/words.py": "HERE = __file__\n"}
+    left = ["shop/a/words.py:1", "shop/user.py:1", "shop/user.py:2"]
+    w.check("shop/text.py", changes, left, to="shop/a/words.py")
+
+
+def test_a_name_that_cannot_be_imported_is_refused(w):
+    w.put(SHOP | {"m.py": "import shop.text\n"})
+    assert "my-text" in w.refused(betools.InvalidError, "shop/text.py", to="shop/my-text.py")
+
+
+def test_an_existing_destination_is_a_conflict_with_advice(w):
+    w.put(SHOP | {"lib/x.py": ""})
+    assert "base.py" in w.refused(betools.ConflictError, "shop/text.py", to="shop/base.py")
+    whole = w.refused(betools.ConflictError, "shop/text.py", to="lib").rpartition(" ")[2]
+    assert betools.refactor("shop/text.py", to=whole).results[0].file == "lib/text.py"
