@@ -33,6 +33,7 @@ plugins:
             Jupyter notebooks: Jupyter notebook
             Search and replace: 跨文件查找与替换
             Patches: 补丁
+            Refactoring: 重构
             Files and folders: 文件与目录
             Undo and history: 撤销与历史
             Reference: 参考
@@ -54,6 +55,7 @@ nav:
       - Reading and addresses: reading.md
       - Editing by view: safety.md
       - Search and replace: project.md
+      - Refactoring: refactoring.md
       - Patches: patches.md
       - Files and folders: files.md
       - Undo and history: history.md

@@ -50,6 +50,7 @@ from betools.results.reading import (
     ReadResult as ReadResult,
     TagRangeResult as TagRangeResult,
 )
+from betools.results.refactoring import LeftLine as LeftLine, RefactorResult as RefactorResult
 from betools.results.search import (
     FindResult as FindResult,
     FoundFile as FoundFile,
@@ -74,6 +75,7 @@ from betools.tools.insert_chip import insert_chip as insert_chip, list_chips as 
 from betools.tools.outline import outline as outline
 from betools.tools.patch import patch as patch
 from betools.tools.read import read as read
+from betools.tools.refactor import refactor as refactor
 from betools.tools.replace import replace as replace
 from betools.tools.replace_all import replace_all as replace_all
 from betools.tools.tag_range import tag_range as tag_range

@@ -4,21 +4,15 @@ import pytest
 
 import betools
 
-PUBLIC = """
-    AmbiguousError BalanceResult BatchResult BinaryFileError CheckpointInfo
-    ChipInfo ChipsResult ConflictError DeleteResult
-    Edit EditError EditResult EncodingError FailedRead Failure
-    FileContent FileEdit FileSystem FindResult FoundFile
-    FoundLine FuncRangeResult InsertResult InvalidError Matched MemoryFileSystem MismatchError
-    MoreFile NotFoundError
-    OutOfRangeError OutlineResult OutlinedFile OutsideRootError PermissionDeniedError
-    Problem QuoteWarning ReadResult
-    RealFileSystem ReplaceAllResult ReplaceResult RootedFileSystem Snapshot StaleError StorageError
-    SuspectError Symbol
+PUBLIC = """AmbiguousError BalanceResult BatchResult BinaryFileError CheckpointInfo ChipInfo ChipsResult
+    ConflictError DeleteResult Edit EditError EditResult EncodingError FailedRead Failure FileContent
+    FileEdit FileSystem FindResult FoundFile FoundLine FuncRangeResult InsertResult InvalidError LeftLine
+    Matched MemoryFileSystem MismatchError MoreFile NotFoundError OutOfRangeError OutlineResult OutlinedFile
+    OutsideRootError PermissionDeniedError Problem QuoteWarning ReadResult RealFileSystem RefactorResult
+    ReplaceAllResult ReplaceResult RootedFileSystem Snapshot StaleError StorageError SuspectError Symbol
     TagRangeResult Target TooLargeError TrxResult Unbalanced WriteResult WrittenFile __version__ balance
-    batch delete edit find func_range insert insert_chip list_chips outline patch read replace replace_all
-    show tag_range trx write
-"""
+    batch delete edit find func_range insert insert_chip list_chips outline patch read refactor replace
+    replace_all show tag_range trx write"""
 CODES = """invalid not_found out_of_range mismatch ambiguous stale suspect conflict outside_root binary
     encoding too_large permission io"""
 

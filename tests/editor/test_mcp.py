@@ -10,8 +10,8 @@ from mcp import Client, MCPError, StdioServerParameters
 import betools
 from tests.editor.programs import PROGRAM, cli, converse, request, text_of, tool_call
 
-NAMES = """read find edit replace insert delete write batch replace-all patch outline func-range tag-range
-    balance insert-chip trx"""
+NAMES = """read find edit replace insert delete write batch replace-all patch refactor outline func-range
+    tag-range balance insert-chip trx"""
 PREFIX = "io.modelcontextprotocol/"
 STATELESS = {f"{PREFIX}protocolVersion": "2026-07-28", f"{PREFIX}clientCapabilities": {}}
 
@@ -112,7 +112,7 @@ def test_the_tool_list_is_small(project, language):
     tools = json.loads(reply)["result"]["tools"]
     assert [tool["name"] for tool in tools] == NAMES.split()
     assert {tool["description"].isascii() for tool in tools} == {language == "en"}
-    assert len(reply) + len("be-") * len(tools) <= 9500
+    assert len(reply) + len("be-") * len(tools) <= 10_500
 
 
 def test_the_reply_to_a_one_line_edit_is_small(project):
