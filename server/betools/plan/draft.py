@@ -75,6 +75,16 @@ class Draft:
     def put(self, piece: Piece) -> None:
         self.add(Put(piece))
 
+    def put_exact_lines(self, span: Span, data: bytes) -> None:
+        """At the end of the file, the data also says whether there is a final newline."""
+        document, codec = self.document, self.document.codec
+        is_open = bool(data) and not data.endswith(codec.lf)
+        if is_open:
+            data += codec.crlf if (data + codec.lf).endswith(codec.crlf) else codec.lf
+        self.put(Piece(span, data))
+        if span.end == document.total and is_open != document.unterminated:
+            self.add(FinalNewline(not is_open))
+
     def put_bytes(self, ranges: Iterable[tuple[int, int, bytes]]) -> None:
         """Exactly these bytes in place of each range. No range touches the next, or a line that joins it."""
         document = self.document
