@@ -107,3 +107,10 @@ def test_only_the_short_edit_demands_that_its_numbers_were_shown(fs):
     view = betools.read("f:1", fs=fs).viewed_code_id
     betools.batch([Edit("edit", "f", view=view, edits=[("2", "B"), ("0+", "top")])], fs=fs)
     assert fs["f"] == b"top\na\nB\n"
+
+
+def test_a_part_of_the_lines_that_are_meant_is_no_other_place(fs):
+    read_then_format(fs, "m.py", FORMATTED, TYPED)
+    view = read_then_format(fs, "m.py", TYPED, FORMATTED)
+    betools.edit("m.py", view, [("2", "    x = 0")], fs=fs)
+    assert fs["m.py"].decode() == REPLACED

@@ -44,7 +44,8 @@ class SlippedNumbers:
                 continue
             tracker = self._tracker(version)
             if other := tracker.follow(numbers):
-                if other != place and _likeness(words, present, other) >= needed:
+                is_same_place = place.start <= other.start and other.end <= place.end
+                if not is_same_place and _likeness(words, present, other) >= needed:
                     return other
             elif (start := tracker.estimate(numbers.start)) != place.start:
                 # Those lines have changed since, so only the older version has their text.
