@@ -23,7 +23,9 @@ def require_refusals(program: str, folder: Path, environment: dict[str, str]) ->
             **environment,
             "BETTER_EDIT_TOOLS_TUF_URL": url,
             "no_proxy": "127.0.0.1",
+            # These keep the program out of the user's own cache.
             "XDG_CACHE_HOME": str(folder / "cache"),
+            "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(folder / "cache"),
         }
 
         def require(expected: str, log_id: bytes, time: datetime) -> None:

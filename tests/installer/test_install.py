@@ -103,7 +103,7 @@ def test_the_latest_never_replaces_a_newer_program_unless_forced(host, installed
     for source in (host.url, release_folder(tmp_path, host.files["v0.19.0"][ARCHIVE])):
         result = install(source=source)
         assert (result.changed, result.version, result.source) == (False, "1.0.0", host.url)
-        assert "--force" in result.warnings[0]
+        assert "give its tag" in result.warnings[0]
     assert (host.ranges, running_version(installed)) == ([], "1.0.0")
     assert install(force=True).version == running_version(installed) == "0.19.0"
 

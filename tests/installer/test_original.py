@@ -44,6 +44,14 @@ def test_it_does_not_replace_its_successor_by_force(installed, source):
     assert running_version(installed) == "1.0.0"
 
 
+def test_its_successor_gets_a_link_even_where_there_is_nothing_else_to_install(installed, host, home):
+    publish(host, "0.14.0", ORIGINAL)
+    with refused("not_found"):
+        install()
+    result = install(link=True)
+    assert (result.changed, running_version(home / ".local/bin")) == (False, "1.0.0")
+
+
 def test_an_update_says_that_it_is_not_newer(installed, host):
     publish(host, "0.14.0", ORIGINAL)
     result = update()

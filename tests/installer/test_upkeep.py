@@ -78,6 +78,7 @@ def test_update_goes_no_further_than_a_pin_and_never_back(host, installed, monke
 def test_after_an_install_from_a_folder_this_once_updates_use_the_release_address(host, tmp_path):
     dist = release_folder(tmp_path / "dist", pack(program_files("1.0.0")))
     install(source=dist, once=True)
+    assert update().warnings == [f"No release has been published at {host.url} yet."]
     publish(host, "0.14.0")
     assert (update().latest, update().changed) == ("0.14.0", False)
     shutil.rmtree(dist)

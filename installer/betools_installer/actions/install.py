@@ -23,7 +23,7 @@ from betools_installer.messages import say
 from betools_installer.paths import StrPath
 from betools_installer.results import Installed, Progress
 from betools_installer.verify.gate import admit
-from betools_installer.verify.original import refuse_unnamed_original
+from betools_installer.verify.original import OriginalNotNamedError, refuse_unnamed_original
 from betools_installer.verify.release import Release, Request
 from betools_installer.versions import is_newer
 
@@ -57,17 +57,17 @@ def install(
     mirror_source = None if mirror is None else source_at(mirror)
     if link:
         path_link(folder).require_free()
-    release = admit(request)
-
+    try:
+        release = admit(request)
+    except OriginalNotNamedError as original:
+        # A build from a clone has no release to install again, and should get its link all the same.
+        if force or not link or not _is_newer_than(folder, original.version):
+            raise
+        with changing(folder):
+            return _finish(folder, _keep_newer(folder, original.version), link=link)
     with changing(folder):
         placing = _Placing(folder, request, release, force, once)
-        build, warnings, changed = placing.run(mirror_source or release.source, progress)
-        if link:
-            warnings += path_link(folder).make()
-        result = report(folder, build, warnings, changed=changed)
-    if result.link or is_on_path(folder):
-        return result
-    return dataclasses.replace(result, hint=say("link.hint"))
+        return _finish(folder, placing.run(mirror_source or release.source, progress), link=link)
 
 
 class _Outcome(NamedTuple):
@@ -75,6 +75,25 @@ class _Outcome(NamedTuple):
     """The one that now runs."""
     warnings: list[str]
     changed: bool = False
+
+
+def _finish(folder: InstallFolder, outcome: _Outcome, *, link: bool) -> Installed:
+    link_warnings = path_link(folder).make() if link else []
+    result = report(folder, outcome.build, [*outcome.warnings, *link_warnings], changed=outcome.changed)
+    if link or result.link or is_on_path(folder):
+        return result
+    return dataclasses.replace(result, hint=say("link.hint"))
+
+
+def _is_newer_than(folder: InstallFolder, latest: str | None) -> bool:
+    current = folder.receipt.current
+    return current is not None and is_newer(current.version, latest or "")
+
+
+def _keep_newer(folder: InstallFolder, latest: str | None) -> _Outcome:
+    current = folder.require_current()
+    require_sound(folder, current)
+    return _Outcome(current, [say("install.older", latest=latest, version=current.version)])
 
 
 @dataclasses.dataclass
@@ -95,12 +114,13 @@ class _Placing:
             return _Outcome(self._record_again(current), list(release.warnings))
 
         folder.take_over()
-        if kept := self._keep_if_newer_than(release.known_tag):
-            return kept
+        may_go_back = self.force or self.request.tag is not None
+        if not may_go_back and _is_newer_than(folder, release.known_tag):
+            return _keep_newer(folder, release.known_tag)
         build = replace(stage(folder, self.request, release, supplier, progress), once=self.once)
         # Where the source names no tag, the version is known only now.
-        if kept := self._keep_if_newer_than(build.version):
-            return kept
+        if not may_go_back and _is_newer_than(folder, build.version):
+            return _keep_newer(folder, build.version)
         record_signer(folder.receipt, self.request, release)
         switch_to(folder, build)
         return _Outcome(build, list(release.warnings), changed=True)
@@ -116,11 +136,3 @@ class _Placing:
         record_signer(self.folder.receipt, self.request, release)
         self.folder.save()
         return build
-
-    def _keep_if_newer_than(self, latest: str | None) -> _Outcome | None:
-        current = self.folder.receipt.current
-        may_go_back = self.force or self.request.tag is not None
-        if may_go_back or current is None or not is_newer(current.version, latest or ""):
-            return None
-        require_sound(self.folder, current)
-        return _Outcome(current, [say("install.older", latest=latest, version=current.version)])

@@ -12,7 +12,7 @@ from betools_installer.actions.request import (
     source_in_variable,
 )
 from betools_installer.actions.staging import stage
-from betools_installer.errors import disk_errors
+from betools_installer.errors import InstallError, disk_errors
 from betools_installer.folder.choosing import installed_folder
 from betools_installer.folder.layout import InstallFolder
 from betools_installer.folder.prune import changing
@@ -51,6 +51,11 @@ def update(
         if is_newer(original.version, current.version):
             raise
         return _updated(folder, current, original.version, [])
+    except InstallError as error:
+        # A build from a clone may come before the first release, which is no failure.
+        if error.code != "not_found" or request.tag or not folder.receipt.is_source_temporary:
+            raise
+        return _updated(folder, current, current.version, [say("install.no_release_yet", source=source)])
 
     changed = False
     if is_newer(latest, current.version) and not check_only:

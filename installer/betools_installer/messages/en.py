@@ -213,12 +213,13 @@ MESSAGES = {
     ),
     "install.older": (
         "The latest release there, {latest}, is older than the installed {version}, which was kept. To go "
-        "back, give its tag or --force."
+        "back, give its tag."
     ),
     "install.source_gone": (
         "The folder {source}, which this install came from, is gone, so there is nothing newer to take from "
         "it. To follow the published releases from now on, run: install --from {releases}"
     ),
+    "install.no_release_yet": "No release has been published at {source} yet.",
     "install.pinned": "BETTER_EDIT_TOOLS_VERSION pins {tag}. Unset it to get the latest release.",
     "install.pinned_lower": (
         "BETTER_EDIT_TOOLS_VERSION pins {tag}, and an update never goes back. To go back, run install {tag}."
@@ -298,6 +299,7 @@ MESSAGES = {
     "done.installed": "Installed better-edit-tools {version} ({os}-{arch}).",
     "done.unchanged": "better-edit-tools {version} is already installed.",
     "done.up_to_date": "No update: {version} is installed, and the latest release is {latest}.",
+    "done.nothing_newer": "No update: {version} is installed, and there is nothing newer.",
     "done.update_available": "{latest} is available, and {version} is installed. Run self update to get it.",
     "done.rolled_back": "Rolled back to better-edit-tools {version}.",
     "done.checked": (

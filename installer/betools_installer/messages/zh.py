@@ -144,13 +144,13 @@ MESSAGES = {
         "{path} 的格式版本为 {found}，本安装器只支持格式 {known}。请使用该目录中已安装的新版程序。"
     ),
     "install.older": (
-        "该来源的最新版本 {latest} 比已安装的 {version} 更旧，因此保留了现有版本。如需回退，"
-        "请指定标签或使用 --force。"
+        "该来源的最新版本 {latest} 比已安装的 {version} 更旧，因此保留了现有版本。如需回退，请指定其标签。"
     ),
     "install.source_gone": (
         "本程序安装自 {source}，该目录已不存在，因此没有更新的版本可取。如需今后跟随正式发布的版本，请运行："
         "install --from {releases}"
     ),
+    "install.no_release_yet": "{source} 还没有发布任何版本。",
     "install.pinned": "BETTER_EDIT_TOOLS_VERSION 把版本固定为 {tag}。取消该变量即可获取最新版本。",
     "install.pinned_lower": (
         "BETTER_EDIT_TOOLS_VERSION 把版本固定为 {tag}，而更新从不降级。如需回退，请运行 install {tag}。"
@@ -209,6 +209,7 @@ MESSAGES = {
     "done.installed": "已安装 better-edit-tools {version}（{os}-{arch}）。",
     "done.unchanged": "better-edit-tools {version} 已经安装，无需更改。",
     "done.up_to_date": "无需更新：已安装 {version}，最新发布版本为 {latest}。",
+    "done.nothing_newer": "无需更新：已安装 {version}，没有更新的版本。",
     "done.update_available": "有新版本 {latest}（当前为 {version}）。运行 self update 即可更新。",
     "done.rolled_back": "已回退到 better-edit-tools {version}。",
     "done.checked": (

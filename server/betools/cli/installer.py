@@ -88,7 +88,10 @@ def _update(options: Options) -> Outcome:
         )
     if result.changed:
         return _installed(result, "done.installed")
-    key = "done.update_available" if result.update_available else "done.up_to_date"
+    if result.update_available:
+        key = "done.update_available"
+    else:
+        key = "done.nothing_newer" if result.latest == result.version else "done.up_to_date"
     return result, [say(key, **vars(result)), *_warnings(result.warnings), str(result.path)]
 
 
