@@ -106,3 +106,44 @@ def test_an_existing_destination_is_a_conflict_with_advice(w):
     assert "base.py" in w.refused(betools.ConflictError, "shop/text.py", to="shop/base.py")
     whole = w.refused(betools.ConflictError, "shop/text.py", to="lib").rpartition(" ")[2]
     assert betools.refactor("shop/text.py", to=whole).results[0].file == "lib/text.py"
+
+
+def test_a_package_moves_with_all_that_it_holds(w):
+    inner = "from . import text\nfrom ..base import N\nimport shop.sub.text\n"
+    w.put(
+        {
+            "shop/__init__.py": "from .sub.text import f\n__all__ = ['sub']\n",
+            "shop/base.py": "N = 1\n",
+            "shop/sub/__init__.py": inner,
+            "shop/sub/text.py": "def f(): pass\n",
+            "shop/sub/a.json": "{}",
+            "m.py": "from shop import sub\nimport shop.sub.text as t\nsub.text, 'shop/sub/a.json'\n",
+        }
+    )
+    changes = dict.fromkeys(["shop/sub/__init__.py", "shop/sub/text.py", "shop/sub/a.json"]) | {
+        "shop/__init__.py": "from .a.part.text import f\n__all__ = ['sub']\n",
+        "shop/a/__init__.py": "",
+        "shop/a/part/__init__.py": "from . import text\nfrom ...base import N\nimport shop.a.part.text\n",
+        "shop/a/part/text.py": "def f(): pass\n",
+        "shop/a/part/a.json": "{}",
+        "m.py": "from shop.a import part\nimport shop.a.part.text as t\npart.text, 'shop/a/part/a.json'\n",
+    }
+    w.check("shop/sub", changes, ["shop/__init__.py:2"], to="shop/a/part")
+    w.python("m.py")
+
+
+@pytest.mark.parametrize(
+    ("to", "name"), [("store", "store"), ("lib/store", "lib.store"), ("src/shop", "shop")]
+)
+def test_a_top_level_package_moves(w, to, name):
+    main = "import {0}.text\nfrom {0} import base\n{0}.text.f(), {0}\n"
+    w.put(SHOP | {"m.py": main.format("shop")})
+    moved = {to + path.removeprefix("shop"): text for path, text in SHOP.items()}
+    w.check("shop/", dict.fromkeys(SHOP) | moved | {"m.py": main.format(name)}, to=to)
+
+
+def test_a_folder_of_scripts_keeps_its_imports(w):
+    files = {"bin/a.py": "import util\n", "bin/util.py": ""}
+    w.put(files)
+    moved = {path.replace("bin", "tools/run"): text for path, text in files.items()}
+    w.check("bin", dict.fromkeys(files) | moved, to="tools/run")

@@ -66,6 +66,9 @@ def move_definitions(units: Units, unit: LanguageUnit, origin: File, names: Sequ
     destination = project.file_or_new(to)
     if to == origin.path:
         raise InvalidError(say("refactor.same_file", file=project.name_of(to).name))
+    for file in (origin, destination):
+        if file.document.form:
+            raise InvalidError(say("refactor.notebook", file=project.name_of(file.path).name))
     if units.of(destination) is not unit:
         raise InvalidError(say("refactor.other_language", file=project.name_of(to).name))
     survey = sound_survey(unit, origin, None)
@@ -234,7 +237,10 @@ def _check_loading(move: Move, edits: Edits) -> None:
     unit, texts = move.bindings.unit, edits.changed_texts()
     after = unit.changed(texts)
     ends = [move.destination.path, move.origin.path]
-    changed = [path for path in texts if unit.survey(path)]
+    # A notebook's listing is not code, and nothing imports it.
+    changed = [
+        path for path in texts if not unit.project.file_or_new(path).document.form and unit.survey(path)
+    ]
     for path in dict.fromkeys([*ends, *changed]):
         if after.survey(path, None if path in ends else move.names) is None:
             raise InvalidError(say("refactor.would_break", file=unit.project.name_of(path).name))

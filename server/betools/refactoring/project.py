@@ -4,16 +4,19 @@ import copy
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, reduce
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from betools.errors import EditError, InvalidError, TooLargeError
+from betools.fs.base import FileSystem
+from betools.fs.repositories import join
 from betools.locate.addresses import Addresses
 from betools.locate.scope import Scope
 from betools.messages import say
 from betools.refactoring.words import occurrences
 from betools.search.pattern import Pattern
-from betools.session.files import FileName, Source, document_of, is_nested
+from betools.session.files import FileName, Source, document_of
 from betools.session.session import Session
 from betools.structure.languages import Language, language_of
 from betools.structure.results import GaveUp
@@ -22,6 +25,7 @@ from betools.text.document import Document
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "package.json")
 MOST_FILES = 1000
 """How many files may hold the name that is refactored."""
 
@@ -36,8 +40,8 @@ class File(NamedTuple):
 
     @property
     def text(self) -> bytes:
-        """The file's bytes, less its BOM."""
-        return self.document.utf8
+        """The file's bytes, less its BOM. For a notebook it is the listing of the cells."""
+        return self.document.data if self.document.form else self.document.utf8
 
 
 class Project:
@@ -46,16 +50,17 @@ class Project:
     def __init__(self, session: Session, around: FileName) -> None:
         """Take the project that holds this file or folder."""
         self.session = session
-        self._root = _root_around(session, around.path)
-        self._base = session.fs.resolve(os.curdir)
         self._files: dict[str, File | None] = {}
-        self._start = self.path_of(around)
-
-    @cached_property
-    def paths(self) -> frozenset[str]:
+        # A repository that ignores the file, as it may a scratch folder, is not its project.
+        for root in _roots_around(session.fs, around.path):
+            self._root = root
+            self._start = self.path_of(around)
+            entries = self._scope().entries()
+            walked = {self.path_of(each.file) for each in entries if each.kind == "file"}
+            if any(f"{path}/".startswith(f"{self._start}/") for path in walked):
+                break
+        self.paths = frozenset(walked | ({self._start} if self.file(self._start) else set()))
         """All the files that a walk sees."""
-        walked = {self.path_of(each.file) for each in self._scope().entries() if each.kind == "file"}
-        return frozenset(walked | ({self._start} if self.file(self._start) else set()))
 
     @cached_property
     def usual_newline(self) -> bytes:
@@ -64,18 +69,14 @@ class Project:
 
     def path_of(self, name: FileName) -> str:
         """Give the project's path for a file that the caller named."""
-        if name.path != self._root and not (is_nested(self._root, name.path) or self._root == "/"):
+        if name.path != self._root and not name.path.startswith(join(self._root, "")):
             raise InvalidError(say("refactor.outside", file=name.name, root=self._root))
         return name.path[len(self._root) :].replace(os.sep, "/").lstrip("/")
 
     def name_of(self, path: str) -> FileName:
         """Give the name that the other tools take for one of the project's paths."""
-        separator = os.sep if os.sep in self._root else "/"
-        whole = self._root.rstrip(separator) + separator + path.replace("/", separator)
-        if self.session.doubts_base or not whole.startswith(self._base.rstrip(separator) + separator):
-            return FileName(whole, whole)
-        name = whole[len(self._base) :].replace(separator, "/").lstrip("/")
-        return FileName(f"./{name}" if name.startswith("~/") else name, whole)
+        whole = reduce(join, path.split("/"), self._root)
+        return FileName(self.session.name_of(whole), whole)
 
     def file(self, path: str) -> File | None:
         """Read a file. Give None if it is missing, private or no text."""
@@ -155,24 +156,25 @@ class Project:
 
 
 def _file(path: str, document: Document) -> File:
-    return File(path, document, language_of(path, document.utf8))
+    return File(path, document, language_of(Source(path, document).syntax_name, document.data[:200]))
 
 
-def _root_around(session: Session, path: str) -> str:
-    """Choose the working folder or the repository around a path, whichever holds more."""
-    fs = session.fs
-    base, root, folder = fs.resolve(os.curdir), None, path
-    is_under_base = path.startswith(base.rstrip("/" + os.sep) + ("/" if base[0] == "/" else os.sep))
-    outermost_package = os.path.dirname(path)
-    while folder != (folder := os.path.dirname(folder)):
-        try:
-            if fs.exists(fs.resolve(os.path.join(folder, ".git"))):
-                root = folder
+def _roots_around(fs: FileSystem, path: str) -> list[str]:
+    """List the folders that may be the project of a path, the widest first.
+
+    They are the base folder and the repository. With no repository, the nearest project's files stand in.
+    """
+    base, home = fs.resolve(os.curdir), os.path.expanduser("~")
+    found, folder, is_in_package = [], path, False
+    with suppress(EditError, OSError):
+        while folder != (folder := os.path.dirname(folder)) and folder != home:
+            entries = fs.list_folder(fs.resolve(folder))
+            if ".git" in entries:
+                found = [folder]
                 break
-            if fs.exists(fs.resolve(os.path.join(folder, "package.json"))):
-                outermost_package = folder
-        except (EditError, OSError):
-            break
-    if is_under_base and (root is None or len(base) < len(root)):
-        return base
-    return root or outermost_package
+            was_in_package, is_in_package = is_in_package, "__init__.py" in entries
+            is_above_package = was_in_package and not is_in_package
+            if not found and (is_above_package or not entries.keys().isdisjoint(_PROJECT_FILES)):
+                found = [folder]
+    holding = [each for each in {*found, base} if path.startswith(join(each, "")) or path == each]
+    return sorted(holding, key=len) or [os.path.dirname(path)]

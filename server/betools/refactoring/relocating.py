@@ -54,7 +54,7 @@ def relocate(units: Units, project: Project, old: str, new: str) -> Edits:
     if not involved:
         raise InvalidError(say("refactor.no_language", file=project.name_of(old).name))
     if file:
-        if units.of_path(new, file.text) is not involved[0]:
+        if units.of_path(new + file.document.language_suffix, file.text) is not involved[0]:
             raise InvalidError(say("refactor.other_language", file=project.name_of(new).name))
         _take_twins(involved[0], old, new, edits)
     stem = posixpath.basename(old).partition(".")[0] if file else posixpath.basename(old)

@@ -58,7 +58,7 @@ def _put(draft: Draft, file: File, splices: Sequence[Splice]) -> None:
         old = range(document.offset(span.start) - bom, document.offset(span.end) - bom)
         new = spliced(file.text, old, group).text
         if new != file.text[old.start : old.stop]:
-            draft.put_exact_lines(span, new)
+            draft.put_bytes([(old.start + bom, old.stop + bom, new)])
 
 
 def _by_lines(file: File, splices: Sequence[Splice]) -> Iterator[tuple[Span, list[Splice]]]:
@@ -83,4 +83,6 @@ def _lines_of(file: File, splice: Splice) -> Span:
     )
     new = splice.new.text
     keeps_next_line = ends_line and (new.endswith(b"\n") or (starts_line and not new))
+    # What comes after the last line is put together with that line.
+    first = min(first, document.total - 1)
     return Span(first, last if keeps_next_line else min(last + 1, document.total))

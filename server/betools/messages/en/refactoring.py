@@ -27,6 +27,7 @@ MESSAGES = {
     "refactor.taken": "The name {name} is taken at {place}. Rename that first, or choose another name or file.",
     "refactor.not_starred": "{file} takes this definition by a star import, which would not bring {name}. Import it by name there first.",
     "refactor.same_file": "The definitions are in {file} already. To reorder them, use a batch's move.",
+    "refactor.notebook": "{file} is a notebook, and definitions move only between modules. Use a batch's move, and edit the imports.",
     "refactor.member": "{name} is part of a class, and only top-level definitions are moved. Move the class, or use a batch's move.",
     "refactor.unmovable": "{name} cannot be moved alone: at {place} it is also bound in a block or by an import, or shares its line. Give it a plain top-level statement first.",
     "refactor.shares_statement": "The same statement also defines {name}. Add that to the names to move.",

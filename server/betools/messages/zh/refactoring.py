@@ -27,6 +27,7 @@ MESSAGES = {
     "refactor.taken": "名称 {name} 已在 {place} 被占用。请先把那里改名，或另选名称或文件。",
     "refactor.not_starred": "{file} 通过星号导入取得这个定义，而星号导入不会带入 {name}。请先在那里按名称导入。",
     "refactor.same_file": "这些定义已经在 {file} 中。调整顺序请用 batch 的 move。",
+    "refactor.notebook": "{file} 是 notebook，而定义只能在模块之间移动。请用 batch 的 move，再修改导入。",
     "refactor.member": "{name} 是类的成员，而只有顶层定义可以移动。请移动整个类，或用 batch 的 move。",
     "refactor.unmovable": "{name} 无法单独移动：在 {place}，它还在代码块中或由导入绑定，或与其他语句同行。请先把它写成独立的顶层语句。",
     "refactor.shares_statement": "同一条语句还定义了 {name}。请把它也加入要移动的名称。",
