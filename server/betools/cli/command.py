@@ -48,7 +48,11 @@ class Command(NamedTuple):
     """The words after the program's name."""
     run: Callable[[Options], Reply]
     operand: str = ""
-    """The option that a bare word sets, if the command takes one."""
+    """The options that bare words set, in their order, such as "text path".
+
+    A name that ends in "..." takes all the words, as a list. Of the forms in "file | files...", the first
+    that has room for the words is used.
+    """
 
 
 def failure(code: str, message: str, **fields: object) -> Reply:
@@ -90,15 +94,24 @@ def parse(words: Sequence[str], flags: Iterable[Flag], operand: str = "") -> Opt
             options.setdefault(key, []).append(value)
         elif options.setdefault(key, value) != value:
             raise UsageError(say("usage.repeated", flag=name))
-    for word in bare:
-        if not operand or operand in options:
-            raise UsageError(say("usage.extra", value=word))
-        options[operand] = word
-    return options
+    return options | _named(bare, operand, options)
+
+
+def _named(bare: list[str], operand: str, options: Options) -> Options:
+    """Give each bare word to the next option of the operand that no flag has set."""
+    names: list[str] = []
+    for form in operand.split("|"):
+        names = [name for name in form.split() if name.removesuffix("...") not in options]
+        if names and len(bare) >= len(names) and names[-1].endswith("..."):
+            *single, rest = names
+            return dict(zip(single, bare, strict=False)) | {rest.removesuffix("..."): bare[len(single) :]}
+        if len(bare) <= len(names):
+            return dict(zip(names, bare, strict=False))
+    raise UsageError(say("usage.extra", value=bare[len(names)]))
 
 
 def skim(words: Sequence[str], flags: Iterable[Flag]) -> dict[str, str]:
-    """The first value of each flag that takes one, even among words that `parse` would refuse."""
+    """Return the first value of each flag that takes one, even among words that `parse` would refuse."""
     known = {_dashed(name): flag.name for flag in flags if flag.value for name in (flag.name, *flag.aliases)}
     values: dict[str, str] = {}
     remaining = iter(words)
@@ -120,7 +133,7 @@ def skim(words: Sequence[str], flags: Iterable[Flag]) -> dict[str, str]:
 
 
 def help_text(command: Command, subcommands: Iterable[Command] = ()) -> str:
-    operand = f"[{command.operand.upper()}]" if command.operand else ""
+    operand = " ".join(name if name == "|" else f"[{name.upper()}]" for name in command.operand.split())
     usage = " ".join(filter(None, (say("help.usage"), PROGRAM, command.name, operand, "[OPTIONS]")))
     flags = [(_spelling(flag), flag.help) for flag in (*command.flags, *common_flags())]
     sections = [

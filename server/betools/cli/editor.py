@@ -50,7 +50,7 @@ def root_flag() -> Flag:
 
 def _command(tool: Tool) -> Command:
     first, parameter = next(iter(tool.parameters.items()))
-    operand = first if parameter.shape.json_type == "string" else ""
+    operand = tool.bare or (first if parameter.shape.json_type == "string" else "")
     summary, example = say(f"summary.{tool.name}"), f"{tool.name} {tool.example}"
     return Command(tool.name, summary, [*_flags(tool), root_flag()], example, partial(_run, tool), operand)
 
@@ -61,6 +61,14 @@ def _flags(tool: Tool) -> Iterator[Flag]:
         yield Flag(name.replace("_", "-"), say_about("flag", tool.name, name), value, _ALIASES.get(name, ()))
         if _may_be_long(parameter.shape):
             yield Flag(f"{name}-file", say("flag.from_file", name=name), "PATH")
+    if _takes_one_edit(tool):
+        yield Flag("content", say("flag.edit.content"), "TEXT", _ALIASES["content"])
+        yield Flag("content-file", say("flag.from_file", name="content"), "PATH")
+
+
+def _takes_one_edit(tool: Tool) -> bool:
+    """Tell whether the bare word LINES and --content may stand for one pair of `edits`, without JSON."""
+    return "lines" in tool.bare.split()
 
 
 def _value_name(name: str, shape: Shape) -> str:
@@ -88,7 +96,7 @@ def _run(tool: Tool, options: Options) -> Reply:
     except EditError as error:
         return Reply(as_fields(error), error_text(error))
     if arguments.get("action") == "diff" and result.warnings and not sys.stdout.isatty():
-        # Or only `git apply` would hear that the diff is cut short.
+        # The diff goes into a pipe, where its author would not see the warnings.
         print(with_warnings([], result.warnings), file=sys.stderr)
     wants_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return Reply(
@@ -97,13 +105,14 @@ def _run(tool: Tool, options: Options) -> Reply:
 
 
 def _parse_ahead(session: Session, address: str, encoding: str | None) -> None:
-    """Every edit of a command is a first one, so its file is parsed while the state is opened."""
+    """Have the file parsed while the state is opened, since a command finds no tree from an earlier call."""
     with suppress(EditError):
         session.parser.prepare(session.files.open(Addresses(session).parse(address).file, encoding))
 
 
 def _arguments(tool: Tool, options: Options) -> Options:
-    arguments, paths = {}, {}
+    arguments: Options = {}
+    paths = {}
     for name, parameter in tool.parameters.items():
         value, role = options.get(name), parameter.shape.role
         if f"{name}_file" in options:
@@ -117,6 +126,8 @@ def _arguments(tool: Tool, options: Options) -> Options:
             arguments[name] = re.sub(r"\\([ntr\\])", lambda found: _ESCAPES[found[1]], value)
         elif value is not None:
             arguments[name] = value
+    if _takes_one_edit(tool) and options.keys() & {"lines", "content", "content_file"}:
+        arguments["edits"] = [_one_edit(options)]
     if list(paths.values()).count("-") > 1:
         raise UsageError(say("usage.stdin_twice"))
     for name, path in paths.items():
@@ -125,6 +136,17 @@ def _arguments(tool: Tool, options: Options) -> Options:
             path, "utf-8" if tool.parameters[name].shape.role is Role.WHOLE else "utf-8-sig"
         )
     return arguments
+
+
+def _one_edit(options: Options) -> list[str]:
+    if options.keys() & {"edits", "edits_file"}:
+        raise UsageError(say("usage.both", first="LINES --content", second="--edits"))
+    if options.keys() >= {"content", "content_file"}:
+        raise UsageError(say("usage.both", first="--content", second="--content-file"))
+    if "lines" not in options or not options.keys() & {"content", "content_file"}:
+        raise UsageError(say("search.lines_and_content"))
+    content = options["content"] if "content" in options else _read_text(options["content_file"], "utf-8-sig")
+    return [options["lines"], content]
 
 
 def _read_text(path: str, encoding: str) -> str:

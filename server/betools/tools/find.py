@@ -39,7 +39,9 @@ def _file_rows(found: FoundFile) -> Iterator[str]:
         yield say("search.row.rest", count=found.unshown, path=found.rest)
 
 
-@tool(_rows, example="load_config --word --path 'src/**/*.py'", read_only=True, unlisted="encoding")
+@tool(
+    _rows, example="load_config 'src/**/*.py' -w -C 2", bare="text path", read_only=True, unlisted="encoding"
+)
 def find(
     session: Session,
     text: str | None = None,

@@ -18,6 +18,7 @@ MESSAGES = {
     "flag.replace-all.old": "the text to replace",
     "flag.replace-all.content": "the new text; with --regex, \\1 is a group",
     "flag.exclude": "a glob of files and folders to leave out",
+    "flag.edit.content": "the new text of LINES, which is 12, 12-14, or 12+ to insert; empty text deletes",
     "search.empty": "old is empty. Give the text to replace.",
     "search.more": "Not all of the {total} matching lines are shown. For more, give a file or range that is named here as path, or narrow the search with exclude, word or less context.",
     "search.more_files": "Not all of the {total} files are listed. For the others, give a folder from more, or a glob, as path.",
@@ -69,4 +70,5 @@ MESSAGES = {
     "search.cause.word": "Without word, there is a match in {file}.",
     "search.cause.case": "With ignore_case, there is a match in {file}.",
     "search.nearest_in": "{file} comes close. {explanation}",
+    "search.lines_and_content": "Give both LINES and --content (or --content-file). To delete the lines, give --content ''.",
 }

@@ -18,6 +18,7 @@ MESSAGES = {
     "flag.replace-all.old": "要替换的文本",
     "flag.replace-all.content": "新文本；带 --regex 时 \\1 表示分组",
     "flag.exclude": "要排除的文件和目录，写作 glob",
+    "flag.edit.content": "LINES 的新文本；LINES 写作 12、12-14，插入则写 12+；空文本表示删除",
     "search.empty": "old 为空。请给出要替换的文本。",
     "search.more": "匹配的行共有 {total} 行，未全部显示。要看其余的，请把这里列出的文件或范围写作 path，或用 exclude、word、更小的 context 缩小范围。",
     "search.more_files": "文件共有 {total} 个，未全部列出。要看其余的，请把 more 中的目录或一个 glob 写作 path。",
@@ -69,4 +70,5 @@ MESSAGES = {
     "search.cause.word": "不带 word 时，{file} 中有匹配。",
     "search.cause.case": "带上 ignore_case 时，{file} 中有匹配。",
     "search.nearest_in": "{file} 中有相近的内容。{explanation}",
+    "search.lines_and_content": "请同时给出 LINES 和 --content（或 --content-file）。要删除这些行，请写 --content ''。",
 }
