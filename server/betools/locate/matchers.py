@@ -83,9 +83,3 @@ class TextMatcher(Matcher):
         if shows_lines and not cause and not self.sieve.is_regex:
             return nearest_miss(self._session, self._scope, self.sieve.text)
         return cause
-
-
-def matcher_for(
-    session: Session, scope: Scope, text: str, *, regex: bool, word: bool, ignore_case: bool
-) -> Matcher:
-    return TextMatcher(session, scope, Pattern(text, regex=regex, word=word, ignore_case=ignore_case))

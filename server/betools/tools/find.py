@@ -51,6 +51,7 @@ def find(
     regex: bool = False,
     word: bool = False,
     ignore_case: bool = False,
+    syntax: bool = False,
     context: int = 0,
     encoding: str | None = None,
     raw: bool = False,
@@ -60,7 +61,7 @@ def find(
 
     `path` is a file, perhaps with a range, or a folder or a glob, whose ignored files are left out.
     """
-    from betools.locate.matchers import matcher_for
+    from betools.locate.matcher_choice import matcher_for
     from betools.locate.scope import Scope
     from betools.navigate.file_list import list_files
     from betools.navigate.finding import Finding
@@ -70,5 +71,7 @@ def find(
     scope = Scope(Addresses(session), os.fspath(path or os.curdir), exclude=exclude, encoding=encoding)
     if not text:
         return list_files(session, scope)
-    matcher = matcher_for(session, scope, text, regex=regex, word=word, ignore_case=ignore_case)
+    matcher = matcher_for(
+        session, scope, text, regex=regex, word=word, ignore_case=ignore_case, syntax=syntax
+    )
     return Finding(session, scope, matcher, context).run()

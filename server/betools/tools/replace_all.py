@@ -37,6 +37,7 @@ def replace_all(
     regex: bool = False,
     word: bool = False,
     ignore_case: bool = False,
+    syntax: bool = False,
     count: Count | None = None,
     view: Id | None = None,
     preview: bool = False,
@@ -62,6 +63,7 @@ def replace_all(
         regex=regex,
         word=word,
         ignore_case=ignore_case,
+        syntax=syntax,
         count=count,
         exclude=exclude,
     )

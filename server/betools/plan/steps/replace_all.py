@@ -17,13 +17,13 @@ _COUNTS_SHOWN = 200
 
 
 class ReplaceAll(Operation):
-    takes = ("old", "content", "regex", "word", "ignore_case", "count", "exclude")
+    takes = ("old", "content", "regex", "word", "ignore_case", "syntax", "count", "exclude")
     needs = ("old", "content")
 
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
         """Search once without locks, to learn which files to lock."""
         # Every other edit would wait for these imports.
-        from betools.locate.matchers import matcher_for
+        from betools.locate.matcher_choice import matcher_for
         from betools.locate.scope import Scope
 
         if not edit.old:
@@ -33,7 +33,13 @@ class ReplaceAll(Operation):
         self._edit, self._content = edit, (edit.content or "").replace("\r\n", "\n")
         scope = Scope(addresses, edit.file, exclude=edit.exclude, encoding=edit.encoding)
         self._matcher = matcher_for(
-            addresses.session, scope, edit.old, regex=edit.regex, word=edit.word, ignore_case=edit.ignore_case
+            addresses.session,
+            scope,
+            edit.old,
+            regex=edit.regex,
+            word=edit.word,
+            ignore_case=edit.ignore_case,
+            syntax=edit.syntax,
         )
         self._doubt = self._matcher.doubt_about(self._content)
         self._address = scope.address
