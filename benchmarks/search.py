@@ -1,4 +1,4 @@
-"""Times find beside ripgrep, and replace-all on 100 and 1,000 files. Needs Linux and `rg`.
+"""Times find beside ripgrep, and replace-all on 100 and 1,000 files. Needs Linux, git and `rg`.
 
 The tree is 10,000 files and 100 MB of this Python's standard library, with nested ignore files.
 """
@@ -6,6 +6,7 @@ The tree is 10,000 files and 100 MB of this Python's standard library, with nest
 import argparse
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.client import Client
 from benchmarks.sources import source, text_of
@@ -32,7 +33,7 @@ _SEARCHES: dict[str, tuple[dict[str, Any], list[str]]] = {
 
 def plant(top: Path) -> None:
     corpus = text_of(source(100_000))
-    (top / ".git").mkdir(parents=True)
+    top.mkdir()
     (top / ".gitignore").write_text(_IGNORED)
     for number in range(_FILES):
         folder = top / f"package{number // 500}" / f"module{number // 20}"
@@ -46,24 +47,86 @@ def plant(top: Path) -> None:
         (folder / f"file{number}.py").write_text(needle + text)
 
 
+def track(top: Path, environment: dict[str, str]) -> None:
+    """Give the tree an index, which a walk reads as soon as an ignore rule matches. No object is stored."""
+
+    def git(*words: str, data: bytes = b"") -> bytes:
+        command = ["git", *words]
+        return subprocess.run(
+            command, cwd=top, env=environment, input=data, capture_output=True, check=True
+        ).stdout
+
+    git("init")
+    git(
+        "update-index",
+        "--add",
+        "--info-only",
+        "--stdin",
+        data=git("ls-files", "--others", "--exclude-standard"),
+    )
+
+
+class Times(NamedTuple):
+    wall: float
+    cpu: float
+
+
+def descendants(pid: int) -> Iterator[int]:
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in map(int, children.read_text().split()):
+            yield child
+            yield from descendants(child)
+
+
+def cpu_seconds() -> float:
+    """Add up the CPU time of every thread of the running children: the server and its worker."""
+    threads = (thread for pid in descendants(os.getpid()) for thread in Path(f"/proc/{pid}/task").iterdir())
+    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
+
+def time_find(client: Client, arguments: dict[str, Any]) -> tuple[int, Times]:
+    before = cpu_seconds()
+    total = json.loads(client.call("be-find", **arguments))["total"]
+    return total, Times(client.seconds, cpu_seconds() - before)
+
+
+def time_ripgrep(words: list[str], top: Path, environment: dict[str, str]) -> tuple[int, Times]:
+    command = ["rg", "--hidden", "--glob=!.git", "-n", *words, "."]
+    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    printed = subprocess.run(command, cwd=top, env=environment, capture_output=True, check=True).stdout
+    wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    return printed.count(b"\n"), Times(
+        wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    )
+
+
+def medians(rounds: list[tuple[int, Times]]) -> Times:
+    return Times(median(each.wall for _, each in rounds), median(each.cpu for _, each in rounds))
+
+
 def searches(command: list[str], top: Path, environment: dict[str, str]) -> Iterator[str]:
     plant(top)
-    yield "| Search | Lines | find (ms) | ripgrep (ms) | Ratio |\n|---|--:|--:|--:|--:|"
+    track(top, environment)
+    yield "| Search | Lines | find (ms) | rg -j1 (ms) | Ratio | Ratio of CPU time | rg on all cores (ms) |"
+    yield "|---|--:|--:|--:|--:|--:|--:|"
     with Client(command, top, environment) as client:
         for label, (arguments, flags) in _SEARCHES.items():
-            ours, theirs = [], []
+            words = [*flags, arguments["text"]]
+            finds, on_one_core, on_all_cores = [], [], []
             for _ in range(_ROUNDS):
-                total = json.loads(client.call("be-find", **arguments))["total"]
-                ours.append(client.seconds)
-                started = time.perf_counter()
-                words = ["rg", "--hidden", "-n", *flags, arguments["text"], "."]
-                printed = subprocess.run(words, cwd=top, env=environment, capture_output=True, check=True)
-                theirs.append(time.perf_counter() - started)
-                if total != (expected := printed.stdout.count(b"\n")):
-                    raise RuntimeError(f"{label}: find has {total} lines, and ripgrep {expected}.")
-            mine, peer = 1000 * median(ours), 1000 * median(theirs)
-            yield f"| {label} | {total:,} | {mine:.0f} | {peer:.0f} | {mine / peer:.1f} |"
-        yield f"\nPeak memory of the server: {client.megabytes():.0f} MB\n"
+                finds.append(time_find(client, arguments))
+                on_one_core.append(time_ripgrep(["-j1", *words], top, environment))
+                on_all_cores.append(time_ripgrep(words, top, environment))
+            totals = {total for total, _ in finds + on_one_core}
+            if len(totals) > 1:
+                raise RuntimeError(f"{label}: find and ripgrep count different lines: {totals}.")
+            ours, single, parallel = map(medians, (finds, on_one_core, on_all_cores))
+            yield (
+                f"| {label} | {totals.pop():,} | {1000 * ours.wall:.0f} | {1000 * single.wall:.0f}"
+                f" | {ours.wall / single.wall:.1f} | {ours.cpu / single.cpu:.1f}"
+                f" | {1000 * parallel.wall:.0f} |"
+            )
+        yield f"\nPeak memory of the server and its worker: {client.megabytes():.0f} MB\n"
 
 
 def renames(command: list[str], scratch: Path, environment: dict[str, str]) -> Iterator[str]:
