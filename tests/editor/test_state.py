@@ -2,13 +2,14 @@ import os
 import sqlite3
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import betools
-from betools.state import pruning, schema
+from betools.state import database, opening, pruning, schema
 from betools.state.sqlite_versions import has_wal_fault
 from tests.editor.programs import cli, cli_json
 
@@ -181,3 +182,39 @@ def test_an_error_in_our_own_sql_is_reported_and_sets_nothing_aside(project, sta
 def test_the_versions_of_sqlite_with_the_wal_fault(faulty, fixed):
     assert (has_wal_fault(faulty), has_wal_fault(fixed)) == (True, False)
     assert (has_wal_fault((3, 45, 9)), has_wal_fault((3, 53, 0))) == (True, False)
+
+
+def test_with_the_wal_fault_the_log_is_copied_only_while_no_other_process_can_write(state, monkeypatch):
+    monkeypatch.setattr(database, "_HAS_WAL_FAULT", True)
+    path = database.database_path("workspace")
+    writes_during_copies = []
+
+    def try_to_write(statement):
+        if "wal_checkpoint" in statement:
+            with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as other:
+                try:
+                    other.execute("BEGIN IMMEDIATE")
+                    writes_during_copies.append("allowed")
+                except sqlite3.OperationalError:
+                    writes_during_copies.append("refused")
+
+    with closing(opening.open_file(path)[0]) as stored:
+        assert stored.value("PRAGMA wal_autocheckpoint") == 0
+        stored._connected().set_trace_callback(try_to_write)
+        for number in range(200):
+            with stored.transaction():
+                stored.run("INSERT INTO snapshots VALUES (?, 'f', zeroblob(20000))", number)
+        assert os.path.getsize(f"{path}-wal") < os.path.getsize(path)
+    assert set(writes_during_copies) == {"refused"}
+
+
+def test_processes_that_start_at_once_upgrade_an_older_state_once(project, state):
+    state.mkdir()
+    with closing(sqlite3.connect(database.database_path(str(project)), isolation_level=None)) as older:
+        older.execute("PRAGMA journal_mode = WAL")
+        older.executescript(Path(__file__).with_name("state_format_2.sql").read_text())
+        edits = older.execute("SELECT count(*) FROM events").fetchone()[0]
+    with ThreadPoolExecutor() as pool:
+        replies = list(pool.map(lambda name: cli_json("write", name, "-c", "x"), "abcd"))
+    assert [reply["warnings"] for reply in replies] == [[]] * 4
+    assert len(betools.trx().snapshots) == edits + 4

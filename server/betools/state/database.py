@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from betools.fs.state_files import state_folder as state_folder
@@ -16,9 +16,11 @@ from betools.state.sqlite_versions import has_wal_fault
 SUFFIX = ".sqlite3"
 SIDE_FILES = ("-wal", "-shm")
 
-_LOG_BYTES = 1 * MIB
+_LOG_PAGES = 256
 """A short log is soon reused, and syncing a file that has not grown takes half the time."""
-_PAGE_BYTES = 4096
+_LOG_TRANSACTIONS = 48
+"""About as many as fill those pages. Python cannot ask SQLite how much of the log is in use."""
+_LOG_BYTES = 8 * MIB
 _HAS_WAL_FAULT = has_wal_fault(sqlite3.sqlite_version_info)
 
 
@@ -44,6 +46,8 @@ class Database:
         self.path = path
         self._inode = os.stat(path).st_ino if path else 0
         self._connection: sqlite3.Connection | None = None
+        self._guard: sqlite3.Connection | None = None
+        self._transactions = 0
         self._in_use = threading.RLock()
         with _registering:
             _databases.add(self)
@@ -112,9 +116,9 @@ class Database:
 
     def close(self) -> None:
         with self._in_use:
-            if self._connection:
-                self._connection.close()
-                self._connection = None
+            for connection in filter(None, (self._guard, self._connection)):
+                connection.close()
+            self._guard = self._connection = None
 
     def _connected(self) -> sqlite3.Connection:
         if self._connection is None:
@@ -131,9 +135,13 @@ class Database:
 
     def _copy_long_log(self, path: str) -> None:
         """Do the work of SQLite's automatic checkpoint, while a second connection keeps writers out."""
-        if os.stat(f"{path}-wal").st_size > _LOG_BYTES and not self.was_replaced():
-            with closing(_connect(path)) as guard:
-                guard.execute("BEGIN IMMEDIATE")
+        self._transactions += 1
+        is_due = self._transactions >= _LOG_TRANSACTIONS or os.stat(f"{path}-wal").st_size > _LOG_BYTES
+        if is_due and not self.was_replaced():
+            self._transactions = 0
+            self._guard = guard = self._guard or _connect(path)
+            guard.execute("BEGIN IMMEDIATE")
+            with guard:
                 self.run("PRAGMA wal_checkpoint(PASSIVE)")
 
 
@@ -143,7 +151,7 @@ def _connect(path: str) -> sqlite3.Connection:
 
 def _configure(connection: sqlite3.Connection) -> None:
     connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
-    connection.execute(f"PRAGMA wal_autocheckpoint = {0 if _HAS_WAL_FAULT else _LOG_BYTES // _PAGE_BYTES}")
+    connection.execute(f"PRAGMA wal_autocheckpoint = {0 if _HAS_WAL_FAULT else _LOG_PAGES}")
     # What is forgotten is overwritten, since copies of files may hold secrets.
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA fullfsync = ON")

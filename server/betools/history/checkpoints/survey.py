@@ -18,6 +18,8 @@ from betools.state.checkpoints import CHECKPOINT_BYTES
 
 _LARGEST_SHOWN = 5
 _MOST_OF_A_FOLDER = 0.9
+_WORTH_NAMING = 0.01
+"""As a share of the largest."""
 
 
 class Survey:
@@ -108,12 +110,13 @@ class Survey:
             heaviest_in.setdefault(os.path.dirname(path), path)
         largest = []
         tops = [path for path, _ in totals.most_common() if os.path.dirname(path) in self._starts]
-        for path in tops[:_LARGEST_SHOWN]:
-            while (inner := heaviest_in.get(path)) in self.folders and inner and inner != path:
-                if totals[inner] < totals[path] * _MOST_OF_A_FOLDER:
-                    break
-                path = inner
-            largest.append((self._session.name_of(path) + "/" * (path in self.folders), totals[path]))
+        for top in tops[:_LARGEST_SHOWN]:
+            path, inner = top, heaviest_in.get(top, "")
+            while inner in self.folders and totals[inner] >= totals[top] * _MOST_OF_A_FOLDER:
+                path, inner = inner, heaviest_in.get(inner, "")
+            if totals[top] >= totals[tops[0]] * _WORTH_NAMING:
+                name = self._session.name_of(path)
+                largest.append((f"{name}/" if path in self.folders else name, totals[path]))
         return largest
 
 
