@@ -1,5 +1,6 @@
 """Checkpoints cover the changes of every program, and a restore is an edit that can be rolled back."""
 
+import json
 import os
 import random
 import shutil
@@ -112,6 +113,84 @@ def test_a_folder_that_was_empty_stays(project):
     assert list(picture(project)) == ["uploads"]
 
 
+@posix_only
+def test_folders_come_back_with_their_modes_and_new_ones_go(project):
+    for name in ("private/f", "now_a_folder", "now_a_file/empty/f", ".env"):
+        put(name, "old")
+    os.unlink("now_a_file/empty/f")
+    os.makedirs("empty/deeper")
+    os.chmod("private", 0o700)
+    before = picture(project)
+    betools.trx("checkpoint")
+    for name in ("private", "empty", "now_a_file"):
+        shutil.rmtree(name)
+    os.unlink("now_a_folder")
+    for name in ("now_a_file", "new/f"):
+        put(name, "new")
+    for name in ("now_a_folder", "new/empty"):
+        os.mkdir(name)
+    after = picture(project)
+    assert betools.trx("restore").restored == [
+        *(
+            "empty/deeper/",
+            "new/empty/",
+            "new/f",
+            "now_a_file",
+            "now_a_file/empty/",
+            "now_a_folder",
+            "private/f",
+        )
+    ]
+    assert picture(project) == before
+    betools.trx("rollback")
+    assert picture(project) == after
+    os.unlink(".env")
+    assert betools.trx("restore", file="private/f").restored == ["private/f"]
+    assert picture(project)["private"] == before["private"]
+    assert "secrets are gone" in betools.trx("restore").warnings[0]
+
+
+@posix_only
+@pytest.mark.parametrize("seed", range(12))
+def test_any_tree_is_restored_exactly_and_so_is_the_one_before_the_restore(project, seed):
+    chance = random.Random(seed)
+
+    def stir():
+        for _ in range(8):
+            path = project.joinpath(*chance.choices("ab", k=chance.randint(1, 3)))
+            for each in (*reversed(path.parents), path):
+                if each.is_symlink() or each.is_file():
+                    each.unlink()
+            shutil.rmtree(path, ignore_errors=True)
+            kind = chance.choice(["file", "file", "folder", "nothing"])
+            if kind == "file":
+                put(path, chance.choice(["", "same\n", "\ufeffa\r\nb", "\0"])).chmod(
+                    chance.choice([0o600, 0o755])
+                )
+            elif kind == "folder":
+                path.mkdir(parents=True)
+        return picture(project)
+
+    before = stir()
+    betools.trx("checkpoint")
+    after = stir()
+    is_edit = betools.trx("restore").snapshots
+    assert picture(project) == before
+    for action, expected in (("rollback", after), ("redo", before)) if is_edit else ():
+        betools.trx(action)
+        assert picture(project) == expected
+
+
+def test_a_notebook_is_restored_with_its_outputs(project):
+    cell = {"cell_type": "code", "source": ["x"], "metadata": {}, "outputs": [], "execution_count": 1}
+    notebook = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    put("n.ipynb", notebook)
+    betools.trx("checkpoint")
+    betools.read("n.ipynb")
+    put("n.ipynb", notebook.replace('count": 1', 'count": 2'))
+    assert (betools.trx("restore").restored, tree(project)) == (["n.ipynb"], {"n.ipynb": notebook.encode()})
+
+
 def test_a_change_of_the_ignore_rules_makes_no_file_go(project):
     put(".gitignore", "out/\n*.log\n")
     for name in ("out/old", "old.log", "data"):
@@ -123,6 +202,16 @@ def test_a_change_of_the_ignore_rules_makes_no_file_go(project):
     result = betools.trx("restore")
     assert (result.restored, "data" in result.warnings[0]) == ([".gitignore"], True)
     assert list(tree(project).values()).count(b"new") == 5
+
+
+@pytest.mark.parametrize("change_rules", [lambda: put(".gitignore"), lambda: os.unlink(".gitignore")])
+def test_a_new_file_that_the_checkpoints_rules_ignore_stays(project, change_rules):
+    put(".gitignore", "out/\n*.log\n")
+    betools.trx("checkpoint")
+    change_rules()
+    for name in ("out/new", "src/new.log", "src/new.py"):
+        put(name)
+    assert betools.trx("restore").restored == [".gitignore", "src/new.py"]
 
 
 def test_git_applies_the_diff_and_its_index_is_untouched(project):

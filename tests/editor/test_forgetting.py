@@ -1,5 +1,6 @@
 """The state keeps what undo needs, and no more."""
 
+import json
 import os
 import random
 import shutil
@@ -151,6 +152,30 @@ def test_a_servers_commit_leaves_anothers_undo_and_chips(
     assert [chip.id for chip in betools.list_chips().chips] == [their_chip]
     theirs("trx", action="rollback")
     assert (project / "f").read_text() == "theirs\none\ntwo\nthree\n" + "later\n" * is_changed_after
+
+
+def test_commit_erases_text_from_a_notebooks_listing_too(project, state):
+    cell = {"cell_type": "markdown", "source": ["hunter2\n", "a"], "metadata": {}}
+    put("n.ipynb", json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}))
+    betools.read("n.ipynb")
+    betools.delete("n.ipynb:2")
+    view = betools.read("n.ipynb").viewed_code_id
+    betools.trx("commit")
+    assert b"hunter2" not in stored(state)
+    assert betools.edit("n.ipynb", view, [("2", "b")]).affected == "2"
+
+
+def test_a_diff_says_how_many_edits_the_history_has_dropped(project, monkeypatch):
+    monkeypatch.setattr(history, "HISTORY_EDITS", 2)
+    agent = Agent()
+    agent("write", file="theirs", content="x")
+    for name in "abc":
+        betools.write(name, "x")
+    assert "leaves out 2 older edits" in betools.trx("diff").warnings[0]
+    assert "leaves out 1 older edits" in agent("trx", action="diff").warnings[0]
+    assert betools.trx("diff", step=2).warnings == []
+    betools.trx("commit")
+    assert betools.trx("diff").warnings == []
 
 
 def test_erasing_reaches_rows_that_sqlite_has_moved_between_pages(state):

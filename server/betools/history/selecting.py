@@ -17,10 +17,6 @@ def is_callers(session: Session, owner: str) -> bool:
     return session.host != "server" or owner == session.owner
 
 
-def is_server(owner: str) -> bool:
-    return owner.startswith("server:")
-
-
 def undoable(session: Session, step: int | None, event_id: str | None) -> list[Event]:
     """Give the named edit, or else the caller's last `step` edits (by default all), newest first."""
     history = session.store.history

@@ -43,4 +43,4 @@ class TrxResult(Result, kw_only=True):
     checkpoints: list[CheckpointInfo] = []
     """Newest first: all of them for "status", and the new one for "checkpoint"."""
     restored: list[str] = []
-    """For "restore": the files that it brought back or removed."""
+    """For "restore": the files that it brought back or removed, and empty folders with a slash."""

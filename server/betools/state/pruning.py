@@ -134,6 +134,6 @@ def _drop_oldest_version(database: Database) -> bool:
         return False
     database.run("DELETE FROM versions WHERE id = ?", oldest)
     database.run("DELETE FROM snapshots WHERE version = ?", oldest)
-    for table in ("events", "undone"):
-        database.run(f"DELETE FROM {table} WHERE oldest_version <= ?", oldest)
+    History(database).drop("oldest_version <= ?", oldest)
+    database.run("DELETE FROM undone WHERE oldest_version <= ?", oldest)
     return True

@@ -39,6 +39,7 @@ _FORMAT_3: tuple[Step, ...] = (
     "ALTER TABLE chips ADD COLUMN created REAL NOT NULL DEFAULT 0",
     "CREATE INDEX chips_by_age ON chips (created)",
     chips.upgrade_records,
+    "CREATE TABLE dropped_edits (owner TEXT PRIMARY KEY, count INTEGER NOT NULL)",
     """CREATE TABLE checkpoints (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,
         created REAL NOT NULL, record BLOB NOT NULL)""",
     """CREATE TABLE checkpoint_entries (path BLOB NOT NULL, kind TEXT NOT NULL, mode INTEGER,

@@ -15,7 +15,7 @@ from betools.history.checkpoints.restoring import restore
 from betools.history.checkpoints.taking import take_checkpoint
 from betools.history.forgetting import forget_edits
 from betools.history.reversing import reverse
-from betools.history.selecting import is_reachable, to_redo, to_roll_back, undoable
+from betools.history.selecting import is_callers, is_reachable, to_redo, to_roll_back, undoable
 from betools.history.total_diff import capped_diff, total_diff
 from betools.locate.addresses import Addresses
 from betools.messages import say
@@ -151,6 +151,10 @@ def _diff(session: Session, step: int | None, event_id: str | None, file: StrPat
     events = [each for each in chosen if event_id or is_reachable(session, each)]
     if len(events) < len(chosen):
         session.warn(say("trx.diff_unreachable", count=len(chosen) - len(events)))
+    wants_more = not event_id and (step is None or step > len(chosen))
+    dropped = sum(count for owner, count in session.store.history.dropped() if is_callers(session, owner))
+    if wants_more and dropped:
+        session.warn(say("trx.diff_dropped", count=dropped))
     path = None
     if file:
         named = _entry(session, file)

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from betools.history.checkpoints.comparing import Changed
-from betools.history.checkpoints.survey import folders_above
-from betools.history.selecting import is_callers, is_server
+from betools.history.selecting import is_callers
+from betools.plan.folders import folders_above
 from betools.session.session import Session
 from betools.state.checkpoints import Checkpoint, Touch
 from betools.state.entries import FileEntry, FolderEntry, MoveEntry
+from betools.state.history import is_server
 
 
 class Authors:

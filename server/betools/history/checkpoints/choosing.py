@@ -4,10 +4,11 @@ import os
 
 from betools.errors import NotFoundError
 from betools.history.checkpoints.survey import is_within
-from betools.history.selecting import is_callers, is_server, may_read
+from betools.history.selecting import is_callers, may_read
 from betools.messages import say
 from betools.session.session import Session
 from betools.state.checkpoints import Checkpoint
+from betools.state.history import is_server
 
 
 def starts_of_caller(session: Session) -> list[str]:

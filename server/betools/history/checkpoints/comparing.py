@@ -7,11 +7,14 @@ from typing import NamedTuple
 from betools.commit.disk import Stored, read_stored
 from betools.errors import ConflictError, NotFoundError, os_errors
 from betools.history.checkpoints.choosing import starts_within_reach
-from betools.history.checkpoints.survey import Survey, folders_above, is_within
+from betools.history.checkpoints.old_rules import RULE_FILE, with_old_rules
+from betools.history.checkpoints.survey import Survey, is_within
 from betools.history.differing import Difference
 from betools.history.selecting import may_read
 from betools.locate.left_out import listed
 from betools.messages import say
+from betools.plan.folders import folders_above
+from betools.session.privacy import is_secret
 from betools.session.session import Session
 from betools.state.checkpoints import Checkpoint, Entry
 from betools.text.document import digest_of
@@ -35,8 +38,13 @@ class Comparison:
             raise self._dropped()
         starts = starts_within_reach(session, checkpoint)
         self._starts, self._narrowed_to = set(starts), narrowed_to
-        self.survey = Survey(session, filter(self._still_exists, starts))
+        walked = list(filter(self._still_exists, starts))
+        self.survey = Survey(session, walked)
         self._then = {path: entry for path, entry in self.entries.items() if entry.kind == "file"}
+        self._left_out_then = {path for path, entry in self.entries.items() if entry.kind == "left_out"}
+        if rules := self._changed_rules():
+            self._left_out_then |= Survey(session, walked, with_old_rules(session.fs, rules)).left_out
+        self._folders_then = {path for path, entry in self.entries.items() if entry.kind == "folder"}
         self._skipped: list[str] = []
         self._out_of_reach = 0
         self.changed = sorted([*self._changed_or_new(), *self._missing()])
@@ -59,27 +67,51 @@ class Comparison:
                 present = read_stored(self._session.fs, path) if now else None
             yield path, self.stored(then), path, present
 
-    def is_chosen(self, path: str) -> bool:
+    def missing_folders(self) -> list[str]:
+        """Give the folders of the checkpoint that are gone, and whose place is free or will be."""
+        leaving = {each.path for each in self.changed if each.then is None}
+        gone = filter(self._is_chosen_folder, self._folders_then - self.survey.folders)
+        return [path for path in gone if path in leaving or self._is_free(path)]
+
+    def new_folders(self) -> list[str]:
+        appeared = filter(self._is_chosen_folder, self.survey.folders - self._folders_then)
+        return list(filter(self._was_in_view, appeared))
+
+    def _is_chosen_folder(self, path: str) -> bool:
+        is_above_chosen = self._narrowed_to is not None and is_within(self._narrowed_to, {path})
+        return (is_above_chosen or self._is_chosen(path)) and is_within(path, self._starts)
+
+    def _is_chosen(self, path: str) -> bool:
         return self._narrowed_to is None or is_within(path, {self._narrowed_to})
+
+    def _was_in_view(self, path: str) -> bool:
+        """Tell whether the checkpoint would have recorded the path, so that it is new if it is not there."""
+        return not is_within(path, self._left_out_then)
 
     def _still_exists(self, start: str) -> bool:
         return start == self._session.fs.resolve(os.curdir) or self._session.fs.exists(start)
 
+    def _changed_rules(self) -> dict[str, bytes]:
+        """Give the old content of each ignore file that is no longer as it was."""
+        paths = [path for path in self._then if os.path.basename(path) == RULE_FILE]
+        present = dict(self.survey.contents(filter(self.survey.files.__contains__, paths)))
+        old = {path: self.stored(self._then[path]) for path in paths}
+        return {path: then.data for path, then in old.items() if then and then != present.get(path)}
+
     def _changed_or_new(self) -> Iterator[Changed]:
-        left_out_then = {path for path, entry in self.entries.items() if entry.kind == "left_out"}
-        chosen = list(filter(self.is_chosen, self.survey.files))
-        new = [path for path in chosen if path not in self._then and not is_within(path, left_out_then)]
+        chosen = list(filter(self._is_chosen, self.survey.files))
+        new = [path for path in chosen if path not in self._then and self._was_in_view(path)]
         self.survey.check_size(new, "checkpoint.too_much_new")
         for path, (data, mode, _) in self.survey.contents([*new, *filter(self._then.__contains__, chosen)]):
             now = Entry("file", mode, digest_of(data))
             if now != self._then.get(path):
                 yield Changed(path, self._then.get(path), now)
-        self._skipped += filter(self.is_chosen, self.survey.unreadable)
+        self._skipped += filter(self._is_chosen, self.survey.unreadable)
 
     def _missing(self) -> Iterator[Changed]:
         session, survey = self._session, self.survey
         for path, then in self._then.items():
-            if path in survey.files or not self.is_chosen(path):
+            if path in survey.files or not self._is_chosen(path):
                 continue
             is_under_file = any(folder in survey.files for folder in folders_above(path))
             if not is_within(path, self._starts) or session.privacy.hides(path):
@@ -106,10 +138,14 @@ class Comparison:
         session, path = self._session, self._narrowed_to
         if self._skipped:
             session.warn(say("checkpoint.skipped", files=listed([*map(session.name_of, self._skipped)])))
+        secrets = (each for each in self.entries if is_secret(each) and self._is_chosen(each))
+        in_reach = (each for each in secrets if is_within(each, self._starts))
+        if gone := sorted(filter(self._is_free, self._left_out_then.intersection(in_reach))):
+            session.warn(say("checkpoint.secrets_gone", files=listed([*map(session.name_of, gone)])))
         if self._out_of_reach:
             session.warn(say("checkpoint.out_of_reach", count=self._out_of_reach))
-        is_known = path is None or any(map(self.is_chosen, self._then)) or path in self.survey.folders
-        if path and not (is_known or self.changed):
+        recorded = (each for each, entry in self.entries.items() if entry.kind != "left_out")
+        if path and not (self.changed or path in self.survey.folders or any(map(self._is_chosen, recorded))):
             name = self.checkpoint.name
             raise NotFoundError(say("checkpoint.not_covered", name=name, file=session.name_of(path)))
 

@@ -7,10 +7,11 @@ from contextlib import suppress
 
 from betools.commit.disk import Stored, read_stored
 from betools.errors import EditError, TooLargeError, os_errors
-from betools.fs.base import Kind
+from betools.fs.base import FileSystem, Kind
 from betools.fs.state_files import state_folder
 from betools.limits import MIB, WALK_ENTRIES, WALK_SECONDS
 from betools.messages import say
+from betools.plan.folders import folders_above
 from betools.search.walk import Walk
 from betools.session.privacy import is_secret
 from betools.session.session import Session
@@ -25,7 +26,8 @@ _WORTH_NAMING = 0.01
 class Survey:
     """One look at some folders. Secrets and private files are never opened."""
 
-    def __init__(self, session: Session, starts: Iterable[str]) -> None:
+    def __init__(self, session: Session, starts: Iterable[str], fs: FileSystem | None = None) -> None:
+        """`fs` is walked in place of the session's."""
         self._session, self._starts = session, list(starts)
         self.files: dict[str, Kind] = {}
         self.folders: set[str] = set()
@@ -35,7 +37,7 @@ class Survey:
         self.unreadable: list[str] = []
         try:
             for start in self._starts:
-                self._walk(start)
+                self._walk(fs or session.fs, start)
         except TooLargeError:
             largest = self._largest(dict.fromkeys(self.files, 1))
             names = ", ".join(f"{name} ({count})" for name, count in largest)
@@ -65,8 +67,7 @@ class Survey:
             except (OSError, EditError) as error:
                 self._note_unreadable(path, error)
 
-    def _walk(self, start: str) -> None:
-        fs = self._session.fs
+    def _walk(self, fs: FileSystem, start: str) -> None:
         walk = Walk(
             fs,
             start,
@@ -118,11 +119,6 @@ class Survey:
                 name = self._session.name_of(path)
                 largest.append((f"{name}/" if path in self.folders else name, totals[path]))
         return largest
-
-
-def folders_above(path: str) -> Iterator[str]:
-    while (folder := os.path.dirname(path)) != path:
-        yield (path := folder)
 
 
 def is_within(path: str, places: set[str]) -> bool:
