@@ -70,8 +70,30 @@ class Copy(ToNewName, frozen=True, tag=True):
         return cls(os.fsencode(to.name), os.fsencode(to.path))
 
 
+class MakeFolder(msgspec.Struct, frozen=True, tag=True):
+    """Makes a folder where none is. With a `Remove` before it, the folder takes a file's place."""
+
+    mode: int | None
+
+
+class RemoveFolderIfEmpty(msgspec.Struct, frozen=True, tag=True):
+    """Removes a folder once the call has emptied it. With a `Write` after it, a file takes its place."""
+
+
 class RemoveEmptiedFolders(msgspec.Struct, frozen=True, tag=True):
     """Goes with a `Remove` or a `Rename`, and takes along the folders that the file leaves empty."""
 
 
-Action = Put | Write | FinalNewline | SetMode | SetExecutable | Remove | Rename | Copy | RemoveEmptiedFolders
+Action = (
+    Put
+    | Write
+    | FinalNewline
+    | SetMode
+    | SetExecutable
+    | Remove
+    | Rename
+    | Copy
+    | MakeFolder
+    | RemoveFolderIfEmpty
+    | RemoveEmptiedFolders
+)

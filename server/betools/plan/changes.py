@@ -11,7 +11,17 @@ from betools.commit.rehearsal import Alteration, FileChange, FolderChange, HalfM
 from betools.errors import ConflictError
 from betools.fs.base import LINK_MODE
 from betools.messages import say
-from betools.plan.actions import Copy, FinalNewline, Put, Remove, RemoveEmptiedFolders, SetExecutable, Write
+from betools.plan.actions import (
+    Copy,
+    FinalNewline,
+    MakeFolder,
+    Put,
+    Remove,
+    RemoveEmptiedFolders,
+    RemoveFolderIfEmpty,
+    SetExecutable,
+    Write,
+)
 from betools.plan.draft import Draft
 from betools.plan.folders import folders_above, is_folder, may_take_folder
 from betools.plan.plan import Plan
@@ -90,10 +100,16 @@ class _Changes:
         for copy in draft.of_kind(Copy):
             add_copy = self._copy_folder if is_folder(draft) else self._copy_file
             self.planned.append(add_copy(draft, self._folders.final_name(copy.to)))
+        if draft.has(RemoveFolderIfEmpty):
+            self._departures.append(FolderChange(draft.file, is_made=False, is_optional=True))
+            self.planned.append(_folder_report(draft.file, exists=False))
         if is_folder(draft):
             self._add_folder(draft)
         elif any(not isinstance(action, Copy) for _, action in draft.actions):
             self._add_file(draft)
+        for make in draft.of_kind(MakeFolder):
+            self._arrivals.append(FolderChange(draft.file, is_made=True, mode=make.mode))
+            self.planned.append(_folder_report(draft.file, exists=True))
         if draft.has(RemoveEmptiedFolders):
             self._note_emptied(draft.file.path)
 

@@ -12,7 +12,7 @@ from betools.fs.folders import everything_under
 from betools.fs.state_files import state_folder
 from betools.limits import MIB, SNAPSHOT_BYTES
 from betools.messages import say
-from betools.plan.actions import Copy, Put, Remove, Rename, Write
+from betools.plan.actions import Copy, MakeFolder, Put, Remove, RemoveFolderIfEmpty, Rename, Write
 from betools.plan.draft import Draft
 from betools.session.files import FileName, document_of
 from betools.session.session import Session
@@ -41,7 +41,11 @@ class Held(NamedTuple):
 
 def is_folder(draft: Draft) -> bool:
     """Tell whether the draft is about a folder. Only then is a missing file renamed, removed or copied."""
-    return not draft.document.exists and (draft.has(Rename) or draft.has(Remove) or draft.has(Copy))
+    if draft.document.exists:
+        return False
+    if draft.has(MakeFolder) or draft.has(RemoveFolderIfEmpty):
+        return not draft.has(Write)
+    return draft.has(Rename) or draft.has(Remove) or draft.has(Copy)
 
 
 def folders_above(path: str) -> Iterator[str]:

@@ -54,6 +54,10 @@ _read_undone = msgspec.msgpack.Decoder(Undone).decode
 _read_work = msgspec.msgpack.Decoder(Work).decode
 
 
+def is_server(owner: str) -> bool:
+    return owner.startswith("server:")
+
+
 class History:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -79,7 +83,23 @@ class History:
         else:
             run("UPDATE events SET pending = 0, work = NULL WHERE pending AND id = ?", event.id)
         oldest_kept = "SELECT position FROM events ORDER BY position DESC LIMIT 1 OFFSET ?"
-        run(f"DELETE FROM events WHERE position < ({oldest_kept}) AND NOT pending", HISTORY_EDITS - 1)
+        self.drop(f"position < ({oldest_kept}) AND NOT pending", HISTORY_EDITS - 1)
+
+    def drop(self, condition: str, *values: object) -> None:
+        """Forget edits to stay within a limit, and count them, so that a diff can say what it lacks."""
+        count = "INSERT INTO dropped_edits VALUES (?, 1) ON CONFLICT (owner) DO UPDATE SET count = count + 1"
+        for event in self._select(f"WHERE {condition}", *values):
+            # Each command is an owner of its own, and only servers need to be told apart.
+            self._database.run(count, event.owner if is_server(event.owner) else "")
+            self.forget([event.id])
+
+    def dropped(self) -> list[tuple[str, int]]:
+        """Give the number of dropped edits for each server that made some, and under "" for all others."""
+        return self._database.run("SELECT owner, count FROM dropped_edits")
+
+    def forget_dropped(self, owner: str | None) -> None:
+        """Start the count again for an owner, or for all."""
+        self._database.run("DELETE FROM dropped_edits WHERE owner = coalesce(?, owner)", owner)
 
     def forget(self, ids: Iterable[str]) -> None:
         for event_id in ids:
