@@ -53,6 +53,7 @@ class Rulebook:
         self._claude = ClaudeSettings(self.files)
         self._top = project.checkout.top if project.checkout else None
         self._folders: dict[str, _Folder] = {}
+        self._listed: set[str] = set()
 
         # These hold everywhere, since a rule can reach out of its folder by a symlink or an absolute path.
         self._loaded = dict.fromkeys(above for folder in project.folders for above in _upwards(folder))
@@ -73,6 +74,9 @@ class Rulebook:
 
     def note_listing(self, path: str, names: Collection[str]) -> None:
         """Learn from a listing which rule files a folder has, and judge all its entries at once."""
+        if path in self._listed:
+            return
+        self._listed.add(path)
         folder = self._folder(path, names)
         if not folder.verdicts:
             prefix, listed = os.path.join(path, ""), list(names)
