@@ -22,17 +22,17 @@ from tests.privacy.serving import Served, put
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege there")
 
 SECRET = "s3cr3t7f3a9c"
-PLAN = "work/deals/plan.jsx"
+PLAN = "work/deals/plan.py"
 RULE = "/work/deals/"
-TEXT = "export function price() {\n  return <b>%s</b>;\n}\n"
+TEXT = "def price():\n  return '<b>%s</b>'\n"
 
 PLACES = {"file", "path", "files", "from", "to", "patch"}
 """The arguments that name files."""
 SAMPLES = {
     "text": ["return"],
-    "content": ["x;"],
-    "old": ["return", "  return <b>nearly</b>;"],
-    "edits": [[["2", "x;"]]],
+    "content": ["x = 1"],
+    "old": ["return", "  return '<b>nearly</b>'"],
+    "edits": [[["2", "x = 1"]]],
     "view": ["123456"],
     "target": [{"kind": "function", "value": "price"}],
     "name": ["cost"],
@@ -54,12 +54,12 @@ USUAL = {"text", "content", "line", "action"}
 WITH_EVERY_ARGUMENT = (PLAN, "work")
 """One file and one folder are tried with each optional argument. All names would take too long."""
 PATCHES = (
-    "--- a/{0}\n+++ b/{0}\n@@ -1,2 +1,2 @@\n-export function price() {{\n+x;\n   return <b>nearly</b>;\n",
-    "diff --git a/{0} b/new.jsx\ncopy from {0}\ncopy to new.jsx\n",
-    "diff --git a/{0} b/new.jsx\nrename from {0}\nrename to new.jsx\n",
+    "--- a/{0}\n+++ b/{0}\n@@ -1,2 +1,2 @@\n-def price():\n+x = 1\n   return '<b>nearly</b>'\n",
+    "diff --git a/{0} b/new.py\ncopy from {0}\ncopy to new.py\n",
+    "diff --git a/{0} b/new.py\nrename from {0}\nrename to new.py\n",
     "*** Begin Patch\n*** Delete File: {0}\n*** End Patch\n",
-    "*** Begin Patch\n*** Add File: {0}\n+x;\n*** End Patch\n",
-    "{0}\n<<<<<<< SEARCH\nexport function price() {{\n=======\nx;\n>>>>>>> REPLACE\n",
+    "*** Begin Patch\n*** Add File: {0}\n+x = 1\n*** End Patch\n",
+    "{0}\n<<<<<<< SEARCH\ndef price():\n=======\nx = 1\n>>>>>>> REPLACE\n",
 )
 
 
@@ -67,18 +67,18 @@ def lay_out(project, rule=""):
     """Make the files afresh, and return the names of the private one."""
     for entry in project.iterdir():
         shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
-    put(".cursorignore", rule), put(PLAN, TEXT % SECRET), put("open.jsx", TEXT % "open")
-    put("user.jsx", 'import { price } from "./work/deals/plan.jsx";\nprice();\n')
-    os.symlink(PLAN, "link.jsx"), os.symlink("work/deals", "door"), os.link(PLAN, "twin.jsx")
+    put(".cursorignore", rule), put(PLAN, TEXT % SECRET), put("open.py", TEXT % "open")
+    put("user.py", "from work.deals.plan import price\nprice()\n")
+    os.symlink(PLAN, "link.py"), os.symlink("work/deals", "door"), os.link(PLAN, "twin.py")
     uri = (project / PLAN).as_uri().replace("deals", "de%61ls")
-    return [PLAN, "link.jsx", "door/plan.jsx", "twin.jsx", "door/../deals/plan.jsx", str(project / PLAN), uri]
+    return [PLAN, "link.py", "door/plan.py", "twin.py", "door/../deals/plan.py", str(project / PLAN), uri]
 
 
 def values_of(place, name, is_write):
     if place == "patch":
         return [patch.format(name) for patch in PATCHES]
     if place == "files":
-        return [[{"file": name, "content": "x;"}]] if is_write else [[name, "open.jsx"]]
+        return [[{"file": name, "content": "x = 1"}]] if is_write else [[name, "open.py"]]
     if place == "from" and not name.startswith("file:"):
         name = f"file://{name}"
     return [name, f"{name}:2", f"{name}::price"]
@@ -95,9 +95,9 @@ def calls_with(names, required, choices, name, *, is_write=False):
     for place in places:
         others = [each for each in places if each != place and (each in required or each == "to")]
         fillings = [{}] if required.isdisjoint(others) else []
-        fillings += [dict.fromkeys(others, other) for other in ("open.jsx:1", "new.jsx")] if others else []
+        fillings += [dict.fromkeys(others, other) for other in ("open.py:1", "new.py")] if others else []
         if "from" in others:
-            fillings = [{"from": "file://open.jsx:1"}]
+            fillings = [{"from": "file://open.py:1"}]
         for value, filling, extra in product(values_of(place, name, is_write), fillings, extras):
             for chosen in product(*(samples[each] for each in fixed)):
                 arguments = {place: value, **filling, **extra, **dict(zip(fixed, chosen, strict=True))}
@@ -149,9 +149,9 @@ def test_no_call_shows_stores_copies_or_changes_a_private_file(project, tmp_path
         "work",
         "door",
         ".",
-        "**/*.jsx",
-        "work/deals/plan.js",
-        "work/de\u0430ls/plan.jsx",
+        "**/*.py",
+        "work/deals/plan.p",
+        "work/de\u0430ls/plan.py",
     ]
     refused = set()
     with Served() as server:
@@ -163,15 +163,15 @@ def test_no_call_shows_stores_copies_or_changes_a_private_file(project, tmp_path
                     refused.add((subject, name))
                 if server.said[-1]["result"].get("isError"):
                     continue
-                holders = [each for each in project.rglob("*.jsx") if not each.is_symlink()]
+                holders = [each for each in project.rglob("*.py") if not each.is_symlink()]
                 holders = {each.name for each in holders if each.is_file() and SECRET in each.read_text()}
-                assert holders == {"plan.jsx", "twin.jsx"}, (tool, arguments)
+                assert holders == {"plan.py", "twin.py"}, (tool, arguments)
                 assert (Path(PLAN).read_bytes(), os.stat(PLAN).st_mode) == before, arguments
                 if "event_id=" in reply:
                     lay_out(project, RULE)
         stored = b"".join(tree(state).values())
     # Some operations act on a symlink itself, which leaves its target alone.
-    assert {name for _, name in set(product(SUBJECTS, names)) - refused} <= {"link.jsx"}
+    assert {name for _, name in set(product(SUBJECTS, names)) - refused} <= {"link.py"}
     assert SECRET not in json.dumps(server.said)
     assert stored
     assert SECRET.encode() not in stored + b"".join(tree(state).values())

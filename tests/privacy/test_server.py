@@ -176,3 +176,15 @@ def test_the_advice_for_a_folder_that_holds_a_private_file_works(project, op):
         refusal = server.call("batch", edits=[edit])
     with Served("--allow", advised_glob(refusal)) as server:
         assert "event_id" in server.call("batch", edits=[edit])
+
+
+def test_a_refactoring_neither_changes_nor_shows_a_private_importer(project, deals):
+    put("util.py", "def load_prices():\n    pass\n")
+    importer = put("deals/use.py", f"from util import load_prices\nx.load_prices('{SECRET}')\n")
+    before = importer.read_bytes()
+    with Served() as server:
+        assert "event_id" in server.call("refactor", file="util.py::load_prices", name="fetch_prices")
+        assert "event_id" in server.call("refactor", file="util.py", to="lib.py")
+        server.call("read", file="::load_prices"), server.call("read", file="use.py")
+    assert importer.read_bytes() == before
+    assert not re.search(f"{SECRET}|deals", json.dumps(server.said))
