@@ -188,3 +188,8 @@ def test_a_refactoring_neither_changes_nor_shows_a_private_importer(project, dea
         server.call("read", file="::load_prices"), server.call("read", file="use.py")
     assert importer.read_bytes() == before
     assert not re.search(f"{SECRET}|deals", json.dumps(server.said))
+
+
+def test_a_name_that_is_too_long_is_invalid(deals):
+    with Served() as server:
+        assert server.call("read", file="a/" * 20_000 + "x").startswith("invalid")

@@ -1,5 +1,6 @@
 """A server's file system: the one place that every name and every byte of every tool passes."""
 
+import errno
 import os
 import re
 import stat
@@ -71,7 +72,10 @@ class GuardedFileSystem(RootedFileSystem):
             return path
         try:
             status = os.lstat(path)
-        except OSError:
+        except OSError as error:
+            if error.errno == errno.ENAMETOOLONG:
+                # No file has this name, and a look for rules in each of its folders could take minutes.
+                raise
             status = None
         is_folder = stat.S_ISDIR(status.st_mode) if status else os.path.basename(name) == os.curdir
         if not is_folder:
