@@ -261,3 +261,20 @@ def test_slips_are_refused_before_they_reach_a_cell():
     with pytest.raises(betools.InvalidError, match="markdown"):
         edit(fs, ("3", "# %% [python]"))
     assert fs["n.ipynb"].decode() == jupyter(CELLS)
+
+
+def test_a_line_that_is_spread_over_several_items_stays_so():
+    fs = notebook([code("a = 1\nb = 2\n")])
+    before = (
+        fs["n.ipynb"].replace(b'"a = 1\\n",', b'"a = 1",\n    "\\n",').replace(b'2\\n"', b'2\\n",\n    ""')
+    )
+    fs["n.ipynb"] = before
+    edit(fs, ("3", "b = 3"))
+    assert fs["n.ipynb"] == before.replace(b"b = 2", b"b = 3")
+
+
+def test_a_source_with_all_its_lines_in_one_item_stays_so():
+    fs = notebook([code("a = 1")])
+    fs["n.ipynb"] = before = fs["n.ipynb"].replace(b"a = 1", b"a = 1\\nb = 2")
+    edit(fs, ("3", "b = 3"))
+    assert fs["n.ipynb"] == before.replace(b"b = 2", b"b = 3")

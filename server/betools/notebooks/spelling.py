@@ -59,15 +59,10 @@ class Speller:
     def source(self, text: str, old: Cell | None) -> bytes:
         """Spell a cell's source. Lines that the old one had keep their very bytes."""
         raw = self._notebook.raw(old.members["source"]) if old else b""
-        lines = lines_with_endings(text)
         if raw.startswith(b'"') or (not old and self._has_plain_strings):
-            known = {json.loads(b'"%b"' % line): line for line in _LINE_OF_A_STRING.findall(raw[1:-1])}
-            return b'"%b"' % b"".join(known.get(line) or self.value(line)[1:-1] for line in lines)
+            return self._as_string(text, raw)
         items = array_items(raw) if raw else []
-        known = {json.loads(spelled): spelled for spelled in (raw[each.start : each.stop] for each in items)}
-        if "" in known and text.endswith("\n"):
-            lines.append("")
-        spelled = [known.get(line) or self.value(line) for line in lines]
+        spelled = self._as_items(text, [raw[each.start : each.stop] for each in items])
         if not items or not spelled:
             return self._enclosed(b"[]", spelled, _CELL_DEPTH + 1)
         opening, closing = raw[: items[0].start], raw[items[-1].stop :]
@@ -88,6 +83,19 @@ class Speller:
             spelled = json.dumps(value)
         # Half of a surrogate pair can only be written as an escape.
         return spelled.encode(errors="backslashreplace")
+
+    def _as_string(self, text: str, old: bytes) -> bytes:
+        known = {json.loads(b'"%b"' % line): line for line in _LINE_OF_A_STRING.findall(old[1:-1])}
+        lines = (known.get(line) or self.value(line)[1:-1] for line in lines_with_endings(text))
+        return b'"%b"' % b"".join(lines)
+
+    def _as_items(self, text: str, old: list[bytes]) -> list[bytes]:
+        """Give one item for each line, unless the old source had all its lines in one."""
+        if len(old) == 1 and text and "\n" in json.loads(old[0])[:-1]:
+            return [self._as_string(text, old[0])]
+        known = _items_by_line(old)
+        items = [item for line in lines_with_endings(text) for item in known.get(line) or [self.value(line)]]
+        return items + known.get("", []) if text.endswith("\n") else items
 
     def _enclosed(self, brackets: bytes, items: list[bytes], depth: int) -> bytes:
         if not items:
@@ -121,3 +129,16 @@ class Speller:
         """The order of a cell's keys. It is empty where they are sorted, as Jupyter has them."""
         keys = max((list(cell.members) for cell in self._notebook.cells), key=len, default=[])
         return [] if keys == sorted(keys) else keys
+
+
+def _items_by_line(items: list[bytes]) -> dict[str, list[bytes]]:
+    """Group a source's items by the line that they spell. Some programs spread a line over several."""
+    known: dict[str, list[bytes]] = {}
+    line, group = "", []
+    for item in items:
+        line += json.loads(item)
+        group.append(item)
+        if line.endswith("\n"):
+            known[line] = group
+            line, group = "", []
+    return known | {line: group} if group else known
