@@ -71,7 +71,7 @@ class Bindings:
         """Give the spelling of the star import that brings a name into a file."""
         survey = self.unit.survey(path)
         stars = reversed(survey.stars) if survey else ()
-        return next((star for star in stars if _is_sure(self._through_star(path, star, name))), None)
+        return next((star for star in stars if is_sure(self._through_star(path, star, name))), None)
 
     def definition(self, place: Place) -> Definition | None:
         """Give the record of what stands at a place."""
@@ -128,10 +128,10 @@ class Bindings:
     def _module(self, path: str, module: str) -> Meaning:
         if module == BUILT_IN.module:
             return Outside()
-        paths, is_sure = self.unit.locate(path, module)
-        if not is_sure:
+        located = self.unit.locate(path, module)
+        if not located.is_sure:
             return Unsure.DOUBTFUL
-        return Place(paths[0]) if paths else Outside()
+        return Place(located.paths[0]) if located.paths else Outside()
 
     def _value_of(self, found: Meaning) -> Meaning:
         """Go from a variable to what it holds."""
@@ -201,7 +201,7 @@ class Bindings:
                 found = self.meaning(each, survey.exports[name])
             else:
                 found = self._through_stars(each, name) or found
-            if _is_sure(found):
+            if is_sure(found):
                 return found
         submodule = self.unit.submodule(path, name)
         return Place(submodule) if submodule else found
@@ -211,7 +211,7 @@ class Bindings:
         found = None
         for star in reversed(survey.stars) if survey else ():
             found = self._through_star(path, star, name) or found
-            if _is_sure(found):
+            if is_sure(found):
                 break
         return found
 
@@ -225,5 +225,6 @@ class Bindings:
         return self.exported(module.path, name)
 
 
-def _is_sure(found: Meaning | None) -> bool:
+def is_sure(found: Meaning | None) -> bool:
+    """Tell whether something is known to be the project's, or known to come from outside."""
     return isinstance(found, Place | Outside)

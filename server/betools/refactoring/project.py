@@ -1,11 +1,13 @@
 """The files of a project, as one refactoring sees them."""
 
 import copy
+import math
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, reduce
+from time import monotonic
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from betools.errors import EditError, InvalidError, TooLargeError
@@ -30,6 +32,10 @@ MOST_FILES = 1000
 """How many files may hold the name that is refactored."""
 
 
+class OutOfTime(Exception):
+    """The work that an edit's warning may take is used up."""
+
+
 class File(NamedTuple):
     """One file as it was read. All offsets in a refactoring are offsets in its `text`."""
 
@@ -47,17 +53,17 @@ class File(NamedTuple):
 class Project:
     """Reads each file once. There is no index, so nothing can go stale."""
 
-    def __init__(self, session: Session, around: FileName) -> None:
-        """Take the project that holds this file or folder."""
-        self.session = session
+    def __init__(self, session: Session, around: FileName, deadline: float = math.inf) -> None:
+        """Take the project that holds this file or folder. Past the deadline, work raises `OutOfTime`."""
+        self.session, self._deadline = session, deadline
         self._files: dict[str, File | None] = {}
         # A repository that ignores the file, as it may a scratch folder, is not its project.
         for root in _roots_around(session.fs, around.path):
             self._root = root
             self._start = self.path_of(around)
-            entries = self._scope().entries()
-            walked = {self.path_of(each.file) for each in entries if each.kind == "file"}
-            if any(f"{path}/".startswith(f"{self._start}/") for path in walked):
+            walked = set(self._walk())
+            is_seen = any(f"{path}/".startswith(f"{self._start}/") for path in walked)
+            if is_seen or not session.fs.exists(around.path):
                 break
         self.paths = frozenset(walked | ({self._start} if self.file(self._start) else set()))
         """All the files that a walk sees."""
@@ -117,6 +123,7 @@ class Project:
         **keywords: _P.kwargs,
     ) -> _R | None:
         """Have the worker call `function(path, text, *arguments)`. Give None if the parser gives up."""
+        self.check_time()
         source = Source(self.name_of(file.path).path, file.document)
         try:
             return self.session.parser.syntax(source).run(function, *arguments, **keywords)
@@ -131,6 +138,17 @@ class Project:
         other._files = {**self._files, **gone, **new}
         other.paths = self.paths.difference(gone).union(texts)
         return other
+
+    def check_time(self) -> None:
+        """Raise `OutOfTime` if the deadline has passed."""
+        if monotonic() > self._deadline:
+            raise OutOfTime
+
+    def _walk(self) -> Iterator[str]:
+        for entry in self._scope().entries():
+            self.check_time()
+            if entry.kind == "file":
+                yield self.path_of(entry.file)
 
     def _scope(self) -> Scope:
         return Scope(Addresses(self.session), self._root)

@@ -8,6 +8,8 @@ MESSAGES = {
     "flag.refactor.to": "the file that takes the definitions, or the new path of the module or folder",
     "refactor.left": "Not changed, since they may mean something else:",
     "refactor.more_left": "The reply has no room for {count} more lines that were left. Find the old name to see them.",
+    "refactor.broken_imports": "{name} is gone, but these lines still import it: {lines}. To rename or move something with its imports, use refactor.",
+    "refactor.imports_unchecked": "There was no time to check every file for imports of what {file} lost. Find its name to be sure.",
     "refactor.usage": "Give file=path::old with name to rename one definition, file=path::a,b with to=path to move definitions, or file=path with to=path to move a module or a folder.",
     "refactor.no_language": "{file} is not Python, JavaScript or TypeScript. Rename with replace-all and word, or move with a batch's rename.",
     "refactor.other_language": "{file} would not be a file of the same language. Give the whole path, with its suffix.",

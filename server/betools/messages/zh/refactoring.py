@@ -8,6 +8,8 @@ MESSAGES = {
     "flag.refactor.to": "接收这些定义的文件，或模块、文件夹的新路径",
     "refactor.left": "以下各行可能另有所指，未作修改：",
     "refactor.more_left": "另有 {count} 行未作修改，回复中放不下。查找旧名称即可看到。",
+    "refactor.broken_imports": "{name} 已不存在，但以下各行仍在导入它：{lines}。要连同导入一起改名或移动，请用 refactor。",
+    "refactor.imports_unchecked": "时间不够，未能检查所有文件是否导入了 {file} 中被删除的内容。查找其名称即可确认。",
     "refactor.usage": "重命名一个定义：file=path::old 加 name。移动定义：file=path::a,b 加 to=path。移动模块或文件夹：file=path 加 to=path。",
     "refactor.no_language": "{file} 不是 Python、JavaScript 或 TypeScript。改名请用 replace-all 加 word，移动请用 batch 的 rename。",
     "refactor.other_language": "{file} 不是同一种语言的文件。请给出带后缀的完整路径。",

@@ -1,0 +1,78 @@
+import subprocess
+import sys
+
+import pytest
+
+import betools
+from betools import Edit
+from betools.refactoring import broken_imports
+
+FILES = {
+    "shop/__init__.py": "from .text import cut\n",
+    "shop/text.py": "import os\nWIDTH = 4\ndef cut():\n    pass\ndef spare():\n    pass\n",
+    "a.py": "from shop import cut\ncut()\n",
+    "b.py": "import shop.text\nshop.text.WIDTH\n",
+    "c.py": "from shop.text import *\ncut()\n",
+    "d.py": "from shop import text\ndef cut(): pass\n",
+}
+IMPORTERS = "shop/__init__.py:1, b.py:1, c.py:1, d.py:1"
+
+
+@pytest.fixture(autouse=True)
+def time_enough(monkeypatch):
+    monkeypatch.setattr(broken_imports, "SECONDS", 60)
+
+
+def warned(result):
+    return [each.partition(". To")[0] for each in result.warnings if "import" in each]
+
+
+@pytest.mark.parametrize("preview", [False, True])
+@pytest.mark.parametrize(
+    ("edit", "name", "lines"),
+    [
+        (Edit("delete", "shop/text.py::cut"), "cut", "shop/__init__.py:1, a.py:1, c.py:2"),
+        (Edit("replace", "shop/text.py:2", "SIZE = 4"), "WIDTH", "b.py:2"),
+        (Edit("write", "shop/__init__.py", "\n"), "cut", "a.py:1"),
+        (Edit("remove", "shop/text.py"), "shop/text.py", IMPORTERS),
+        (Edit("rename", "shop/text.py", to="shop/words.py"), "shop/text.py", IMPORTERS),
+        (Edit("remove", "shop"), "shop", "a.py:1, b.py:1, c.py:1, d.py:1"),
+        (Edit("rename", "shop", to="store"), "shop", "a.py:1, b.py:1, c.py:1, d.py:1"),
+    ],
+)
+def test_the_lines_that_import_what_is_gone_are_named(w, edit, name, lines, preview):
+    w.put(FILES)
+    expected = f"{name} is gone, but these lines still import it: {lines}"
+    assert warned(betools.batch([edit], preview=preview)) == [expected]
+
+
+@pytest.mark.parametrize("preview", [False, True])
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [Edit("delete", "shop/text.py::spare")],
+        [Edit("replace", "shop/text.py::cut", "from os import getcwd as cut")],
+        [Edit("replace", "shop/text.py:2", "SIZE = 4"), Edit("replace", "b.py:2", "shop.text.SIZE")],
+        [Edit("rename", "shop/text.py", to="shop/text/__init__.py")],
+        [Edit("remove", "a.py")],
+    ],
+)
+def test_an_edit_that_breaks_no_import_gets_no_warning(w, edits, preview):
+    w.put(FILES)
+    assert warned(betools.batch(edits, preview=preview)) == []
+
+
+def test_a_search_that_runs_out_of_time_says_so(w, monkeypatch):
+    w.put(FILES)
+    monkeypatch.setattr(broken_imports, "SECONDS", -1)
+    assert "no time" in warned(betools.delete("shop/text.py::cut"))[0]
+
+
+def test_an_ordinary_edit_loads_none_of_this(w):
+    w.put(FILES)
+    script = """if True:
+        import sys, betools
+        betools.replace("shop/text.py:2-4", content="WIDTH = 5\\ndef cut(x):\\n    return x")
+        betools.delete("shop/text.py:1")
+        print([name for name in sys.modules if name.startswith("betools.refactoring")])"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
