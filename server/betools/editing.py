@@ -14,6 +14,7 @@ from betools.errors import BinaryFileError, EditError, Failure
 from betools.messages import say
 from betools.plan.changes import Planned, changes_of
 from betools.plan.plan import Plan, Planning
+from betools.plan.removals import removals_in
 from betools.plan.step import Step
 from betools.plan.steps.operations import steps_of
 from betools.replies.reporting import (
@@ -104,6 +105,8 @@ def apply_steps(
                 if shown := lines_in_diff(report, "-"):
                     session.note_shown(Source(each.old_path, each.change.before), shown)
 
+    # A refactoring lists what it left itself.
+    session.removals = None if tool == "refactor" else removals_in(files)
     results = iter(checks.results())
     for own, report in zip(parts, outcome.reports, strict=True):
         report.balance = balance_text([next(results) for _ in own])
