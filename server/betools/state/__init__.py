@@ -1,1 +1,1 @@
-"""What outlives a call: file versions, views, chips and history, in one SQLite file a workspace."""
+"""What outlives a call: file versions, views, chips, edits and checkpoints, in a workspace's SQLite file."""
