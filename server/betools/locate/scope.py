@@ -9,6 +9,7 @@ from typing import NamedTuple
 from betools.errors import EditError, InvalidError, TooLargeError, os_errors
 from betools.fs.base import LINK_MODE, Kind
 from betools.fs.repositories import join
+from betools.fs.state_files import state_folder
 from betools.locate.addresses import Address, Addresses
 from betools.locate.left_out import LeftOut, Reason
 from betools.messages import say
@@ -16,7 +17,6 @@ from betools.search.globs import Exclusion, Glob, is_glob
 from betools.search.pattern import Pattern
 from betools.search.walk import Walk
 from betools.session.files import FileName, as_text, is_binary, is_shown_as_cells
-from betools.state.database import state_folder
 from betools.structure.languages import language_of
 from betools.text.codec import codec_for, wide_encoding_of
 from betools.text.document import Document

@@ -9,10 +9,10 @@ from time import monotonic
 from betools.errors import EditError
 from betools.fs.base import FileSystem
 from betools.fs.repositories import join
+from betools.fs.state_files import state_folder
 from betools.messages import say
 from betools.search.walk import Walk
 from betools.session.privacy import Privacy
-from betools.state.database import state_folder
 from betools.text.sequences import common_ends
 
 LISTING_SECONDS = 0.5

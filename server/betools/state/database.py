@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from betools.fs.state_files import state_folder as state_folder
+from betools.fs.state_files import state_folder
 from betools.limits import LOCK_SECONDS, MIB
 from betools.state.sqlite_versions import has_wal_fault
 
