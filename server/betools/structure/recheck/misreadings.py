@@ -1,7 +1,8 @@
 """Valid code that a grammar rejects, and how to tell it from a real syntax error.
 
 Each known gap has a pattern, whose first group is respelled in a copy of the file. An error counts
-only if the grammar finds it in that copy too. The copy has the same offsets.
+only if the grammar finds it in that copy too. The copy has the same offsets, and a later pattern
+wins over an earlier one.
 """
 
 import ast
@@ -47,6 +48,7 @@ _RESPELLINGS: dict[str, list[Respelling]] = {
     "css": [
         (rb"""\burl\(([^"'()\n]+)\)""", b"x"),
         (rb"(!\s+important)", b" "),
+        (rb"(&[-_]+)\w", b"x"),
         (rb"""\[[^][\n]+=[^][\n]+( [isIS])\]""", b" "),
         (rb"@(?:media|container|supports|layer|scope|custom-media|page|import)\s([^{};]+)[{;]", b"x"),
         (rb"(?<=[{;\s])(--[\w-]+:[^{};]*)(?=[;}])", b"x:x"),
@@ -54,12 +56,15 @@ _RESPELLINGS: dict[str, list[Respelling]] = {
         (rb"(\\9)\s*[;!}]", b" "),
         (rb"(?:filter|unicode-range):([^{};]+)", b"x"),
         (rb"\d(\.\d+)%", b"0"),
+        (rb"(@[a-z-]+ [^{};\n]+;)", b" "),
     ],
     "swift": [
         (rb"(?:[(,:=]\s*|\breturn )(\(\))(?!\s*(?:->|async|throws))", b"x"),
         (rb"(?m)^[ \t]*(#(?:error|warning)\(.*)", b" "),
     ],
+    "cpp": [(rb"\bnew [\w:<>]+ ?(\*+) ?\[", b" "), (rb"(?:->|\.)(\*)", b"x")],
     "kotlin": [
+        (rb'(\$\$+)"', b" "),
         (rb"(?<!fun )\b(open|inner|data|value|actual|expect)\(", b"x"),
         (rb"(@\w+(?:\([^()\n]*\))?\s+)(?:private )?[gs]et\(", b" "),
         (
@@ -72,7 +77,8 @@ _RESPELLINGS: dict[str, list[Respelling]] = {
         (rb"\s('')\s", b"x"),
         (rb"\d<(>)", b" "),
         (rb"(?m)^[ \t]*[?*]+('[^'\n]*'[?*]*)\)", b"x"),
-        (rb"\$\{\w+:?[-+=?]([^{}\n]*)\}", b"x"),
+        (rb"\$\{\w+([^\w{}\n][^{}\n]*)\}", b"x"),
+        (rb"\[\[ ([^\n]*?) \]\]", b"x"),
     ],
 }
 _OTHER_DIALECT = re.compile(
