@@ -135,6 +135,22 @@ def test_after_a_check_that_took_too_long_later_ones_stay_near_the_edit(parser, 
     )
 
 
+def test_a_large_file_is_searched_for_markers_only_when_an_edit_could_add_one(parser, monkeypatch):
+    searches, search = [], checks.conflict_markers
+    monkeypatch.setattr(checks, "conflict_markers", lambda *each: searches.append(1) or search(*each))
+    data, kinds = MEDIUM, []
+    for old, new in [
+        (b"h(2)", b"h(3)"),
+        (b"h(3)", b"h(4)"),
+        (b"h(4)", b'"""\n>>>>>>> a\n"""'),
+        (b"middle", b"m"),
+    ]:
+        change = edited("a.py", data, old, new)
+        (result,), data = parser.start_checks([change]).results(), change.after.data
+        kinds.append([each.kind for each in result.problems])
+    assert (kinds, len(searches)) == ([[], [], ["conflict"], ["conflict"]], 3)
+
+
 @on_linux
 @pytest.mark.parametrize("path", ["a.txt", "a.md"])
 def test_prose_needs_no_worker(parser, path):

@@ -7,9 +7,9 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 
 from betools.structure.languages import is_never_checked
-from betools.structure.recheck.conflicts import conflict_markers
+from betools.structure.recheck.conflicts import conflict_markers, may_add_markers
 from betools.structure.recheck.excerpts import excerpts_around
-from betools.structure.results import ByteEdit, EditCheck, GaveUp
+from betools.structure.results import ByteEdit, EditCheck, GaveUp, Problem
 from betools.worker.channel import WorkerLost
 from betools.worker.protocol import Check, Message
 from betools.worker.supervisor import Supervisor
@@ -27,6 +27,15 @@ class Edited(NamedTuple):
     edits: Sequence[ByteEdit]
 
 
+class EarlierChecks(NamedTuple):
+    """What the last check of each large file found. Both map its path to the identity of its text."""
+
+    too_slow: dict[str, bytes]
+    """The texts that were too slow to check whole."""
+    unmarked: dict[str, bytes]
+    """The texts that hold no conflict marker."""
+
+
 class _Part(NamedTuple):
     start: int
     """Where the checked part starts in the edited file."""
@@ -37,13 +46,9 @@ class _Part(NamedTuple):
 class Checks:
     """The checks of one call's files. They all begin when this is made, and `results` waits for them."""
 
-    def __init__(self, supervisor: Supervisor, files: Sequence[Edited], too_slow: dict[str, bytes]) -> None:
-        """Begin the checks.
-
-        `too_slow` maps a path to the identity of a text that was too slow to check whole.
-        """
+    def __init__(self, supervisor: Supervisor, files: Sequence[Edited], earlier: EarlierChecks) -> None:
         self._supervisor = supervisor
-        self._too_slow = too_slow
+        self._too_slow, self._unmarked = earlier
         self._seconds = _SECONDS
         self._files = [(each, self._is_whole(each)) for each in files]
         self._parts = [self._begin(each, is_whole) for each, is_whole in self._files]
@@ -51,12 +56,21 @@ class Checks:
     def results(self) -> list[EditCheck]:
         checks = []
         for (edited, is_whole), parts in zip(self._files, self._parts, strict=True):
+            markers = self._markers(edited)
             check = EditCheck([], "skipped") if parts is None else self._gather(edited.after, parts, is_whole)
             if check.depth != "full" and len(edited.after.data) > SMALL_BYTES:
                 self._too_slow[edited.after.path] = edited.after.identity
-            markers = conflict_markers(edited.after.path, edited.after.data)
             checks.append(replace(check, problems=[*markers, *check.problems]) if markers else check)
         return checks
+
+    def _markers(self, edited: Edited) -> list[Problem]:
+        before, after, edits = edited
+        was_unmarked = self._unmarked.get(before.path) == before.identity
+        is_unmarked = was_unmarked and not may_add_markers(after.path, before.data, after.data, edits)
+        markers = [] if is_unmarked else conflict_markers(after.path, after.data)
+        if not markers and len(after.data) > SMALL_BYTES:
+            self._unmarked[after.path] = after.identity
+        return markers
 
     def _is_whole(self, edited: Edited) -> bool:
         before, after, _ = edited

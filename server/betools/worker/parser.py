@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from betools.structure.languages import is_never_checked
-from betools.worker.checks import Checks, Edited
+from betools.worker.checks import Checks, EarlierChecks, Edited
 from betools.worker.protocol import Question
 from betools.worker.questions import RemoteSyntax
 from betools.worker.supervisor import Supervisor
@@ -22,7 +22,7 @@ class Parser:
         `is_own_program` is false in the library, which runs inside an unknown program.
         """
         self._supervisor = Supervisor(is_own_program=is_own_program)
-        self._too_slow: dict[str, bytes] = {}
+        self._earlier = EarlierChecks({}, {})
 
     def start(self) -> None:
         """Start the worker now. A server calls this early, while a fork has little memory to keep."""
@@ -42,7 +42,7 @@ class Parser:
             self._supervisor.tell(text.message_about(b"", prepare, _WARM_UP_SECONDS))
 
     def start_checks(self, files: Sequence[Edited]) -> Checks:
-        return Checks(self._supervisor, files, self._too_slow)
+        return Checks(self._supervisor, files, self._earlier)
 
     def close(self) -> None:
         self._supervisor.close()

@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from betools.structure.base.lines import line_end, line_start
 from betools.structure.languages import base_name, is_never_checked
-from betools.structure.results import MOST_PROBLEMS, Problem
+from betools.structure.results import MOST_PROBLEMS, ByteEdit, Problem
 from betools.text.line_index import LineIndex
 
-_OPENING, _BASE, _DIVIDER, _CLOSING = b"<" * 7, b"|" * 7, b"=" * 7, b">" * 7
+_MARKS = _OPENING, _BASE, _DIVIDER, _CLOSING = b"<" * 7, b"|" * 7, b"=" * 7, b">" * 7
+_REACH_BYTES = 400
+"""This takes in the lines beside an edit, which decide whether a divider is only an underline."""
 _MARKER = re.compile(rb"(?:(?:<{7}|>{7}|\|{7})(?: (?!.*[<=>]{7})[^\r\n]*)?|={7}[ \t]*)\r?$", re.MULTILINE)
 _EDIT_BLOCK = re.compile(rb"<{7} (?:SEARCH|ORIGINAL)\b|>{7} (?:REPLACE|UPDATED)\b")
 _FENCED = re.compile(rb"^[ \t]*(`{3,}+|~{3,}+)[^`\n]*\n.*?^[ \t]*\1", re.MULTILINE | re.DOTALL)
@@ -23,18 +25,37 @@ _Marker = tuple[int, bytes]
 
 def conflict_markers(path: str, data: bytes) -> list[Problem]:
     """List the markers, leaving out the underlines of headings and the examples in a document."""
-    markers = sorted(
-        marker for mark in (_OPENING, _BASE, _DIVIDER, _CLOSING) for marker in _lines_of(mark, data)
-    )
+    markers = sorted(marker for mark in _MARKS for marker in _lines_of(mark, data))
     if not markers:
         return []
-    is_document = is_never_checked(path) or "." not in base_name(path)
+    is_document = _is_document(path)
     if is_document and any(mark != _DIVIDER for _, mark in markers):
         examples = _in_examples(markers, data, _ASCIIDOC_BLOCK if path.endswith(".adoc") else _FENCED)
         markers = [marker for marker in markers if marker not in examples]
     lines = LineIndex.of(data)
     real = list(_real(markers, data, is_document=is_document))[:MOST_PROBLEMS]
     return [Problem("conflict", mark.decode(), lines.newlines_before(offset) + 1) for offset, mark in real]
+
+
+def may_add_markers(path: str, old: bytes, new: bytes, edits: Sequence[ByteEdit]) -> bool:
+    """Tell whether edits could give markers to a file that had none, which spares most edits a search of it.
+
+    In a document they always could, since opening or closing a code block changes what is an example.
+    """
+    if _is_document(path):
+        return True
+    shift = 0
+    for edit in edits:
+        before = old[max(edit.start - _REACH_BYTES, 0) : edit.old_end + _REACH_BYTES]
+        after = new[max(edit.start + shift - _REACH_BYTES, 0) : edit.new_end + shift + _REACH_BYTES]
+        if any(mark in before or mark in after for mark in _MARKS):
+            return True
+        shift += edit.new_end - edit.old_end
+    return False
+
+
+def _is_document(path: str) -> bool:
+    return is_never_checked(path) or "." not in base_name(path)
 
 
 def _lines_of(mark: bytes, data: bytes) -> Iterator[_Marker]:
