@@ -167,7 +167,7 @@ def test_a_folder_is_a_tree_with_counts():
     names = ["README.md", "a, b.txt", "src/main/java/App.java", "src/main/java/util/Io.java", "docs/a.md"]
     result = betools.read(".", fs=MemoryFileSystem(dict.fromkeys(names, "")))
     assert result.content.split("\n") == [
-        "./ (5 files)",
+        "./ (files: 5)",
         "  docs/ (1)",
         "    a.md",
         "  src/main/java/ (2)",
@@ -177,6 +177,13 @@ def test_a_folder_is_a_tree_with_counts():
         '  README.md, "a, b.txt"',
     ]
     assert (result.total, result.viewed_code_id, result.warnings) == (5, "", [])
+
+
+@pytest.mark.parametrize("tool", [betools.read, betools.outline])
+@pytest.mark.parametrize(("name", "error"), [("gone/", NotFoundError), ("a.py/", InvalidError)])
+def test_a_slash_after_what_is_no_folder_is_refused(tool, name, error):
+    with pytest.raises(error):
+        tool(name, fs=MemoryFileSystem({"a.py": CART}))
 
 
 def test_a_tree_shows_every_top_folder_before_it_goes_deeper():

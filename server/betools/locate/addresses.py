@@ -106,8 +106,8 @@ class Addresses:
         return Address(self._noted(self._file(found[1]))), ranges_in(found[2], found[1])
 
     def is_many(self, name: str) -> bool:
-        """Tell whether a name is a folder, or a glob that no file is named after."""
-        if self._is_folder(name):
+        """Tell whether a name is meant as a folder, or as a glob that no file is named after."""
+        if name.endswith("/") or self._is_folder(name):
             return True
         if not _WILDCARD.search(name) or self.split_name(name)[1]:
             return False

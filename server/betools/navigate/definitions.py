@@ -15,13 +15,13 @@ from betools.structure.definitions.definition import whole_spellings
 from betools.structure.languages import BY_NAME, language_of
 from betools.structure.results import GaveUp, NamedLines
 from betools.text.document import Span
+from betools.text.listing import first_few
 
 MOST_DEFINITIONS = 30
 PARSING_SECONDS = 10
 _MOST_UNLIKELY_FILES = 20
 """Where no likely file defines the name, this many of the others are parsed too."""
 _MOST_SIFTED = 2000
-_NAMES_LISTED = 5
 _IMPORTED = re.compile(r"=\s*(?:await\s+)?(?:require|import)\b")
 
 
@@ -48,11 +48,11 @@ class DefinitionSearch:
         for files in (code, data, unlikely[:_MOST_UNLIKELY_FILES]):
             found = found or list(self._parse(files, deadline))
         if self._unparsed:
-            self.warnings.append(say("definitions.unparsed", files=_some(self._unparsed)))
+            self.warnings.append(say("definitions.unparsed", files=first_few(self._unparsed)))
         self._scope.report(with_left_out=not found)
         if not found:
             advice = say(
-                "definitions.only_used", files=_some([each.name for each in [*code, *data, *unlikely]])
+                "definitions.only_used", files=first_few([each.name for each in [*code, *data, *unlikely]])
             )
             reason = say("definitions.none", name=self._name, place=self._scope.name)
             raise NotFoundError(
@@ -99,7 +99,7 @@ class DefinitionSearch:
                 rest = [each.name for each in files[index:]]
                 example = f"{file.name}::{self._name}"
                 self.warnings.append(
-                    say("definitions.more", count=len(rest), files=_some(rest), example=example)
+                    say("definitions.more", count=len(rest), files=first_few(rest), example=example)
                 )
                 return
             if (document := self._scope.open(file)) is None:
@@ -116,7 +116,3 @@ class DefinitionSearch:
             if matches:
                 yield Found(file, document.digest, matches[:room])
                 room -= len(matches)
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join([*names[:_NAMES_LISTED], "…"] if len(names) > _NAMES_LISTED else names)

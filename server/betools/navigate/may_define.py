@@ -42,6 +42,7 @@ _HEADING_GOES_ON = re.compile(rb"\s*(?:[(<;,\[{)]|=>|/[/*]|$)")
 _CALL_STATEMENT = re.compile(
     rb"\s*\(.*(?:;[ \t]*$|\),?[ \t]*$(?!\s*[{:]))|[ \t]*(?:[,;)]|$(?!\s*[{(]))", re.MULTILINE
 )
+_MACRO_HEADING = re.compile(rb"[A-Z][A-Z0-9_]+\(")
 _UNDERLINE = re.compile(rb"\n[=-]+[ \t]*$", re.MULTILINE)
 
 
@@ -52,9 +53,9 @@ class DefinitionFilter:
         self._is_keyword = own in (b"init", b"deinit", b"subscript", b"constructor")
         literal = re.escape(own)
         # Most uses are told by the characters around them, without a step of Python.
-        mention = (
-            rb"%b(?<!\w%b)(?!\w)(?<!import %b)(?:(?<![=(+|] %b)(?<!return %b)(?<![(!]%b)|(?=\s*[:=,]))"
-        ) % ((literal,) * 6)
+        word = rb"%b(?<!\w%b)(?!\w)(?<!import %b)" % ((literal,) * 3)
+        is_no_operand = rb"(?<![=(+|] %b)(?<!return %b)(?<![(!]%b)" % ((literal,) * 3)
+        mention = word + rb"(?:%b|(?=\s*[:=,]|\)\s*\{))" % is_no_operand
         self._mention = re.compile(mention)
         self._mention_but_no_call = re.compile(mention + rb"(?!(?<=(?:  |[\s\S][\t\n.])%b)\()" % literal)
 
@@ -84,6 +85,7 @@ class DefinitionFilter:
                     return True
             elif not _IMPORT.match(before) and (
                 _AFTER_KEYWORD.search(before)
+                or _MACRO_HEADING.fullmatch(before)
                 or _ONE_OF_SEVERAL_ASSIGNED.match(after)
                 or (is_keywordless and _HEADING_GOES_ON.match(after) and _HEADING_START.match(before))
             ):

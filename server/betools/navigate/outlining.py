@@ -17,7 +17,7 @@ from betools.session.files import Source
 from betools.session.session import Session
 from betools.structure.languages import language_of
 from betools.structure.results import GaveUp, Symbol
-from betools.text.listing import clipped
+from betools.text.listing import clipped, first_few
 from betools.text.sequences import common_ends
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ def outline_files(session: Session, scope: "Scope") -> OutlineResult:
     if cut := [each.name for each in outlines if each.next_depth is not None]:
         session.warn(say("outline.cut_files", count=len(cut), example=cut[0]))
     if unparsed:
-        session.warn(say("definitions.unparsed", files=", ".join(unparsed[:_PLACES_LISTED])))
+        session.warn(say("definitions.unparsed", files=first_few(unparsed)))
     scope.report(with_left_out=not outlines)
     with session.store.best_effort():
         for each in outlines:
@@ -178,4 +178,4 @@ def _places(entries: Sequence["Entry"]) -> str:
     start = first.rfind("/", 0, common_ends(first, last)[0]) + 1
     counts = Counter("".join((each.name[:start], *each.name[start:].partition("/")[:2])) for each in entries)
     rows = [f"{name} ({count})" if name.endswith("/") else name for name, count in counts.most_common()]
-    return ", ".join([*rows[:_PLACES_LISTED], "…"] if len(rows) > _PLACES_LISTED else rows)
+    return first_few(rows, _PLACES_LISTED)

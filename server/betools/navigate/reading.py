@@ -13,6 +13,7 @@ from betools.locate.addresses import Address, Addresses, ranges_in
 from betools.locate.targets import lines_with_doc, syntax_errors
 from betools.messages import say
 from betools.navigate.file_lines import CHIP, Wanted, lines_page, open_chip
+from betools.navigate.folders import scope_of
 from betools.navigate.images import SUFFIXES, image_page
 from betools.navigate.pages import Page, failed_page, show_fairly
 from betools.requests import Target
@@ -111,17 +112,15 @@ class Reading:
         return lines_page(self._session, wanted, open_chip(self._session, chip_id), "", brief=self._brief)
 
     def _tree_page(self, place: str) -> Page:
-        from betools.locate.scope import Scope
         from betools.navigate.tree import tree_page
 
-        return tree_page(self._session, Scope(self._addresses, place))
+        return tree_page(self._session, scope_of(self._addresses, place, None))
 
     def _definitions_page(self, place: str, name: str) -> Page:
-        from betools.locate.scope import Scope
         from betools.navigate.definitions import DefinitionSearch
 
         session, pages = self._session, []
-        search = DefinitionSearch(session, Scope(self._addresses, place, encoding=self._encoding), name)
+        search = DefinitionSearch(session, scope_of(self._addresses, place, self._encoding), name)
         for file, digest, matches in search.run():
             source, view = session.open_with_view(file, self._encoding)
             with syntax_errors(file.name):

@@ -13,11 +13,11 @@ from betools.fs.state_files import state_folder
 from betools.messages import say
 from betools.search.walk import Walk
 from betools.session.privacy import Privacy
+from betools.text.listing import first_few
 from betools.text.sequences import common_ends
 
 LISTING_SECONDS = 0.5
 """A refusal should be quick, so a very large project is only listed in part."""
-_NAMES_SHOWN = 5
 _NAMES_COMPARED = 500
 
 
@@ -33,8 +33,7 @@ class Namesakes:
         found = self._by_name.get(os.path.basename(path).casefold(), [])[:_NAMES_COMPARED]
         found.sort(key=lambda other: -sum(common_ends(other, path)))
         names = [each.removeprefix(base).replace(os.sep, "/") for each in found if each != path]
-        listed = ", ".join([*names[:_NAMES_SHOWN], "…"] if len(names) > _NAMES_SHOWN else names)
-        return say("file.namesakes", files=listed) if names else ""
+        return say("file.namesakes", files=first_few(names)) if names else ""
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """Numbered lines, within the size of one reply."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from betools.budget import Room
@@ -32,6 +33,11 @@ def clipped(text: str, most_bytes: int) -> str:
         part.decode(errors="ignore") for part in (data[: most_bytes * 3 // 4], data[-most_bytes // 5 :])
     )
     return head + say("text.cut", count=len(text) - len(head) - len(tail)) + tail
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    """Join the first names with commas, and end with an ellipsis if there are more."""
+    return ", ".join([*names[:most], "…"] if len(names) > most else names)
 
 
 def list_lines(document: Document, span: Span, room: Room, *, lines_above: int = 0) -> Listing:

@@ -7,6 +7,7 @@ from betools.calls.declaration import tool
 from betools.fs.base import FileSystem
 from betools.locate.addresses import Addresses
 from betools.messages import say
+from betools.navigate.folders import scope_of
 from betools.navigate.outlining import outline_file, outline_files, symbol_row
 from betools.replies.rendering import Style, view_label
 from betools.requests import StrPath
@@ -42,6 +43,4 @@ def outline(
     name = addresses.plain_name(os.fspath(file))
     if not addresses.is_many(name):
         return outline_file(session, addresses.parse(name), encoding)
-    from betools.locate.scope import Scope
-
-    return outline_files(session, Scope(addresses, name, encoding=encoding))
+    return outline_files(session, scope_of(addresses, name, encoding))

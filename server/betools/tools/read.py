@@ -26,7 +26,7 @@ def _rows(result: ReadResult, style: Style) -> Iterator[str]:
         yield with_warnings(_rows(each, style), each.warnings)
 
 
-@tool(_rows, example="app.py:10-40", read_only=True, bare="file | files...", unlisted="start end")
+@tool(_rows, example="app.py:10-40 util.py::a", read_only=True, bare="file | files...", unlisted="start end")
 def read(
     session: Session,
     file: StrPath | None = None,

@@ -44,6 +44,7 @@ MESSAGES = {
     "read.cut": "有 {count} 行过长，已截断。单独读取一行（如 {file}:{line}）可看到更多。",
     "read.undecodable": "{file} 含有不属于 {encoding} 的字节，已显示为 U+FFFD。若它是别的编码，请指定 encoding（如 gbk、cp1252）。",
     "read.first_match": "{value!r} 不止一处，这里显示的是第一处：\n{candidates}",
+    "read.not_a_folder": "{file} 是文件，请去掉末尾的斜杠。",
     "read.by_range": "可以只读一部分，如 {file}:1-100 或 {file}:-100。",
     "read.huge": "{file} 太大，无法编辑，因此没有 view。",
     "read.huge_wide": "{file} 太大，而 UTF-16、UTF-32 文本无法只读一部分。",
