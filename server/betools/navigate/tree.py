@@ -160,7 +160,7 @@ def _pack(folder: _Folder, most_rows: int, room: Room) -> None:
     """Give the folder's packed entries more rows: as many as fit, up to `most_rows`."""
     room.bytes += sum(len(row.encode(errors="replace")) + 1 for row in folder.rows)
     room.lines += len(folder.rows)
-    for count in range(min(most_rows, room.lines), -1, -1):
+    for count in range(min(most_rows, room.lines, room.bytes // (_ROW_CHARACTERS // 2) + 1), -1, -1):
         folder.rows, folder.unnamed = _packed(folder, count)
         if not folder.rows or room.take("\n".join(folder.rows)):
             return
