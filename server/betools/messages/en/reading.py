@@ -1,9 +1,9 @@
 """English messages about addresses, reads and outlines."""
 
 MESSAGES = {
-    "tool.read": "Numbered lines and a view id. Address: path, path:A-B,C-D, path:-N (last lines), path::Name (one function, class or key), ::Name (its definition, in any file), a folder (tree), an image, chip://ID.",
-    "tool.outline": "Names and line ranges, without code, of the classes, functions or headings in a file, folder or glob.",
-    "tool.func-range": "Only the line range of the function around a line. To see it, read path::Name.",
+    "tool.read": "Numbered lines and a view id of path, path:A-B,C-D, path:-N (tail), path::Name (function, class, key) or ::Name (definition in any file). Also a folder's tree, an image, chip://ID.",
+    "tool.outline": "Names and lines, no code, of definitions in a file, folder or glob.",
+    "tool.func-range": "Line range of the function around a line.",
     "tool.tag-range": "Line range of the HTML/XML/JSX element around a line.",
     "arg.read.brief": "id only",
     "summary.read": "Show lines, definitions or a folder.",
@@ -11,7 +11,7 @@ MESSAGES = {
     "summary.func-range": "Find the function around a line.",
     "summary.tag-range": "Find the HTML, XML or JSX element around a line.",
     "flag.file": "the path, which may end in :N, :A-B, :ALL or ::NAME",
-    "arg.read.files": "several addresses",
+    "arg.read.files": "several at once",
     "flag.read.file": "a file or folder; a file may end in :A-B,C-D, :-N or ::NAME; ::NAME alone is sought everywhere",
     "flag.read.files": "several such addresses",
     "flag.outline.file": "a file, which may end in :A-B or ::NAME, a folder or a glob",

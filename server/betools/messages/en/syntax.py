@@ -1,7 +1,7 @@
 """English messages about the syntax check."""
 
 MESSAGES = {
-    "tool.balance": "Check a file's syntax, brackets and conflict markers. Edits do this too.",
+    "tool.balance": "Check syntax and conflict markers, as edits do.",
     "arg.balance.verbose": "list pairs too",
     "summary.balance": "Check a file's syntax, brackets and conflict markers.",
     "flag.verbose": "list the matched pairs too",

@@ -1,9 +1,9 @@
 """Chinese messages about addresses, reads and outlines."""
 
 MESSAGES = {
-    "tool.read": "带行号的内容和 view。地址：path、path:A-B,C-D、path:-N（末尾）、path::名称（函数、类或键）、::名称（全项目找定义）、目录（树）、图片、chip://ID。",
-    "tool.outline": "列出文件、目录或 glob 中类、函数、标题的名称和行号，不含代码。",
-    "tool.func-range": "只给某行所在函数的范围。看内容用 read path::名称。",
+    "tool.read": "带行号内容和 view：path、path:A-B,C-D、path:-N 末尾、path::名称、::名称 全项目找定义。也读目录、图片、chip://ID。",
+    "tool.outline": "文件、目录或 glob 中定义的名称和行号。",
+    "tool.func-range": "某行所在函数的范围。",
     "tool.tag-range": "某行所在标签的范围。",
     "arg.read.brief": "只要 id",
     "summary.read": "显示文件内容、定义或目录。",
@@ -11,7 +11,7 @@ MESSAGES = {
     "summary.func-range": "查找某行所在的函数。",
     "summary.tag-range": "查找某行所在的 HTML、XML 或 JSX 元素。",
     "flag.file": "文件路径，可带 :N、:A-B、:ALL 或 ::名称",
-    "arg.read.files": "多个地址",
+    "arg.read.files": "多个",
     "flag.read.file": "文件或目录；文件可带 :A-B,C-D、:-N 或 ::名称；只写 ::名称 则在整个项目中查找",
     "flag.read.files": "多个这样的地址",
     "flag.outline.file": "文件（可带 :A-B 或 ::名称）、目录或 glob",

@@ -1,7 +1,7 @@
 """Chinese messages about the syntax check."""
 
 MESSAGES = {
-    "tool.balance": "检查文件的语法、括号和冲突标记。编辑后也会自动检查。",
+    "tool.balance": "检查语法和冲突标记。",
     "arg.balance.verbose": "也列出配对",
     "summary.balance": "检查文件的语法、括号和冲突标记。",
     "flag.verbose": "同时列出已配对的符号",
