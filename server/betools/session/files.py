@@ -98,9 +98,9 @@ class Files:
         return NotFoundError(say("file.missing_in", file=file.name, folder=folder, advice=advice))
 
     def _elsewhere(self, file: FileName) -> str:
-        from betools.session.namesakes import Namesakes
-
         if self._privacy and not self._namesakes:
+            from betools.session.namesakes import Namesakes
+
             self._namesakes = Namesakes(self._fs, self._privacy)
         return self._namesakes.sentence(file.path) if self._namesakes else ""
 
