@@ -12,18 +12,14 @@ from betools.fs.repositories import join
 from betools.fs.state_files import state_folder
 from betools.locate.addresses import Address, Addresses
 from betools.locate.left_out import LeftOut, Reason
+from betools.locate.sifting import Sifter
 from betools.messages import say
 from betools.search.globs import Exclusion, Glob, is_glob
 from betools.search.pattern import Pattern
 from betools.search.walk import Walk
-from betools.session.files import FileName, as_text, is_binary, is_shown_as_cells
-from betools.structure.languages import language_of
+from betools.session.files import FileName, as_text
 from betools.text.codec import codec_for, wide_encoding_of
 from betools.text.document import Document
-from betools.text.search import PlainText, plain_text
-
-_PEEK_BYTES = 8000
-_UTF8 = codec_for("utf-8-sig", b"")
 
 
 class Entry(NamedTuple):
@@ -58,7 +54,6 @@ class Scope:
         self._base_prefix = join(self._base, "")
         self._glob: Glob | None = None
         self._has_entries = False
-        self._text_suffixes: set[str] = set()
         self.left_out = LeftOut()
         """What the latest walk did not look at."""
         self.walk_seconds = 0.0
@@ -99,8 +94,10 @@ class Scope:
 
         A file whose lines privacy hides is left out, unless the caller asks for it and shows none of them.
         """
+        sifter = Sifter(self._fs, pattern, self._encoding, self._leave_out, self._note_unsearched)
         if self.address:
-            yield self.address.file, self._named_text(self.address.file, pattern)
+            file = self.address.file
+            yield file, sifter.text_of(file.path, self._session.open(file, self._encoding).document)
             return
         hides_lines = self._session.privacy.hides_lines
         for path, kind in self._walk():
@@ -108,7 +105,7 @@ class Scope:
                 self._leave_out("link", path)
                 continue
             try:
-                text = self._text_at(path, pattern)
+                text = sifter.read_text(path)
             except (OSError, EditError) as error:
                 self._note_failure(path, error)
                 continue
@@ -177,51 +174,15 @@ class Scope:
             spellings.append(folder)
         return Exclusion(self._exclude, [each.replace(os.sep, "/").lstrip("/") for each in spellings if each])
 
-    def _named_text(self, file: FileName, pattern: Pattern) -> bytes:
-        document = self._session.open(file, self._encoding).document
-        if not pattern.text.isascii() and not document.decodes:
-            self.left_out.failures[file.name] = say("search.undecodable", encoding=document.codec.name)
-        return PlainText(document).data
-
-    def _text_at(self, path: str, pattern: Pattern) -> bytes | None:
-        """Return None for a file that cannot be searched. For speed, most files get no `Document`."""
-        if self._starts_as_binary(path):
-            self._leave_out("binary", path)
-            return None
-        data = self._fs.read(path)
-        codec = codec_for(self._encoding, data) if self._encoding else _UTF8
-        if not codec.is_wide and (wide := wide_encoding_of(data)):
-            document = Document(data, codec_for(wide, data))
-            if document.decodes and pattern.occurs_in(PlainText(document).data):
-                self.left_out.failures[self._session.name_of(path)] = say("search.wide", encoding=wide)
-            return None
-        if b"\0" in data and is_binary(Document(data, codec), path):
-            self._leave_out("binary", path)
-            return None
-        if not pattern.text.isascii() and not data.isascii() and not codec.decodes(data):
-            self.left_out.failures[self._session.name_of(path)] = say(
-                "search.undecodable", encoding=codec.name
-            )
-        if is_shown_as_cells(path, self._encoding):
-            return PlainText(as_text(Document(data, codec), path, self._encoding)).data
-        return plain_text(data.removeprefix(codec.bom), codec)
-
-    def _starts_as_binary(self, path: str) -> bool:
-        """Spare reading a film whole. A suffix that has once been text is not peeked at again."""
-        suffix = path.rpartition(".")[2]
-        if self._encoding or suffix in self._text_suffixes:
-            return False
-        start = self._fs.peek(path, _PEEK_BYTES)
-        if b"\0" not in start:
-            self._text_suffixes.add(suffix)
-        return b"\0" in start and not wide_encoding_of(start) and not language_of(path, start)
+    def _note_unsearched(self, path: str, cause: str) -> None:
+        self.left_out.failures[self._session.name_of(path)] = cause
 
     def _leave_out(self, reason: Reason, path: str) -> None:
         self.left_out.add(reason, self._session.name_of(path))
 
     def _note_failure(self, path: str, error: Exception) -> None:
         if not isinstance(error, FileNotFoundError):
-            self.left_out.failures[self._session.name_of(path)] = _cause(error)
+            self._note_unsearched(path, _cause(error))
 
     def _is_folder(self, name: str) -> bool:
         with os_errors(name):

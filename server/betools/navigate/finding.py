@@ -17,6 +17,7 @@ from betools.replies.rendering import json_bytes
 from betools.results.search import FindResult, FoundFile, FoundLine
 from betools.session.files import FileName, Source
 from betools.session.session import Session
+from betools.structure.languages import language_of
 from betools.text.document import Document, Span
 from betools.text.search import PlainText
 
@@ -24,6 +25,8 @@ _FILE_FIELDS_BYTES = 120
 _EXCERPT_CHARACTERS = 400
 _WITHIN_BYTES = 40
 _WITHIN_CHARACTERS = 200
+_FILES_PARSED_AHEAD, _BYTES_PARSED_AHEAD = 16, 100_000
+"""The worker keeps the trees of about so many small files."""
 _LARGEST_SHARE = FIND_LINES // 4
 _SMALLEST_SHARE = FIND_LINES // 20
 """The lines that each file may show, where a reply cannot hold all."""
@@ -72,12 +75,21 @@ class Finding:
         try:
             for file, text in self._matcher.files(with_secrets=True):
                 counted.append(_Counted(file, self._matcher.lines(file, text, 0)[1]))
+                if len(counted) <= _FILES_PARSED_AHEAD:
+                    self._parse_ahead(file)
         except TooLargeError as error:
             self._result.truncated = True
             self._session.warn(f"{error.message} {say('search.partial')}")
             # What was found is still to be shown.
             self._matcher.sieve.time_limit.renew()
         return counted
+
+    def _parse_ahead(self, file: FileName) -> None:
+        """Let the worker parse a file while the walk goes on, since `within` will need its tree."""
+        if not self._session.privacy.hides_lines(file.path) and (document := self._scope.open(file)):
+            source = Source(file.path, document)
+            if len(document.data) <= _BYTES_PARSED_AHEAD and language_of(source.syntax_name, document.data):
+                self._session.parser.prepare(source)
 
     def _show_all(self, counted: list[_Counted]) -> None:
         share = self._share(counted)

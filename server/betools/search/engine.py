@@ -50,6 +50,11 @@ class Program:
 
         return find
 
+    def first_start(self, text: bytes) -> int:
+        """Return where the first match starts, or -1."""
+        start: int = self._match(_ANYWHERE, text, 0, len(text))[0][0]
+        return start
+
     def count_lines(self, text: bytes, check_time: Callable[[], None]) -> int:
         """Count the lines that hold a match, for an expression whose matches stay within a line."""
         run, end = self._match, len(text)

@@ -35,8 +35,9 @@ class Pattern:
         if self._program.group_count > PATTERN_GROUPS:
             # A match takes memory by the square of their number, and can end the process.
             raise TooLargeError(say("search.too_many_groups", limit=PATTERN_GROUPS))
-        self._required = self._regex.required
-        self._is_exact = self._regex.is_literal and bool(self._required) and not word
+        self.required = self._regex.required
+        """Text that every match holds. It may be empty."""
+        self._is_exact = self._regex.is_literal and bool(self.required) and not word
         """Whether a match is just an occurrence of the required text."""
         self._to_name_end = self._followed_by_name_end() if word and not self._regex.is_literal else None
         is_countable = not regex and "\n" not in text and 0 < len(text) <= _COUNTED_CHARACTERS
@@ -49,7 +50,17 @@ class Pattern:
         return numbered | self._program.group_names
 
     def occurs_in(self, text: bytes) -> bool:
-        return self._required in text and (self._is_exact or self.first_match(text) is not None)
+        if self.required not in text:
+            return False
+        if self._is_exact:
+            return True
+        # Most texts have no match, which one bare call can tell.
+        steps = self._program.size * len(text)
+        if self._regex.is_plain_for(text):
+            start = self.time_limit.run(steps, self._program.first_start, text)
+            if start < 0 or (start < len(text) and not self.word):
+                return start >= 0
+        return self.first_match(text) is not None
 
     def first_match(self, text: bytes) -> Match | None:
         return self.time_limit.run(self._program.size * len(text), lambda: self._finder(text)(0))
@@ -57,7 +68,7 @@ class Pattern:
     def matches(self, text: bytes, most: int | None = None) -> list[Match]:
         if self._is_exact:
             # For plain text `re` is linear too, and costs less for each match.
-            return [[each.span()] for each in islice(re.finditer(re.escape(self._required), text), most)]
+            return [[each.span()] for each in islice(re.finditer(re.escape(self.required), text), most)]
         steps = self._program.size * len(text)
         return self.time_limit.run(steps, lambda: list(islice(self._matches(text), most)))
 

@@ -47,6 +47,8 @@ class Wildcards:
 
     def matching(self, folder: str, names: list[str]) -> list[str]:
         """At least those names that a line matches. One search of them all costs what three verdicts do."""
+        if not self._rules:
+            return []
         paths = "".join([f"{folder}{name}\0\n" for name in names]).encode(errors=self._errors)
         if paths.count(b"\n") > len(names):
             return names

@@ -1,0 +1,82 @@
+"""Reads the files of a walk as text for one pattern, and does as little as it can for those that lack it."""
+
+from collections.abc import Callable
+
+from betools.fs.base import FileSystem
+from betools.locate.left_out import Reason
+from betools.messages import say
+from betools.search.pattern import Pattern
+from betools.session.files import as_text, is_binary, is_shown_as_cells
+from betools.structure.languages import language_of
+from betools.text.codec import codec_for, wide_encoding_of
+from betools.text.document import Document
+from betools.text.search import PlainText
+
+_PEEK_BYTES = 8000
+_WIDE_STARTS = (0x00, 0xFE, 0xFF)
+"""The first bytes of the BOMs of UTF-16 and UTF-32."""
+
+
+class Sifter:
+    def __init__(
+        self,
+        fs: FileSystem,
+        pattern: Pattern,
+        encoding: str | None,
+        on_left_out: Callable[[Reason, str], None],
+        on_unsearched: Callable[[str, str], None],
+    ) -> None:
+        """`on_unsearched` hears of a path whose matches may be missed, and of the cause."""
+        self._fs, self._pattern, self._encoding = fs, pattern, encoding
+        self._on_left_out, self._on_unsearched = on_left_out, on_unsearched
+        self._is_ascii = pattern.text.isascii()
+        self._clue = max(pattern.required.split(b"\n"), key=len) if self._is_ascii else b""
+        """A UTF-8 file with a match holds these bytes, whichever newline it has."""
+        self._plain_suffixes: set[str] = set()
+        """Those of files that have been plain text in UTF-8. No other file with one is peeked at."""
+
+    def read_text(self, path: str) -> bytes | None:
+        """Return a file's plain text, or None if it is binary or surely has no match."""
+        is_plain = path[path.rfind(".") :] in self._plain_suffixes
+        if not is_plain and self._starts_as_binary(path):
+            self._on_left_out("binary", path)
+            return None
+        data = self._fs.read(path)
+        may_be_wide = bool(data) and data[0] in _WIDE_STARTS
+        if is_plain and not may_be_wide:
+            if self._clue not in data:
+                return None
+            if data.isascii() and b"\r" not in data and b"\0" not in data:
+                return data
+        document = Document(data, codec_for(self._encoding, data))
+        if may_be_wide and not document.codec.is_wide and (wide := wide_encoding_of(data)):
+            self._check_wide(path, Document(data, codec_for(wide, data)), wide)
+            return None
+        if is_binary(document, path):
+            self._on_left_out("binary", path)
+            return None
+        is_notebook = not is_plain and is_shown_as_cells(path, self._encoding)
+        return self.text_of(path, as_text(document, path, self._encoding) if is_notebook else document)
+
+    def text_of(self, path: str, document: Document) -> bytes:
+        if not self._is_ascii and not document.data.isascii() and not document.decodes:
+            self._on_unsearched(path, say("search.undecodable", encoding=document.codec.name))
+        return PlainText(document).data
+
+    def _check_wide(self, path: str, document: Document, encoding: str) -> None:
+        """Point to a UTF-16 file that holds a match. Every tool needs to be told its encoding."""
+        if document.decodes and self._pattern.occurs_in(PlainText(document).data):
+            self._on_unsearched(path, say("search.wide", encoding=encoding))
+
+    def _starts_as_binary(self, path: str) -> bool:
+        """Look at the start of a file, which spares reading a film whole."""
+        if self._encoding:
+            return False
+        start = self._fs.peek(path, _PEEK_BYTES)
+        if b"\0" not in start:
+            if not is_shown_as_cells(path, None):
+                self._plain_suffixes.add(path[path.rfind(".") :])
+            return False
+        # The last character may be cut short.
+        may_be_source = language_of(path, start) and "\ufffd" not in start.decode(errors="replace")[:-1]
+        return not may_be_source and not wide_encoding_of(start)
