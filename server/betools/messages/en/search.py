@@ -1,13 +1,13 @@
 """English messages about find and replace-all."""
 
 MESSAGES = {
-    "tool.find": "Search path (file, folder or glob), minus ignored files. Gives views. No text: list files.",
+    "tool.find": "Grep path (file, folder or glob), minus ignored files. Gives each line's function, and views to edit by. No text: list files.",
     "tool.replace-all": "Replace every old in path (file, folder or glob).",
-    "arg.find.context": "lines",
     "arg.replace-all.regex": "\\1 is a group",
     "arg.replace-all.count": "matches (not lines) expected",
-    "arg.syntax": "match code as a tree: $X is one node, $$$XS any number",
-    "summary.find": "Search a project, or list its files.",
+    "arg.syntax": "code pattern: f($X, $$$REST)",
+    "arg.find.exclude": "glob",
+    "summary.find": "Search files for text or code, or list them.",
     "summary.replace-all": "Replace every match in a file, a folder or a glob.",
     "flag.text": "what to find; without it, the files are listed",
     "flag.path": "a file (with :A-B if wanted), a folder or a glob",

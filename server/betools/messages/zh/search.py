@@ -1,13 +1,13 @@
 """Chinese messages about find and replace-all."""
 
 MESSAGES = {
-    "tool.find": "搜索 path（文件、目录或 glob），不含忽略的，附 view。无 text 则列文件。",
+    "tool.find": "搜索 path（文件、目录或 glob），不含忽略的，附所在函数和 view。无 text 则列文件。",
     "tool.replace-all": "替换 path（同 find）中所有 old。",
-    "arg.find.context": "行数",
     "arg.replace-all.regex": "\\1 为分组",
     "arg.replace-all.count": "预期几处",
-    "arg.syntax": "按语法树匹配：$X 为一个节点，$$$XS 为任意个",
-    "summary.find": "搜索整个项目，或列出其中的文件。",
+    "arg.syntax": "代码模式：f($X, $$$REST)",
+    "arg.find.exclude": "通配符",
+    "summary.find": "跨文件搜索文本或代码，或列出文件。",
     "summary.replace-all": "替换文件、目录或 glob 中的所有匹配。",
     "flag.text": "要找的文本；不给则列出文件",
     "flag.path": "文件（可带 :A-B）、目录或 glob",
