@@ -204,6 +204,8 @@ def test_the_stores_of_version_control_and_our_state_are_never_entered(put, proj
     assert [each.file for each in betools.find().results] == ["a"]
     for path in (".hg", ".hg/data", "sub/.svn/**", "sub"):
         assert betools.find(path=path).total == 0
+    monkeypatch.setenv("BETTER_EDIT_SNAPSHOT_DIR", str(project.parent))
+    assert "a" in [each.file for each in betools.find().results]
 
 
 @pytest.mark.parametrize(

@@ -40,12 +40,16 @@ class Walk(NamedTuple):
         """Yield the path and kind of each file and link. Raises `TooLargeError` at a limit."""
         checkout = checkout_of(self.fs, self.folder)
         names = names_between(checkout.top if checkout else self.base, self.folder)
-        is_state = self.state_folder and join(self.folder, "").startswith(join(self.state_folder, ""))
+        # The user may have put the state beside the project's own files, which are then still searched.
+        is_state = self._is_in_state(self.folder) and not self._is_in_state(self.base)
         if is_state or _VERSION_CONTROL.intersection(names):
             self.on_left_out("internal", join(self.folder, ""))
             return iter(())
         rules = self._first_rules(checkout)
         return self._visit(_Folder(self.folder, "", rules, (checkout,) if checkout else ()))
+
+    def _is_in_state(self, folder: str) -> bool:
+        return bool(self.state_folder) and join(folder, "").startswith(join(self.state_folder, ""))
 
     def _first_rules(self, checkout: Checkout | None) -> FolderRules | None:
         """Return None for a named folder whose files would be ignored, since that is searched whole."""

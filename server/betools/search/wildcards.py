@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 _END = b"\0"
-"""Closes each line and each path. pathspec lets a line match all that is under a folder too, while git
-asks about each entry by itself, which matters once a line begins with `!`."""
+"""Is put after each line and each path, so that a line matches an entry and not also all that is under it.
+pathspec would match both. Git asks about each entry by itself, which matters once a line begins with `!`."""
 _CLASS_END = b":\1"
 """Hides the bracket of `[:digit:]` from pathspec, which would end the set there. RE2 knows these classes."""
 _NEGATED_SET = re.compile(rb"(?<!\\)\[\^(?![-\]])")
-"""pathspec lets `[!a]` match a slash."""
+"""Finds a set such as `[!a]`, which pathspec would let match a slash."""
 _TRAILING_SPACES = re.compile(rb"(?<![ \\]) +$|(?<=\\ ) +$")
 _PROGRAM_BYTES = 256 * 1024 * 1024
 
 
 class Wildcards:
     def __init__(self, lines: Iterable[bytes], *, by_bytes: bool, ignore_case: bool = False) -> None:
-        """With `by_bytes`, as for git, `?` is one byte and not one character."""
+        """Compile the lines. With `by_bytes`, `?` is one byte, as it is to git, and not one character."""
         import re2
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
@@ -46,7 +46,10 @@ class Wildcards:
         self._any_line = re2.compile(b"(?m)" + (b"|".join(regexes) or _END * 2), options)
 
     def matching(self, folder: str, names: list[str]) -> list[str]:
-        """At least those names that a line matches. One search of them all costs what three verdicts do."""
+        """Return the names that a line matches, and perhaps a few more.
+
+        This searches all of a folder's names at once, which costs about as much as three verdicts.
+        """
         if not self._rules:
             return []
         paths = "".join([f"{folder}{name}\0\n" for name in names]).encode(errors=self._errors)
@@ -60,7 +63,7 @@ class Wildcards:
         return found
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
-        """What the last line that matches says of a path with forward slashes; None if no line does."""
+        """Tell whether the last line that matches selects the path. Return None if no line matches."""
         found: list[int] | None = self._set.Match(path.encode(errors=self._errors) + _END)
         if found:
             for index in sorted(found, reverse=True):

@@ -15,7 +15,10 @@ NAME_END = r"(?:$|[^\pL\pN\pM_$]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Th
 
 
 def is_whole(text: bytes, start: int, end: int) -> bool:
-    """Whether no name goes on past an end. `load` is whole in `调用load`; `数据` is not in `数据库`."""
+    """Tell whether a range is no part of a longer name.
+
+    `load` is whole in `调用load`, but `数据` is not whole in `数据库`.
+    """
     inside = text[start:end].decode(errors="replace")
     before = text[max(0, start - _WIDEST) : start].decode(errors="replace")[-1:]
     after = text[end : end + _WIDEST].decode(errors="replace")[:1]
