@@ -29,7 +29,8 @@ def list_files(session: Session, scope: Scope) -> FindResult:
     rest = entries[len(results) :]
     if rest:
         session.warn(say("search.more_files", total=len(entries)))
-    more = more_files(session, _by_folder(rest).items())
+    # Folders come first, since they tell more if not even all of these fit.
+    more = more_files(session, sorted(_by_folder(rest).items(), key=lambda each: not each[0].endswith("/")))
     scope.report()
     return FindResult(results=results, total=len(entries), truncated=bool(rest) or not is_whole, more=more)
 

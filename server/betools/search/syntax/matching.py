@@ -22,6 +22,7 @@ from betools.structure.languages import Language, Trait, language_of
 
 _SEPARATORS = (",", ";")
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
+_GENERATOR = "generator_expression"
 _STRING_TYPES = ("string", "heredoc", "nowdoc", "block_scalar")
 
 
@@ -86,6 +87,9 @@ class _Matching:
         if isinstance(pattern, Variable):
             if node.is_named and not _is_comment(node):
                 yield from self._bind(pattern, _Run([node], 0, 1), progress)
+        elif isinstance(pattern, Branch) and (pattern.type, node.type) == ("argument_list", _GENERATOR):
+            # In Python's `f(x for x in y)`, the only argument shares the call's parentheses.
+            yield from self._children(pattern.children[1:-1], _Run([node], 0, 0), progress, is_last=False)
         elif pattern.type != node.type:
             return
         elif isinstance(pattern, Branch):
@@ -182,7 +186,8 @@ class _Matching:
         with_comments = self._range_of(
             [node for node in nodes if node.is_named or node in (code[0], code[-1])]
         )
-        return Capture(place, with_comments, self._frame(run), self._block_owner(code[0]))
+        is_generator = len(code) == 1 and code[0].type == _GENERATOR
+        return Capture(place, with_comments, self._frame(run), self._block_owner(code[0]), is_generator)
 
     def _range_of(self, nodes: list[Node]) -> Range:
         return trimmed(nodes[0], self._data)[0], trimmed(nodes[-1], self._data)[1]

@@ -25,6 +25,8 @@ class Capture(NamedTuple):
     frame: Frame | None = None
     block_owner: int | None = None
     """Where the statement starts whose indented block this is."""
+    is_generator: bool = False
+    """A generator's code includes its parentheses, which it does not need when it is alone in others."""
 
 
 class TreeMatch(NamedTuple):

@@ -107,6 +107,8 @@ class Rewriting:
         # A comment at the end of the code would swallow whatever follows it on the line.
         ends_line = not after.partition("\n")[0].strip()
         code = capture.with_comments if ends_line else capture.code
+        if capture.is_generator and before.endswith("(") and after.startswith(")"):
+            code = (code[0] + 1, code[1] - 1)
         # An indented block cannot start on the line of its colon.
         needs_own_line = before.rstrip(" ").endswith(":") and self._starts_line(capture.code[0])
         owner = capture.block_owner if needs_own_line else None
