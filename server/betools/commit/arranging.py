@@ -112,6 +112,7 @@ class Arrangement:
     def _move_forward(self, source: str, target: str) -> None:
         fs = self._fs
         with os_errors(source):
+            self._discard_copies(source, target)
             if not fs.kind_at(target):
                 try:
                     fs.move_entry(source, target, self._token)
@@ -126,8 +127,7 @@ class Arrangement:
 
     def _move_back(self, move: Move) -> None:
         fs, source, target = self._fs, os.fsdecode(move.source), os.fsdecode(move.target)
-        fs.discard(source, self._token)
-        fs.discard(target, self._token)
+        self._discard_copies(source, target)
         if not fs.kind_at(target):
             return
         if not fs.kind_at(source):
@@ -136,6 +136,11 @@ class Arrangement:
             fs.remove(target)
         elif move.parks:
             raise ConflictError(say("recovery.parked", file=source, parked=target))
+
+    def _discard_copies(self, source: str, target: str) -> None:
+        """Drop what a move to another disk has left, in either direction."""
+        self._fs.discard(source, self._token)
+        self._fs.discard(target, self._token)
 
     def _is_half_copied(self, source: str, target: str) -> bool:
         """Tell whether a file is at both paths, as when a move to another disk was cut short."""

@@ -10,6 +10,7 @@ from betools.commit.arranging import Arrangement, FolderWillNotMove
 from betools.commit.disk import Stored, Transfer, is_obstructed, publish, read_stored, stage
 from betools.errors import EditError, OutsideRootError
 from betools.fs.base import FileSystem
+from betools.fs.folders import everything_under
 from betools.messages import say
 from betools.session.session import Session
 from betools.state.entries import FileEntry
@@ -155,9 +156,8 @@ class _Mending:
         self._apply([each for each in wrong if each.path not in blocked])
         try:
             arrangement.remove_folders()
-            for each in wrong:
-                if each.after is None:
-                    self._clear_way(each.path, blocked)
+            for path in blocked:
+                self._clear_way(path)
         except OSError as error:
             self._errors.append(error)
         self._apply([each for each in wrong if each.path in blocked])
@@ -190,13 +190,11 @@ class _Mending:
                 return True
         return False
 
-    def _clear_way(self, removed: str, blocked: set[str]) -> None:
-        """Remove the emptied folders that stand where a file is to come back."""
-        for path in blocked:
-            folder = removed
-            while folder.startswith(os.path.join(path, "")):
-                folder = os.path.dirname(folder)
-                self._fs.remove_empty_folder(folder)
+    def _clear_way(self, path: str) -> None:
+        """Remove the empty folders that stand where a file is to come back."""
+        under = [each for each, kind in everything_under(self._fs, path, strict=False) if kind == "folder"]
+        for folder in reversed([path, *under]):
+            self._fs.remove_empty_folder(folder)
 
     def _raise_if_unsettled(self) -> None:
         if self._errors:

@@ -50,17 +50,14 @@ class RealFileSystem(FileSystem):
         return self.resolve(name)
 
     def kind_at(self, path: str) -> Kind | None:
-        try:
-            return _kind_of_status(os.lstat(path))
-        except (FileNotFoundError, NotADirectoryError):
-            return None
+        status = _status_at(path)
+        return _kind_of_status(status) if status else None
 
     def mode(self, path: str) -> int | None:
-        try:
-            mode = os.lstat(path).st_mode
-        except (FileNotFoundError, NotADirectoryError):
+        status = _status_at(path)
+        if status is None:
             return None
-        return LINK_MODE if stat.S_ISLNK(mode) else stat.S_IMODE(mode)
+        return LINK_MODE if stat.S_ISLNK(status.st_mode) else stat.S_IMODE(status.st_mode)
 
     def attributes_at(self, path: str) -> Attributes | None:
         return file_attributes.read(path)
@@ -288,6 +285,16 @@ class RootedFileSystem(RealFileSystem):
 def _with_home(root: str) -> str:
     """Expand `~`, since no shell does that for a client's config."""
     return root if os.path.isdir(root) else os.path.expanduser(root)
+
+
+def _status_at(path: str) -> os.stat_result | None:
+    """Give None if nothing is there, as under a file or under a link that leads to itself."""
+    try:
+        return os.lstat(path)
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+            return None
+        raise
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:

@@ -34,10 +34,10 @@ def take_out(
         # It changed the BOM or the width of a character, which no lines can put back.
         return None
     blocks = [block for hunk in hunks for block in _blocks_of(hunk, old, new)]
-    if tracker.crosses_foreign_change and any(_is_back(old.lines(each.old), new, present) for each in blocks):
-        return None
     placed = _Follower(tracker, layouts, new, present).place_all(blocks)
     if placed is None or any(_would_misindent(each, old, new, present) for each in placed):
+        return None
+    if tracker.crosses_foreign_change and any(_is_back(each, old, new, present) for each in placed):
         return None
     splices = sorted(
         Splice(now, old.whole_lines(block.old), block.old.end - block.old.start) for block, now in placed
@@ -217,13 +217,18 @@ def _margin(line: str) -> str:
     return line.removesuffix(line.lstrip())
 
 
-def _is_back(lines: list[str], new: Document, present: Document) -> bool:
+def _is_back(placed: _Placed, old: Document, new: Document, present: Document) -> bool:
     """Tell whether lines that the edit left nowhere in the file are in it again, as after `git checkout`."""
+    block, now = placed
+    lines = old.lines(block.old)
     if not any(map(has_words, lines)):
         return False
 
-    def holds(document: Document) -> bool:
-        text = document.codec.show(document.slice(Span(0, document.total))).replace("\r\n", "\n")
+    def holds(document: Document, span: Span) -> bool:
+        text = document.codec.show(document.slice(span)).replace("\r\n", "\n")
         return "\n".join(["", *lines, ""]) in f"\n{text}\n"
 
-    return holds(present) and not holds(new)
+    # A formatter may turn the new lines back into the old ones, and the undo replaces those.
+    is_reformatted = new.lines(block.new) != present.lines(now)
+    parts = [Span(0, now.start), Span(now.end, present.total)] if is_reformatted else [Span(0, present.total)]
+    return any(holds(present, part) for part in parts) and not holds(new, Span(0, new.total))

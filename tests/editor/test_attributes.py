@@ -1,0 +1,129 @@
+"""An edit keeps what the system attaches to a file, and works wherever a shell's write does."""
+
+import os
+import shlex
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import betools
+from betools import Edit
+from betools.fs import durable
+from tests.editor.programs import PROGRAM, tree
+from tests.editor.trees import make, picture
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+
+def give_acl(path, kind, user):
+    """Let one more user read and write."""
+    entries = [(0x01, 6, -1), (0x02, 6, user), (0x04, 0, -1), (0x10, 6, -1), (0x20, 0, -1)]
+    value = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *each) for each in entries)
+    try:
+        os.setxattr(path, f"system.posix_acl_{kind}", value)
+    except OSError:
+        pytest.skip("this disk has no ACLs")
+
+
+def in_namespace(script):
+    """Run a script as the root of new user and mount namespaces, with the program as `be`."""
+    unshare = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec"]
+    try:
+        subprocess.run([*unshare, "true"], check=True, capture_output=True)
+    except (OSError, subprocess.CalledProcessError):
+        pytest.skip("needs user namespaces")
+    done = subprocess.run(
+        [*unshare, f'be() {{ {shlex.join(PROGRAM)} "$@"; }}; {script}'], capture_output=True
+    )
+    if done.returncode == 77:
+        pytest.skip("cannot mount here")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@linux
+@pytest.mark.parametrize("has_own", [False, True])
+def test_a_file_keeps_its_acl_and_never_gains_its_folders(project, has_own):
+    make({"f": ("a\n", 0o640)})
+    if has_own:
+        give_acl("f", "access", 4321)
+    give_acl(project, "default", 1234)
+    before = picture()["f"]
+    betools.replace("f:1", "b")
+    betools.batch([Edit("copy", "f", to="g")])
+    assert picture() == dict.fromkeys("fg", before._replace(content=b"b\n"))
+    betools.batch([Edit("remove", "f")])
+    betools.trx("rollback", step=3)
+    assert picture() == {"f": before}
+
+
+@linux
+@pytest.mark.parametrize("unmapped", ["group", "acl"])
+def test_a_user_namespace_keeps_what_it_cannot_name(project, unmapped):
+    make({"f": "a\n"})
+    if unmapped == "acl":
+        give_acl("f", "access", 4321)
+    elif os.geteuid() == 0:
+        os.chown("f", 0, 4321)
+    else:
+        pytest.skip("needs root")
+    before = picture()["f"]
+    in_namespace("be replace f:1 --content b")
+    assert picture() == {"f": before._replace(content=b"b\n")}
+
+
+@linux
+@pytest.mark.parametrize("folder", ["rw", "ro"])
+def test_a_bind_mounted_file_is_written_in_place(project, folder):
+    make({"outside": "a\n", "d/f": ""})
+    mounts = f"mount --bind d d && mount -o remount,bind,{folder} d && mount --bind outside d/f"
+    in_namespace(
+        f"({mounts}) || exit 77; be replace d/f:1 --content b; be insert d/f:1 -c c; be trx rollback"
+    )
+    assert tree(project) == {"outside": b"b\n", "d/f": b""}
+
+
+@linux
+def test_a_folder_of_a_containers_image_is_renamed_though_the_kernel_refuses(project):
+    make({"image/d/f": ("f\n", 0o700), "image/d/empty/": "", "upper/": "", "work/": "", "root/": ""})
+    in_namespace(
+        """mount -t overlay -o lowerdir=image,upperdir=upper,workdir=work,userxattr none root || exit 77
+        cd root; be batch --edits '[{"op": "rename", "file": "d", "to": "e"}]'
+        test "$(ls -A) $(ls -A e | xargs) $(stat -c %a e/f)" = "e empty f 700"
+        be trx rollback; test "$(ls -A) $(cat d/f)" = "d f"; cd ..; umount root; rm -r work"""
+    )
+
+
+@pytest.mark.parametrize("folder", ["node_modules/p", "lib/site-packages"])
+@pytest.mark.parametrize("edit", [{"op": "write", "content": "b\n"}, {"op": "chmod", "executable": True}])
+def test_a_file_of_a_package_gets_a_copy_of_its_own(project, folder, edit):
+    make({"store": "a\n", f"{folder}/": ""})
+    before = picture()["store"]
+    os.link("store", f"{folder}/f")
+    if not betools.batch([{"file": f"{folder}/f", **edit}]).event_id:
+        pytest.skip("has no run bit")
+    assert picture()["store"] == before
+
+
+def test_one_name_of_a_file_is_edited_while_another_is_removed(project):
+    make({"f": "a\n"})
+    os.link("f", "g")
+    betools.batch([Edit("replace", "f:1", "b"), Edit("remove", "g")])
+    assert tree(project) == {"f": b"b\n"}
+
+
+@pytest.mark.parametrize("moves", [0, 1, 2])
+def test_a_failed_replace_on_windows_leaves_the_very_file_that_has_the_acl(project, monkeypatch, moves):
+    def replace_file(path, staged, backup, *_):
+        """Stop after that many of the two moves that `ReplaceFileW` is documented to make."""
+        for source, target in [(path, backup), (staged, path)][:moves]:
+            os.rename(source, target)
+        return moves == 2
+
+    monkeypatch.setattr(durable, "replace", lambda *names: durable.replace_with_backup(*names, replace_file))
+    make({"f": "a\n"})
+    inode = Path("f").stat().st_ino
+    betools.replace("f:1", "b")
+    assert (tree(project), Path("f").stat().st_ino == inode) == ({"f": b"b\n"}, moves < 2)
