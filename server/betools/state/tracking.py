@@ -29,9 +29,12 @@ class Tracker:
         }
         self._comparisons: dict[tuple[int, int, Hunk | None], WindowedComparison | None] = {}
         self._steps: list[Transition] = []
-        for step in transitions:
+        # A rollback and its redo cancel out. To undo that redo is then to undo the edit itself.
+        redone: dict[int | None, int | None] = {}
+        for each in transitions:
+            step = each._replace(undoes=redone.get(each.undoes) or each.undoes)
             if self._steps and step.undoes == self._steps[-1].after:
-                self._steps.pop()
+                redone[step.after] = self._steps.pop().undoes
             else:
                 self._steps.append(step)
         most_comparisons = max(2, _LINES_COMPARED // (present.total + 1))
@@ -54,10 +57,14 @@ class Tracker:
                 moved = self._compare(step.before, step.after, span)
             else:
                 moved = self._shift(step, span) if span.start < span.end else _shift_gap(step, span.start)
+            is_foreign = step.hunks is None
             if moved is None and (returned := self._last_return(index)):
                 moved = self._compare(step.before, steps[returned].after, span)
-                index = returned if moved else index
-            if step.hunks is None and second_opinion:
+                if moved or not is_foreign:
+                    # A formatter may have run between our edit and its rollback.
+                    is_foreign = any(each.hunks is None for each in steps[index : returned + 1])
+                    index = returned
+            if is_foreign and second_opinion:
                 old, new = self.document(step.before), self.document(steps[index].after)
                 moved = second_opinion(old, new, span, moved) if old and new else None
             if moved is None:
