@@ -1,5 +1,7 @@
 """The Go program that this one succeeds is installed only when its tag is named."""
 
+from pathlib import Path
+
 import pytest
 
 from betools_installer import install, update
@@ -44,12 +46,12 @@ def test_it_does_not_replace_its_successor_by_force(installed, source):
     assert running_version(installed) == "1.0.0"
 
 
-def test_its_successor_gets_a_link_even_where_there_is_nothing_else_to_install(installed, host, home):
+def test_its_successor_gets_a_link_even_where_there_is_nothing_else_to_install(installed, host):
     publish(host, "0.14.0", ORIGINAL)
     with refused("not_found"):
         install()
     result = install(link=True)
-    assert (result.changed, running_version(home / ".local/bin")) == (False, "1.0.0")
+    assert (result.changed, result.version, Path(result.link).readlink()) == (False, "1.0.0", result.path)
 
 
 def test_an_update_says_that_it_is_not_newer(installed, host):
