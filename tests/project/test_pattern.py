@@ -170,7 +170,9 @@ def test_an_encoding_with_shift_states_is_refused_rather_than_garbled():
         replaced("日本語".encode("iso2022_jp"), "本", "x", "iso2022_jp")
 
 
-@pytest.mark.parametrize(("old", "content"), [("(", ""), ("a(?=b)", ""), (r"(a)\1", ""), ("(a)", r"\2")])
+@pytest.mark.parametrize(
+    ("old", "content"), [("(", ""), (r"[\w", ""), ("a(?=b)", ""), (r"(a)\1", ""), ("(a)", r"\2")]
+)
 def test_a_bad_expression_is_invalid(old, content):
     with pytest.raises(betools.InvalidError):
         replaced(b"a", old, content, regex=True)

@@ -1,10 +1,13 @@
 """Splits a regular expression into pieces, and spells its classes so that RE2 reads them as Python does.
 
-RE2's own `\\w`, `\\d` and `\\s` know only ASCII. Whatever is wrong with an expression is left for RE2 to say.
+RE2's own `\\w`, `\\d` and `\\s` know only ASCII. Most faults in an expression are left for RE2 to name.
 """
 
 import re
 from typing import Literal, NamedTuple
+
+from betools.errors import InvalidError
+from betools.messages import say
 
 _ESCAPE = r"\\(?:[pPx]\{[^}]*\}|[pP].|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)"
 _SET_ITEM = rf"\[:\^?[a-z]+:\]|{_ESCAPE}"
@@ -50,7 +53,7 @@ class Piece(NamedTuple):
     @property
     def spelled(self) -> str:
         """The piece as RE2 is to read it."""
-        if self.typed.startswith("[") and len(self.typed) > 1:
+        if self.typed.startswith("["):
             return _spelled_set(self.typed)
         if self.typed in _CLASS_IN_SET:
             negation = "^" if self.typed.isupper() else ""
@@ -80,6 +83,9 @@ def pieces_of(expression: str, *, ignore_case: bool) -> list[Piece]:
     scopes = [{"i"} if ignore_case else set()]
     for found in _PIECE.finditer(expression):
         typed, flags, depth = found[0], "".join(sorted(scopes[-1])), len(scopes) - 1
+        if typed == "[":
+            # RE2 would take the bracket of a class that is spelled out later as this set's end.
+            raise InvalidError(say("search.bad_regex", reason="missing ]"))
         if found["quoted"] is not None:
             pieces += [Piece("character", quoted(each), flags, depth) for each in found["quoted"]]
             continue
