@@ -2,6 +2,7 @@ import random
 import re
 import shutil
 import subprocess
+import threading
 import unicodedata
 from contextlib import suppress
 from itertools import product
@@ -199,8 +200,12 @@ def test_a_pattern_that_backtracks_elsewhere_is_quick():
 @pytest.mark.parametrize("old", ["a[ab]{999}c", "[ab]*c|a"])
 def test_matching_stops_at_its_time_limit(monkeypatch, old):
     monkeypatch.setattr(time_limit, "PATTERN_SECONDS", 0.02)
+    threads = set(threading.enumerate())
     with pytest.raises(betools.TooLargeError, match="simpler pattern"):
         Pattern(old, regex=True).matches(bytes(random.Random(0).choices(b"ab", k=110_000)))
+    # A call of RE2 that returns while Python is exiting aborts the process.
+    for thread in set(threading.enumerate()) - threads:
+        thread.join()
 
 
 @pytest.mark.skipif(not shutil.which("rg"), reason="needs ripgrep")
