@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from betools.refactoring.records import BUILT_IN, CALL, INSTANCE, SUPER, Definition, Ref
+from betools.refactoring.records import BUILT_IN, CALL, DEFAULT, INSTANCE, SUPER, Definition, Ref
 from betools.refactoring.unit import LanguageUnit
 
 _DEEPEST = 100
@@ -152,6 +152,8 @@ class Bindings:
             # What outside code returns or holds may be an object of the project.
             if step == CALL or (found.is_instance and found.depth):
                 return Unsure.DOUBTFUL
+            if step == DEFAULT and not found.depth:
+                return found
             return Outside(0, True) if step == INSTANCE else found._replace(depth=found.depth + 1)
         if not found.names:
             return self.exported(found.path, step) or Unsure.UNKNOWN

@@ -17,6 +17,7 @@ def check_new_name(
     """Raise `ConflictError` if the definitions of `family` cannot be called `new`."""
     unit, project = bindings.unit, bindings.unit.project
     for path, mentions in changed.items():
+        unit.check_renamed(path, mentions, new)
         survey = unit.survey(path, [new]) if mentions else None
         if survey and (rival := clash(survey, mentions, new)):
             raise taken(project, path, rival.start, new)

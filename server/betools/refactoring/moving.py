@@ -136,7 +136,7 @@ def _find_users(units: Units, move: Move, edits: Edits) -> None:
         survey = unit.survey(file.path, move.names) if is_ours else None
         mentions = [each for each in survey.mentions if each.word in move.names] if survey else []
         for each in mentions:
-            if each.role in ("other", "alias"):
+            if each.role in ("other", "alias", "part"):
                 continue
             if each.role == "parameter":
                 if definitions[each.word].is_injected:

@@ -13,6 +13,8 @@ INSTANCE = "<instance>"
 """The step from a class to one of its objects, as a type annotation takes it."""
 SUPER = "<super>"
 """The step from a class to its bases, in which the next name is looked up."""
+DEFAULT = "default"
+"""The step from a module to the one value that stands for it, as JavaScript's default export does."""
 
 
 class Ref(NamedTuple):
@@ -38,7 +40,9 @@ class Ref(NamedTuple):
 BUILT_IN = Ref("")
 """Where the names start that the language itself defines."""
 
-Role = Literal["use", "binding", "import", "alias", "export", "example", "parameter", "other", "doubt"]
+Role = Literal[
+    "use", "binding", "import", "alias", "export", "example", "parameter", "other", "doubt", "part"
+]
 """What a word does where it stands.
 
 - `use`: it reads a name or a member. With no `ref`, nothing says what it means.
@@ -48,6 +52,7 @@ Role = Literal["use", "binding", "import", "alias", "export", "example", "parame
 - `example`: it is a use in code that the program does not run, such as a doctest.
 - `parameter` and `other`: it is bound to something that no other file can reach, such as a local.
 - `doubt`: it must be listed, and never changed.
+- `part`: it is only a part of something else, such as `"./load"` or `load$`, and says nothing of the name.
 """
 
 

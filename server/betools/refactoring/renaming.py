@@ -100,7 +100,7 @@ class _Renaming:
         starts = [start for start, _ in occurrences(file.text, [self._old])]
         survey = self._surveys.get(file.path)
         mentions = [each for each in survey.mentions if each.word == self._old] if survey else []
-        for mention in mentions:
+        for mention in (each for each in mentions if each.role != "part"):
             yield _Judged(file.path, mention.start, self._judge_code(file.path, mention), mention)
         in_code = {each.start for each in mentions}
         for start in starts:

@@ -24,7 +24,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from betools.refactoring.project import File, Project
-from betools.refactoring.records import Ref, Survey
+from betools.refactoring.records import Mention, Ref, Survey
 
 if TYPE_CHECKING:
     from betools.refactoring.cycles import Event
@@ -101,6 +101,10 @@ class LanguageUnit(ABC):
     @abstractmethod
     def locate(self, path: str, module: str) -> Located:
         """Find the module that the file at `path` means by this spelling."""
+
+    def check_renamed(self, path: str, mentions: Sequence[Mention], new: str) -> None:
+        """Refuse a name that cannot stand where these mentions do, such as a small letter in a JSX tag."""
+        return
 
     def submodule(self, path: str, name: str) -> str | None:
         """Find the module that is a member of the one at `path`, in a language that has packages."""
