@@ -12,7 +12,6 @@ from betools.fs.state_files import state_folder
 from betools.limits import MIB, WALK_ENTRIES, WALK_SECONDS
 from betools.messages import say
 from betools.plan.folders import folders_above
-from betools.search.walk import Walk
 from betools.session.privacy import is_secret
 from betools.session.session import Session
 from betools.state.checkpoints import CHECKPOINT_BYTES
@@ -68,6 +67,9 @@ class Survey:
                 self._note_unreadable(path, error)
 
     def _walk(self, fs: FileSystem, start: str) -> None:
+        # A server would otherwise import this at every launch.
+        from betools.search.walk import Walk
+
         walk = Walk(
             fs,
             start,
