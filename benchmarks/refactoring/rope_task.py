@@ -26,9 +26,8 @@ def offset_of(source: str, definition: str) -> int:
 
 def _definitions(node):
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            yield child
-        elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
+        is_assigned = isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store)
+        if is_assigned or isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             yield child
         else:
             yield from _definitions(child)

@@ -233,6 +233,20 @@ def test_a_cycle_is_refused_with_advice_that_works(w):
     assert w.python("-c", "import b, a; print(a.g())") == "1\n"
 
 
+def test_a_name_that_only_annotations_need_closes_no_cycle(w):
+    future = "from __future__ import annotations\n"
+    w.put({"a.py": f"{future}class A:\n    def g(self): return f(self)\ndef f(a: A): return 1\n"})
+    betools.refactor("a.py::f", to="b.py")
+    assert b"if TYPE_CHECKING:\n    from a import A\n" in w.files()["b.py"]
+    assert w.python("-c", "import b, a; print(a.A().g())") == "1\n"
+
+
+def test_a_definition_that_only_type_checkers_see_is_imported_for_them(w):
+    w.put({"a.py": "import typing\nif typing.TYPE_CHECKING:\n    class A: pass\ndef f(a: 'A'): pass\n"})
+    betools.refactor("a.py::f", to="b.py")
+    assert b"if TYPE_CHECKING:\n    from a import A\n" in w.files()["b.py"]
+
+
 def test_a_cycle_through_a_third_module_is_refused(w):
     w.put(
         {

@@ -15,7 +15,7 @@ from betools.refactoring.project import OutOfTime, Project
 from betools.refactoring.records import Ref
 from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
-from betools.refactoring.words import occurrences
+from betools.refactoring.words import holds_any
 from betools.session.session import Session
 
 SECONDS = 0.35
@@ -109,7 +109,7 @@ class _Search:
 
     def _holders(self, unit: LanguageUnit, words: Collection[str], near: str) -> Iterator[str]:
         """Go through the unit's files that hold a word, the nearest first, since time may run out."""
-        project, spellings = unit.project, [word.encode() for word in words]
+        project = unit.project
         folder = posixpath.dirname(near)
         for path in (
             sorted(project.paths, key=lambda path: (not path.startswith(folder), path)) if words else ()
@@ -118,7 +118,7 @@ class _Search:
             if self._after.of_path(path) is unit:
                 with suppress(OSError, EditError):
                     data = self._texts.get(path) or project.session.fs.read(project.name_of(path).path)
-                    if any(each in data for each in spellings) and occurrences(data, words):
+                    if holds_any(data, words):
                         yield path
 
     def _files_under(self, removal: Removal) -> list[str]:

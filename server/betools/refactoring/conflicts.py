@@ -1,5 +1,6 @@
 """Refuses a new name that is taken in a scope which it would enter."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from betools.errors import ConflictError
@@ -8,7 +9,9 @@ from betools.refactoring.bindings import Bindings, Place, Unsure
 from betools.refactoring.project import Project
 from betools.refactoring.records import Mention, Survey
 from betools.refactoring.targets import classes_in, members_named
+from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
+from betools.refactoring.words import holds_any
 
 
 def check_new_name(
@@ -83,10 +86,7 @@ def _check_stars(bindings: Bindings, path: str, old: str, new: str) -> None:
 def _check_classes(units: Units, bindings: Bindings, family: Collection[Place], new: str) -> None:
     """Refuse a name that a class with the method has already, from itself or from a base."""
     unit, old = bindings.unit, next(iter(family)).names[-1]
-    holders = (file for file in unit.project.holding([new], most=None) if units.of(file) is unit)
-    # A very common word would have thousands of files parsed, of which few define it as a member.
-    paths = [file.path for file in holders if unit.may_define_member(file, new)]
-    paths = sorted({*paths, *(each.path for each in family)})
+    paths = sorted({*_possible_subclasses(units, unit, family, new), *(each.path for each in family)})
     for path in paths:
         unit.survey(path, [new])
     for owner in classes_in(unit, paths):
@@ -95,3 +95,24 @@ def _check_classes(units: Units, bindings: Bindings, family: Collection[Place], 
         for rival in members_named(bindings, owner, new):
             definition = bindings.definition(rival)
             raise taken(unit.project, rival.path, definition.start if definition else None, new)
+
+
+def _possible_subclasses(units: Units, unit: LanguageUnit, family: Collection[Place], new: str) -> set[str]:
+    """Find by their text the files that hold `new` and may derive a class from one of the family's.
+
+    The new name alone may be a word as common as `get`, for which thousands of files would be parsed.
+    """
+    paths, searched = set(), set[str]()
+    names = {each.names[-2].partition("@")[0] for each in family}
+    while fresh := names - searched:
+        searched |= fresh
+        either = "|".join(map(re.escape, fresh)).encode()
+        heirs = re.compile(
+            rb"(?:class|interface) +([\w$]+)[^:{]*?\b(?:%b)\b|\b(?:%b) +as +(\w+)" % (either, either)
+        )
+        for file in unit.project.holding(fresh, most=None):
+            if units.of(file) is unit and (found := heirs.findall(file.text)):
+                names |= {b"".join(groups).decode() for groups in found}
+                if holds_any(file.text, [new]):
+                    paths.add(file.path)
+    return paths

@@ -43,7 +43,8 @@ def new_failure(before: LanguageUnit, after: LanguageUnit, changed: Iterable[str
     old, new, changed = _Loader(before), _Loader(after), list(changed)
     for start in dict.fromkeys([*changed, *new.cycles_through(changed)[:_MOST_STARTS]]):
         if failures := new.failures_from(start):
-            known = {(each.path, each.need.name) for each in old.failures_from(start)}
+            starts = {start, *(each.path for each in failures)}
+            known = {(each.path, each.need.name) for first in starts for each in old.failures_from(first)}
             if fresh := [each for each in failures if (each.path, each.need.name) not in known]:
                 return fresh[0]
     return None

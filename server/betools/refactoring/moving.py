@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from betools.errors import ConflictError, EncodingError, InvalidError
+from betools.errors import ConflictError, EditError, EncodingError, InvalidError
 from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.bindings import Bindings, Outside, Place, Unsure
@@ -76,13 +76,21 @@ def move_definitions(units: Units, unit: LanguageUnit, origin: File, names: Sequ
         place = definition_named(bindings, origin.path, survey, name)
         if len(place.names) > 1:
             raise InvalidError(say("refactor.member", name=".".join(place.names)))
-    move, edits = Move(bindings, origin, list(dict.fromkeys(names)), destination), Edits(project)
+    return _planned(units, Move(bindings, origin, list(dict.fromkeys(names)), destination), advises=True)
+
+
+def _planned(units: Units, move: Move, *, advises: bool) -> Edits:
+    unit, origin, destination = move.bindings.unit, move.origin, move.destination
+    edits = Edits(unit.project)
     _check(move)
     _find_users(units, move, edits)
     _write(move, edits)
     for twin in unit.twins(origin.path):
         _move_in_twin(move, twin, edits)
-    _check_loading(move, edits)
+    _check_loading(units, move, edits, advises)
+    for path, offset in unit.reflections(move.bindings, (), [origin.path, destination.path]):
+        if not (path == origin.path and move.takes(offset)):
+            edits.leave(path, offset)
     return edits
 
 
@@ -233,7 +241,7 @@ def _move_in_twin(move: Move, twin: str, edits: Edits) -> None:
         edits.leave(twin, survey.definitions[name].start)
 
 
-def _check_loading(move: Move, edits: Edits) -> None:
+def _check_loading(units: Units, move: Move, edits: Edits, advises: bool) -> None:
     unit, texts = move.bindings.unit, edits.changed_texts()
     after = unit.changed(texts)
     ends = [move.destination.path, move.origin.path]
@@ -251,24 +259,25 @@ def _check_loading(move: Move, edits: Edits) -> None:
     if failure.path == failure.need.path:
         raise ConflictError(say("refactor.too_late", name=failure.need.name, file=file))
     message = say("refactor.cycle", name=failure.need.name, file=file, source=source)
-    together = _with_all_needs(move)
-    if len(together) > len(move.names):
-        address = f"{unit.project.name_of(move.origin.path).name}::{','.join(together)}"
+    if advises and (together := _working_move(units, move)):
+        address = f"{unit.project.name_of(move.origin.path).name}::{','.join(together.names)}"
         raise ConflictError(f"{message} {say('refactor.take_along', address=address)}")
     raise ConflictError(f"{message} {say('refactor.elsewhere')}")
 
 
-def _with_all_needs(move: Move) -> list[str]:
-    """List the moved names with all that they need from the origin, if all of that can move."""
-    definitions = move.survey.definitions
-    while True:
-        more = [
-            name
-            for name, uses in move.needs.items()
-            if name in definitions and any(each.role != "example" for each in uses)
-        ]
-        if not more:
-            return list(move.names)
-        if not all(definitions[name].statements for name in more):
-            return []
-        move = Move(move.bindings, move.origin, [*move.names, *more], move.destination)
+def _working_move(units: Units, move: Move) -> Move | None:
+    """Widen a move by all that it needs from the origin. Give None if that would be refused too."""
+    definitions, wider = move.survey.definitions, move
+    while more := [
+        name
+        for name, uses in wider.needs.items()
+        if name in definitions and any(each.role != "example" for each in uses)
+    ]:
+        wider = Move(move.bindings, move.origin, [*wider.names, *more], move.destination)
+    if wider is move:
+        return None
+    try:
+        _planned(units, wider, advises=False)
+    except EditError:
+        return None
+    return wider

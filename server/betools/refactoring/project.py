@@ -16,7 +16,7 @@ from betools.fs.repositories import join
 from betools.locate.addresses import Addresses
 from betools.locate.scope import Scope
 from betools.messages import say
-from betools.refactoring.words import occurrences
+from betools.refactoring.words import holds_any
 from betools.search.pattern import Pattern
 from betools.session.files import FileName, Source, document_of
 from betools.session.session import Session
@@ -57,6 +57,7 @@ class Project:
         """Take the project that holds this file or folder. Past the deadline, work raises `OutOfTime`."""
         self.session, self._deadline = session, deadline
         self._files: dict[str, File | None] = {}
+        self._searches: dict[frozenset[str], dict[str, bytes]] = {}
         # A repository that ignores the file, as it may a scratch folder, is not its project.
         for root in _roots_around(session.fs, around.path):
             self._root = root
@@ -96,23 +97,24 @@ class Project:
 
     def holding(self, words: Collection[str], also: bytes = b"", most: int | None = MOST_FILES) -> list[File]:
         """Find the files that hold one of the words, and in which the regular expression `also` matches."""
-        scope, paths = self._scope(), []
-        pattern = Pattern("|".join(map(re.escape, words)), regex=True) if len(words) > 1 else Pattern(*words)
-        for name, text in scope.texts(pattern, with_secrets=True):
-            if not re.search(also, text) or not occurrences(text, words):
+        paths = []
+        for path, text in self._search(frozenset(words)).items():
+            if not holds_any(text, words) or not re.search(also, text):
                 continue
-            if self.session.privacy.hides_lines(name.path):
+            name = self.name_of(path)
+            if not self.session.privacy.hides_lines(name.path):
+                paths.append(path)
+            elif most:
                 self.session.warn(say("refactor.secret", file=name.name))
-                continue
-            paths.append(self.path_of(name))
-            if most and len(paths) > most:
-                raise TooLargeError(say("refactor.too_common", name=", ".join(words), limit=most))
-        self._check_unsearched(scope)
-        # The walk passes over a file that git ignores, even if the caller named it.
-        start = self.file(self._start)
-        if start and start.path not in paths and occurrences(start.text, words):
-            paths.append(start.path)
+        if most and len(paths) > most:
+            raise TooLargeError(say("refactor.too_common", name=", ".join(words), limit=most))
         return [file for path in paths if (file := self.file(path))]
+
+    def containing(self, texts: Collection[str]) -> list[File]:
+        """Find the files that contain one of the texts, as a whole word or not."""
+        paths = self._search(frozenset(texts))
+        shown = (path for path in paths if not self.session.privacy.hides_lines(self.name_of(path).path))
+        return [file for path in shown if (file := self.file(path))]
 
     def parse(
         self,
@@ -143,6 +145,18 @@ class Project:
         """Raise `OutOfTime` if the deadline has passed."""
         if monotonic() > self._deadline:
             raise OutOfTime
+
+    def _search(self, texts: frozenset[str]) -> dict[str, bytes]:
+        if texts not in self._searches:
+            scope, either = self._scope(), "|".join(map(re.escape, texts))
+            pattern = Pattern(either, regex=True) if len(texts) > 1 else Pattern(*texts)
+            found = {self.path_of(name): text for name, text in scope.texts(pattern, with_secrets=True)}
+            self._check_unsearched(scope)
+            # The walk passes over a file that git ignores, even if the caller named it.
+            if (start := self.file(self._start)) and pattern.occurs_in(start.text):
+                found.setdefault(start.path, start.text)
+            self._searches[texts] = found
+        return self._searches[texts]
 
     def _walk(self) -> Iterator[str]:
         for entry in self._scope().entries():

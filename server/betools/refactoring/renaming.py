@@ -94,7 +94,13 @@ class _Renaming:
             if any(each.verdict not in (*changing, Verdict.OTHER) for each in jobs):
                 edits.leave(path, start)
         check_new_name(self._units, self._bindings, self._family, self._new, changed_mentions)
+        modules = [path for path in changed_mentions if self._offers_it(path)]
+        for path, offset in self._unit.reflections(self._bindings, self._family, modules):
+            edits.leave(path, offset)
         return edits
+
+    def _offers_it(self, path: str) -> bool:
+        return path in self._surveys and self._bindings.exported(path, self._old) in self._family
 
     def _judge(self, file: File) -> Iterator[_Judged]:
         starts = [start for start, _ in occurrences(file.text, [self._old])]
@@ -121,7 +127,20 @@ class _Renaming:
         if isinstance(meaning, Outside) and meaning.depth > 1 and is_distinctive(self._old):
             # A framework may serve the project's own names, as Django does in `settings.PAGE_SIZE`.
             return Verdict.RIVAL
+        if meaning == Place(path, (self._old,)) and meaning not in self._family and self._is_starred(path):
+            # The file's own definition may wrap what the star brought.
+            return Verdict.RIVAL
         return self._judge_meaning(meaning)
+
+    def _is_starred(self, path: str) -> bool:
+        """Tell whether a star import brings the definition among a file's own names."""
+        survey, star = self._surveys[path], self._bindings.star_source(path, self._old)
+        sees_stars = survey is not None and survey.exports is None
+        return (
+            sees_stars
+            and star is not None
+            and self._bindings.meaning(path, Ref(star, (self._old,))) in self._family
+        )
 
     def _judge_meaning(self, meaning: Meaning) -> Verdict:
         if meaning in self._family:

@@ -27,6 +27,7 @@ from betools.refactoring.project import File, Project
 from betools.refactoring.records import Mention, Ref, Survey
 
 if TYPE_CHECKING:
+    from betools.refactoring.bindings import Bindings, Place
     from betools.refactoring.cycles import Event
     from betools.refactoring.edits import Edits
     from betools.refactoring.moving import Move
@@ -122,9 +123,14 @@ class LanguageUnit(ABC):
         """Tell whether a star import of this module takes the name, or would after a rename to it."""
         return True
 
-    def may_define_member(self, file: File, name: str) -> bool:
-        """Tell without parsing whether a class in this file, which holds the name, may have such a member."""
-        return b"class" in file.text
+    def reflections(
+        self, bindings: "Bindings", renamed: Collection["Place"], modules: Collection[str]
+    ) -> Iterable[tuple[str, int]]:
+        """Find code that may reach definitions without spelling their names, each as a path and an offset.
+
+        `renamed` get a new name, and `modules` gain or lose one. The core lists these lines under `left`.
+        """
+        return ()
 
     def module_word(self, path: str) -> str:
         """Give the word by which other files name this module or folder."""

@@ -1,23 +1,19 @@
 """Finds whole words in text, and tells the distinctive ones."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def occurrences(text: bytes, words: Collection[str]) -> list[tuple[int, str]]:
     """List where each of the words stands as a whole word, in order."""
-    found = []
-    for word in words:
-        spelled = word.encode()
-        start = text.find(spelled)
-        while start >= 0:
-            end = start + len(spelled)
-            if _starts_word(text, start) and not _is_in_name(text[end : end + 4].decode(errors="ignore")[:1]):
-                found.append((start, word))
-            start = text.find(spelled, end)
-    return sorted(found)
+    return sorted((start, word) for word in words for start in _starts(text, word))
+
+
+def holds_any(text: bytes, words: Collection[str]) -> bool:
+    """Tell whether one of the words stands in a text as a whole word."""
+    return any(True for word in words for _ in _starts(text, word))
 
 
 def is_distinctive(name: str) -> bool:
@@ -25,6 +21,16 @@ def is_distinctive(name: str) -> bool:
     words = _LETTERS.findall(name)
     has_hump = re.search(r"[a-z0-9][A-Z][a-z]|[a-z]{2}[A-Z]|[A-Z]{2}[A-Z][a-z]{2}", name) is not None
     return has_hump or (len(words) > 1 and "_" in name.strip("_"))
+
+
+def _starts(text: bytes, word: str) -> Iterator[int]:
+    spelled = word.encode(errors="surrogateescape")
+    start = text.find(spelled) if spelled else -1
+    while start >= 0:
+        end = start + len(spelled)
+        if _starts_word(text, start) and not _is_in_name(text[end : end + 4].decode(errors="ignore")[:1]):
+            yield start
+        start = text.find(spelled, end)
 
 
 def _starts_word(text: bytes, start: int) -> bool:

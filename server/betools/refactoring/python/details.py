@@ -43,5 +43,11 @@ class Details(NamedTuple):
     bound_at: dict[str, int]
     """For each top-level definition, the end of the statement that first binds it."""
     annotations: Sequence[range]
+    fields: Sequence[range]
+    """The annotations of class fields, which libraries often evaluate."""
+    typing_only: frozenset[str]
+    """The names that are bound only under `if TYPE_CHECKING:`."""
+    script_only: frozenset[str]
+    """The names that are bound only under `if __name__ == "__main__":`."""
     decorators: Sequence[range]
     """Those of top-level definitions."""

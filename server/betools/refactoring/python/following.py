@@ -9,7 +9,7 @@ from betools.refactoring.moving import Move
 from betools.refactoring.project import File
 from betools.refactoring.python.importers import Importer, is_string
 from betools.refactoring.python.imports import Wanted
-from betools.refactoring.python.modules import Modules, is_package, stem_of
+from betools.refactoring.python.modules import Modules, is_package, is_python, stem_of
 from betools.refactoring.records import Import, Mention, Ref
 from betools.refactoring.words import occurrences
 
@@ -59,7 +59,7 @@ class Followers:
         taking = rf"""[."'](?:{wanted})\b|{importing}"""
         reached = set()
         for file in unit.project.holding([word], taking.encode(), None):
-            survey = unit.survey(file.path, names) if _is_python(file) and file.path != origin else None
+            survey = unit.survey(file.path, names) if is_python(file) and file.path != origin else None
             mentions = [each for each in survey.mentions if each.word in names] if survey else []
             for each in mentions:
                 star = self._bindings.star_source(file.path, each.word) if each.scopes[-1:] == (0,) else None
@@ -68,7 +68,7 @@ class Followers:
                     if each.role == "binding" and each.owner:
                         self._edits.leave(file.path, each.start)
             in_code = {each.start for each in mentions}
-            for start, name in occurrences(file.text, names) if _is_python(file) else ():
+            for start, name in occurrences(file.text, names) if is_python(file) else ():
                 spelled = None if start in in_code else unit.spelled(file, start, name)
                 if spelled and self._bindings.provider(file.path, spelled.ref) == origin:
                     reached.add(name)
@@ -162,20 +162,12 @@ class Followers:
 
     def _follow_stars(self, names: list[str]) -> None:
         """Import the names one by one where `from origin import *` brought them and they are still wanted."""
-        unit, move = self._unit, self._move
-        files = [each for each in unit.project.holding(["import"], unit.star_text, None) if _is_python(each)]
-        stars = [
-            (file, record, self._modules.locate(file.path, record.module).paths)
-            for file in files
-            if (survey := unit.survey(file.path, names))
-            for record in survey.imports
-            if record.name == "*"
-        ]
-        for file, record, paths in stars:
-            if move.origin.path not in paths or file.path == move.destination.path:
+        move = self._move
+        for file, record in self._star_importers(move.origin.path):
+            if file.path == move.destination.path:
                 continue
             importer = self.importer(file)
-            passes_on = is_package(file.path) or any(file.path in others for _, _, others in stars)
+            passes_on = is_package(file.path) or bool(self._star_importers(file.path))
             for name in names:
                 is_used = any(each.scopes[-1:] == (0,) for each in importer.mentions([name]))
                 is_wanted = passes_on or is_used or (file.path, name) in move.relays
@@ -184,10 +176,18 @@ class Followers:
                     importer.writer.add(Wanted(module, name), beside=record)
                     self.is_imported = True
 
+    def _star_importers(self, path: str) -> list[tuple[File, Import]]:
+        unit = self._unit
+        # `from . import *` does not spell the package's name.
+        word = "import" if is_package(path) else unit.module_word(path)
+        return [
+            (file, record)
+            for file in unit.project.holding([word], unit.star_text, None)
+            if is_python(file) and (survey := unit.survey(file.path, self._move.names))
+            for record in survey.imports
+            if record.name == "*" and path in self._modules.locate(file.path, record.module).paths
+        ]
+
 
 def _is_free(importer: Importer, name: str) -> bool:
     return not any(each.scopes for each in importer.mentions([name]))
-
-
-def _is_python(file: File) -> bool:
-    return file.language is not None and file.language.name == "python"

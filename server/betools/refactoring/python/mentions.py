@@ -47,6 +47,9 @@ class Mentions:
             yield Mention(node.start_byte, word, "other")
         elif kind in ("member", "field"):
             yield self._member(node, scope, around, "use" if kind == "member" else "binding")
+        elif kind == "deletion":
+            # Unlike an assignment, it spoils the name for whoever imports it after the module has loaded.
+            yield self._name(word, node.start_byte, scope, "binding", runs=False)
         elif kind == "parameter":
             yield Mention(node.start_byte, word, "parameter", scopes=(scope.id,))
         else:

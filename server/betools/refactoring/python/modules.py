@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
+from betools.refactoring.project import File
 from betools.refactoring.prose import folders_above
 from betools.refactoring.unit import Located
 
@@ -22,6 +23,11 @@ def stem_of(path: str) -> str:
 def is_package(path: str) -> bool:
     """Tell whether a module has modules in it. A namespace package has a folder's path, with a slash."""
     return path.endswith("/") or posixpath.basename(path).startswith("__init__.")
+
+
+def is_python(file: File) -> bool:
+    """Tell whether a file is Python, as a notebook may be."""
+    return file.language is not None and file.language.name == "python"
 
 
 def relative_stem(path: str, module: str) -> str | None:
@@ -44,15 +50,18 @@ class Modules:
         self._paths = paths
         self._folders: set[str] = set()
         self._by_word: dict[str, set[str]] = defaultdict(set)
+        # This loop runs for every file of the project, so it spares the slower calls of `posixpath`.
         for path in paths:
             if path.endswith(_SUFFIXES):
-                stem = stem_of(path)
-                self._by_word[posixpath.basename(stem)].add(stem)
-                folder = posixpath.dirname(path)
+                stem = path.rpartition(".")[0]
+                folder, _, word = stem.rpartition("/")
+                if word != "__init__":
+                    self._by_word[word].add(stem)
                 while folder not in self._folders:
                     self._folders.add(folder)
-                    self._by_word[posixpath.basename(folder)].add(folder)
-                    folder = posixpath.dirname(folder)
+                    parent, _, word = folder.rpartition("/")
+                    self._by_word[word].add(folder)
+                    folder = parent
         self._located: dict[tuple[str, str], Located] = {}
 
     def at(self, stem: str) -> str | None:

@@ -1,9 +1,11 @@
 """Writes the imports that definitions need after a move, in the two files between which they move."""
 
 import builtins
+import re
 import sys
 from collections.abc import Sequence
 
+from betools.refactoring import prose
 from betools.refactoring.bindings import Outside, Place
 from betools.refactoring.edits import Edits
 from betools.refactoring.moving import Move
@@ -14,6 +16,8 @@ from betools.refactoring.python.naming import add_package_files
 from betools.refactoring.records import Import, Mention
 
 _ABOUT_THE_MODULE = ("__name__", "__file__", "__package__", "__doc__", "__path__", "__spec__", "globals")
+_EFFECT = re.compile(rb"\w+(?:[(\[]|\.\w)")
+"""The start of a top-level call, or of an assignment to an item or a member."""
 
 
 def write_move(modules: Modules, move: Move, edits: Edits) -> None:
@@ -46,12 +50,31 @@ class _Ends:
         kept = [name for name in move.names if self._keeps(name)]
         for name in kept:
             module = self._origin.naming.name(stem_of(move.destination.path))
-            self._origin.writer.add(Wanted(module, name, name if move.origin.path.endswith(".pyi") else ""))
+            wanted = Wanted(module, name, name if move.origin.path.endswith(".pyi") else "")
+            for_typing = self._loads_origin() and self._only_annotate(move.remaining[name])
+            self._origin.writer.add(wanted, for_typing=for_typing)
         self._drop_unused(self._followers.reached_through_origin())
         self._followers.follow(kept)
         if not kept:
             self._leave_registrations()
+        if move.users:
+            self._leave_set_up()
         self._followers.finish()
+
+    def _leave_set_up(self) -> None:
+        """List the origin's statements that fill or register a moved name, since its users now skip them."""
+        move = self._move
+        for mention in (each for name in move.names for each in move.remaining.get(name, ())):
+            line = prose.before(move.origin.text, mention.start) + prose.after(
+                move.origin.text, mention.start
+            )
+            is_decorator = line.lstrip().startswith(b"@%b." % mention.word.encode())
+            if (
+                mention.runs_on_load
+                and mention.start < move.survey.end
+                and (is_decorator or _EFFECT.match(line))
+            ):
+                self._edits.leave(move.origin.path, mention.start)
 
     def _copy_futures(self) -> None:
         move = self._move
@@ -67,15 +90,25 @@ class _Ends:
         meaning = self._bindings.own(origin, name)
         imports = [each for each in move.survey.imports if each.is_top_level and each.local == name]
         is_there = name in move.arrival.definitions or name in move.arrival.imported
-        if name in _ABOUT_THE_MODULE or (not is_there and all(each.role == "example" for each in uses)):
+        is_defined = name in move.survey.definitions
+        is_out_of_reach = name in _ABOUT_THE_MODULE or (
+            is_defined and name in move.survey.details.script_only
+        )
+        if is_out_of_reach or (not is_there and all(each.role == "example" for each in uses)):
             for each in uses:
                 self._edits.leave(origin, each.start)
-        elif name in move.survey.definitions or any(
-            each.details.statement.guard == "other" for each in imports
-        ):
-            if not self._has_at_run_time(name):
-                writer.add(Wanted(self._destination.naming.name(stem_of(origin)), name))
-                self._needs_origin = True
+        elif is_defined or any(each.details.statement.guard == "other" for each in imports):
+            is_used_back = any(
+                each.role == "use" for moved in move.names for each in move.remaining.get(moved, ())
+            )
+            for_typing = name in move.survey.details.typing_only or (
+                is_used_back and self._only_annotate(uses)
+            )
+            if not self._has_at_run_time(name) and not (for_typing and is_there):
+                writer.add(
+                    Wanted(self._destination.naming.name(stem_of(origin)), name), for_typing=for_typing
+                )
+                self._needs_origin |= not for_typing
         elif imports:
             for record in self._used(imports):
                 self._copy(record)
@@ -87,6 +120,22 @@ class _Ends:
             for star in move.survey.stars:
                 if not self._modules.locate(origin, star).paths and star not in move.arrival.stars:
                     writer.add(Wanted(self._respelled(star), "*"))
+
+    def _only_annotate(self, uses: Sequence[Mention]) -> bool:
+        """Tell whether an import for type checkers would serve these uses, and so could spare a cycle."""
+        details, is_deferred = self._move.survey.details, "annotations" in self._move.survey.imported
+        return is_deferred and all(
+            any(each.start in part for part in details.annotations)
+            and not any(each.start in part for part in details.fields)
+            for each in uses
+        )
+
+    def _loads_origin(self) -> bool:
+        """Tell whether the destination will import the origin while it loads."""
+        move = self._move
+        imports = (each for each in move.arrival.imports if each.runs_on_load and each.name not in move.names)
+        sources = (self._modules.locate(move.destination.path, each.module).paths for each in imports)
+        return self._needs_origin or any(move.origin.path in paths for paths in sources)
 
     def _has_at_run_time(self, name: str) -> bool:
         imports = self._move.arrival.imports
@@ -138,13 +187,7 @@ class _Ends:
         if any(each.role == "use" for each in uses):
             return True
         exports = [each for each in uses if each.role == "export"]
-        needs_origin = self._needs_origin or any(
-            each.runs_on_load
-            and move.origin.path in self._modules.locate(move.destination.path, each.module).paths
-            for each in move.arrival.imports
-            if each.name not in move.names
-        )
-        if exports and not needs_origin:
+        if exports and not self._loads_origin():
             return True
         # An import for the sake of `__all__` alone would close a cycle, so the entry goes.
         strings = [range(each.start - 1, each.end + 1) for each in exports]

@@ -8,9 +8,10 @@ from betools.refactoring.bindings import Place, Unsure
 from betools.refactoring.conflicts import clash, taken
 from betools.refactoring.edits import Edits
 from betools.refactoring.project import File
+from betools.refactoring.python import reflection
 from betools.refactoring.python.importers import Importer, is_string
 from betools.refactoring.python.imports import Wanted
-from betools.refactoring.python.modules import Modules, relative_stem, stem_of
+from betools.refactoring.python.modules import Modules, is_python, relative_stem, stem_of
 from betools.refactoring.python.naming import Naming, add_package_files
 from betools.refactoring.records import Import, Mention, Ref
 from betools.refactoring.relocating import Relocation
@@ -33,6 +34,9 @@ def write_relocation(modules: Modules, relocation: Relocation, edits: Edits) -> 
             sound_survey(unit, file, [relocation.word, relocation.new_word, *_ABOUT_THE_PLACE])
         if unit.survey(file.path, [relocation.word, relocation.new_word]):
             _Follower(modules, relocation, stems, file, edits).write()
+    if stems.old != stems.new:
+        for path, offset in reflection.in_package(relocation.bindings, posixpath.dirname(stems.old)):
+            edits.leave(path, offset)
     for file in relocation.holders:
         _follow_in_prose(modules, relocation, stems, file, edits)
 
@@ -98,12 +102,19 @@ class _Follower:
         for mention in importer.mentions([relocation.word]):
             if mention.role in ("use", "binding", "export", "example"):
                 self._follow_use(mention)
+            elif mention.role == "import" and self._is_made_at_run_time(mention.ref):
+                self._edits.leave(self._path, mention.start)
         self._keep_old_packages()
         if self._path in relocation.moved and not self._stems.keeps_parent:
             for mention in importer.mentions(_ABOUT_THE_PLACE):
                 if mention.scopes:
                     self._edits.leave(self._path, mention.start)
         importer.writer.finish()
+
+    def _is_made_at_run_time(self, ref: Ref | None) -> bool:
+        """Tell whether an import names a module that its package lacks, so that a hook must serve it."""
+        meant = self._stems.meant(self._path, ref.module) if ref and ref.module and not ref.steps else None
+        return meant is not None and self._modules.at(meant[0]) is None
 
     def _follow_import(self, record: Import) -> None:
         stems, naming = self._stems, self._importer.naming
@@ -237,9 +248,8 @@ def _follow_in_prose(
 ) -> None:
     """Change the module's dotted name. A name of one word needs something around it that shows what it is."""
     unit, word, text = relocation.bindings.unit, relocation.word, file.text
-    is_python = file.language is not None and file.language.name == "python"
-    survey = unit.survey(file.path, [word]) if is_python else None
-    if (is_python and survey is None) or stems.old == stems.new:
+    survey = unit.survey(file.path, [word]) if is_python(file) else None
+    if (is_python(file) and survey is None) or stems.old == stems.new:
         return
     in_code = {each.start for each in survey.mentions} if survey else set()
     for start, _ in occurrences(text, [word]):

@@ -15,6 +15,7 @@ from betools.structure.base.trees import end_of_code, parse
 
 _EMPTY_BASES = frozenset({"object", "ABC", "Generic", "Protocol"})
 _MAIN_GUARD = re.compile(rb"if +__name__ *== *['\"]__main__['\"]")
+_TYPING_GUARD = re.compile(rb"if +(?:\w+\.)?TYPE_CHECKING *:")
 _FILE_HEADER = re.compile(
     rb"#!|#.*(?:coding[:=]|[Cc]opyright|SPDX|[Ll]icen[sc]e|ruff:|mypy:|flake8:|pylint:)"
 )
@@ -44,6 +45,9 @@ def survey_of(path: str, text: bytes, words: frozenset[str] | None) -> Survey | 
         body=_body_start(text, statements),
         bound_at={name: bindings[0].statement.end_byte for name, bindings in module.bindings.items()},
         annotations=visitor.annotations,
+        fields=visitor.fields,
+        typing_only=_bound_only_under(_TYPING_GUARD, text, module),
+        script_only=_bound_only_under(_MAIN_GUARD, text, module),
         decorators=[range(*each.byte_range) for node in decorated for each in node.named_children[:-1]],
     )
     return Survey(
@@ -163,6 +167,18 @@ class _Definitions:
         while found := re.compile(rb"(?:[ \t]*\r?\n)*[ \t]+#.*\n?").match(text, end):
             end = found.end()
         return end
+
+
+def _bound_only_under(guard: re.Pattern[bytes], text: bytes, module: Scope) -> frozenset[str]:
+    guarded = (each for each in module.node.named_children if guard.match(text, each.start_byte))
+    blocks = [
+        range(*block.byte_range) for each in guarded if (block := each.child_by_field_name("consequence"))
+    ]
+    return frozenset(
+        name
+        for name, bindings in (module.bindings.items() if blocks else ())
+        if all(any(each.name.start_byte in block for block in blocks) for each in bindings)
+    )
 
 
 def _is_docstring(node: Node) -> bool:

@@ -4,12 +4,14 @@ import keyword
 import posixpath
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from betools.refactoring import prose
+from betools.refactoring.bindings import Bindings, Place
 from betools.refactoring.project import File
+from betools.refactoring.python import reflection
 from betools.refactoring.python.details import Details
 from betools.refactoring.python.modules import Modules, is_package, stem_of
 from betools.refactoring.records import Ref, Survey
@@ -73,10 +75,15 @@ class Unit(LanguageUnit):
             not name.startswith("_") if details.public is None else (renamed_from or name) in details.public
         )
 
-    def may_define_member(self, file: File, name: str) -> bool:
-        word = re.escape(name.encode())
-        return (
-            re.search(rb"(?:def|class) +%b\b|[ \t.]%b *(?::.*)?=[^=]" % (word, word), file.text) is not None
+    def reflections(
+        self, bindings: Bindings, renamed: Collection[Place], modules: Collection[str]
+    ) -> Iterator[reflection.Spot]:
+        for place in renamed:
+            yield from reflection.around_definition(bindings, place)
+        # Any importer has the name too, but only a package or the module itself offers it to others.
+        homes = {place.path for place in renamed}
+        yield from reflection.in_modules(
+            bindings, [path for path in modules if not homes or path in homes or is_package(path)]
         )
 
     def module_word(self, path: str) -> str:

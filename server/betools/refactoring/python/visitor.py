@@ -28,7 +28,9 @@ _SEQUENCES = frozenset(
     }
 )
 
-Kind = Literal["name", "binding", "parameter", "member", "field", "keyword", "string", "annotation"]
+Kind = Literal[
+    "name", "binding", "deletion", "parameter", "member", "field", "keyword", "string", "annotation"
+]
 
 
 class Sighting(NamedTuple):
@@ -51,6 +53,7 @@ class Visitor:
         self.imports: list[tuple[Import, Node, Scope]] = []
         """Each with its node: a dotted name, with or without an alias, or a star."""
         self.annotations: list[range] = []
+        self.fields: list[range] = []
         self._statement = root
         self._around: Node | None = None
         self._handlers: dict[str, Callable[[Node, Scope], None]] = {
@@ -162,6 +165,8 @@ class Visitor:
         if left:
             self._target(left, scope, right if node.type == "assignment" else None, annotation)
         self._annotation(annotation, scope)
+        if annotation and scope.kind == "class":
+            self.fields.append(_extent(annotation))
         if self.refs.word(annotation).endswith("TypeAlias") and right and self.holds_word(right):
             self.sightings.append(Sighting("annotation", right, scope))
         self._visit(right, scope)
@@ -221,7 +226,7 @@ class Visitor:
         for child in node.named_children:
             for each in child.named_children if child.type == "expression_list" else [child]:
                 if each.type == "identifier":
-                    self._note("binding", each, scope)
+                    self._note("deletion", each, scope)
                 else:
                     self._visit(each, scope)
 
