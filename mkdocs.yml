@@ -11,6 +11,9 @@ theme:
 markdown_extensions:
   - pymdownx.highlight
   - pymdownx.superfences
+  # Chinese headings get anchors of their own, as on GitHub.
+  - toc:
+      slugify: !!python/name:markdown.extensions.toc.slugify_unicode
 plugins:
   - search
   - i18n:
@@ -23,32 +26,33 @@ plugins:
           nav_translations:
             Home: 首页
             Start: 入门
-            Setup guide for agents: 智能体自助配置指南
+            Self-configuration guide for AI agents: AI 智能体自助配置指南
             Clients: 客户端
-            Private files: 私密文件
             Moving from the original: 从原版迁移
             Guides: 指南
             Reading and addresses: 读取与地址
             Editing by view: 按视图编辑
-            Jupyter notebooks: Jupyter notebook
-            Search and replace: 跨文件查找与替换
-            Patches: 补丁
+            Search and replace: 跨文件搜索与替换
             Refactoring: 重构
+            Patches: 补丁
             Files and folders: 文件与目录
-            Undo and history: 撤销与历史
+            Undo and checkpoints: 撤销与检查点
+            Jupyter notebooks: Jupyter notebook
+            Private files: 私密文件
             Reference: 参考
             MCP tools: MCP 工具
             Command line: 命令行
-            Syntax: 语法结构
+            Syntax: 语法
             Limits and error codes: 限制与错误码
             Installer: 安装器
             Releases: 发布
             Performance: 性能
             Architecture: 架构
+            Glossary: 术语
 nav:
   - Home: index.md
   - Start:
-      - Setup guide for agents: agent-setup.md
+      - Self-configuration guide for AI agents: agent-setup.md
       - Clients: clients.md
       - Moving from the original: migration.md
   - Guides:
@@ -58,7 +62,7 @@ nav:
       - Refactoring: refactoring.md
       - Patches: patches.md
       - Files and folders: files.md
-      - Undo and history: history.md
+      - Undo and checkpoints: history.md
       - Jupyter notebooks: notebooks.md
       - Private files: privacy.md
   - Reference:
@@ -71,3 +75,4 @@ nav:
       - Releases: releases.md
       - Performance: performance.md
       - Architecture: architecture.md
+      - Glossary: glossary.md
