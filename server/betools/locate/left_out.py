@@ -3,9 +3,9 @@
 from typing import Literal
 
 from betools.messages import say
-from betools.search.walk import Reason as WalkReason
 
-Reason = WalkReason | Literal["binary", "link", "secret", "language"]
+Reason = Literal["ignored", "worktree", "excluded", "internal", "binary", "link", "secret", "language"]
+"""The first four are a walk's own."""
 
 _NAMES_SHOWN = 10
 _NAMES_PER_REASON = 4
