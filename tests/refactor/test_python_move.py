@@ -190,6 +190,12 @@ def test_relative_imports_inside_the_moved_code_follow(w):
     w.check("shop/a.py::f", changes, to="shop/x/b.py")
 
 
+def test_a_future_import_comes_before_all_other_code(w):
+    w.put({"a.py": "from __future__ import annotations\ndef f(x: A): pass\n", "b.py": "N = 1\nimport os\n"})
+    betools.refactor("a.py::f", to="b.py")
+    assert w.files()["b.py"].startswith(b"from __future__ import annotations\n\nN = 1\n")
+
+
 def test_a_stub_moves_too(w):
     w.put(
         {

@@ -13,13 +13,11 @@ class Statement(NamedTuple):
     extent: range
     module: range | None
     """Where `from` names its module. None for a plain `import`."""
-    items: Sequence[range]
-    """Each name, with its alias."""
     guard: Guard
     block: range
     """The block that holds it, or the whole file."""
     block_size: int
-    """How many statements that block has."""
+    """How many statements that block has. It is 0 for the whole file, which may be left empty."""
     typing_block: range | None
     """The whole `if TYPE_CHECKING:`, if that has no other branch."""
 

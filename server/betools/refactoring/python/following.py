@@ -7,8 +7,8 @@ from betools.refactoring.bindings import Place
 from betools.refactoring.edits import Edits
 from betools.refactoring.moving import Move
 from betools.refactoring.project import File
+from betools.refactoring.python.import_text import Wanted
 from betools.refactoring.python.importers import Importer, is_string
-from betools.refactoring.python.imports import Wanted
 from betools.refactoring.python.modules import Modules, is_package, is_python, stem_of
 from betools.refactoring.records import Import, Mention, Ref
 from betools.refactoring.words import occurrences

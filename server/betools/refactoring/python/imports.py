@@ -3,34 +3,14 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from itertools import groupby
-from typing import NamedTuple
 
 from betools.refactoring.edits import Edits
 from betools.refactoring.project import File
 from betools.refactoring.python.details import Statement
+from betools.refactoring.python.import_text import ImportLayout, Wanted, as_lines, as_statements, remove_items
 from betools.refactoring.records import Import, Survey
-
-_WIDEST = 88
-"""A new import that would be wider gets a line for each name, as Black would give it."""
-
-
-class Wanted(NamedTuple):
-    """An import to be written: `from module import name as alias`, or with no name `import module`."""
-
-    module: str
-    name: str = ""
-    alias: str = ""
-
-    @staticmethod
-    def like(record: Import) -> "Wanted":
-        """Describe an import as it stands."""
-        return Wanted(record.module, record.name, record.local if record.details.has_alias else "")
-
-    @property
-    def item(self) -> str:
-        return (self.name or self.module) + (f" as {self.alias}" if self.alias else "")
 
 
 class ImportWriter:
@@ -45,9 +25,8 @@ class ImportWriter:
         self._beside: dict[range, list[Wanted]] = defaultdict(list)
         self._at_top: list[Wanted] = []
         self._for_typing: list[Wanted] = []
-        self._statements: dict[range, list[Import]] = defaultdict(list)
-        for record in survey.imports:
-            self._statements[record.details.statement.extent].append(record)
+        self._layout = ImportLayout(file.text, survey)
+        self._statements = self._layout.statements
 
     def drop(self, record: Import) -> None:
         """Remove one imported name."""
@@ -107,14 +86,14 @@ class ImportWriter:
             self._add_after(statement, others)
 
     def _replace_statement(self, statement: Statement, others: list[Wanted]) -> None:
-        lines, indent = self._own_lines(statement.extent), self._indent(statement)
+        lines, indent = self._layout.own_lines(statement.extent), self._layout.indent(statement)
         if lines is None:
-            self._replace(statement.extent, "; ".join(_statements(others, None)) or "pass")
+            self._replace(statement.extent, "; ".join(as_statements(others, None)) or "pass")
         elif others:
-            self._replace(statement.extent, f"\n{indent}".join(_statements(others, indent)))
+            self._replace(statement.extent, f"\n{indent}".join(as_statements(others, indent)))
         elif not self._empties_block(statement):
             self._edits.remove_lines(self._path, lines)
-        elif statement.typing_block and (block := self._own_lines(statement.typing_block)):
+        elif statement.typing_block and (block := self._layout.own_lines(statement.typing_block)):
             self._edits.remove_lines(self._path, block)
         else:
             self._replace(statement.extent, "pass")
@@ -134,9 +113,11 @@ class ImportWriter:
         return all(map(self.drops, records))
 
     def _add_after(self, statement: Statement, wanted: list[Wanted]) -> None:
-        lines, indent = self._own_lines(statement.extent), self._indent(statement)
+        lines, indent = self._layout.own_lines(statement.extent), self._layout.indent(statement)
         if lines is None:
-            self._edits.insert(self._path, statement.extent.stop, "; " + "; ".join(_statements(wanted, None)))
+            self._edits.insert(
+                self._path, statement.extent.stop, "; " + "; ".join(as_statements(wanted, None))
+            )
             return
         # A comment that quiets a linter about the old line is needed on the new one too.
         first_line = self._text[statement.extent.start : lines.stop].partition(b"\n")[0]
@@ -144,13 +125,13 @@ class ImportWriter:
         comment = pragma[0].decode(errors="surrogateescape") if pragma else ""
         text = "".join(
             indent + re.sub("$", lambda _: comment, each, count=1, flags=re.MULTILINE) + "\n"
-            for each in _statements(wanted, indent)
+            for each in as_statements(wanted, indent)
         )
         self._edits.insert_lines(self._path, lines.stop, text)
 
     def _merge(self, wanted: Wanted, instead_of: Statement | None = None) -> bool:
         """Add a name to an import at the top that takes others from the same module, if there is one."""
-        leading = self._leading()
+        leading = self._layout.leading()
         if wanted.name in ("", "*") or (instead_of and instead_of.extent not in leading):
             return False
         for records in (self._statements[extent] for extent in leading):
@@ -175,24 +156,31 @@ class ImportWriter:
         return self._text.endswith(b")", 0, records[0].details.statement.extent.stop)
 
     def _add_at_top(self, wanted: list[Wanted]) -> None:
-        run = self._leading()
+        run = self._layout.leading()
+        futures = [each for each in wanted if each.module == "__future__"]
+        if futures and run and self._text[self._survey.details.body : run[0].start].strip():
+            # They must come before all other code.
+            self._add_first(as_lines(futures))
+            wanted = [each for each in wanted if each not in futures]
         staying = (extent for extent in run if not self._is_dropped(self._statements[extent]))
         leading = [(self._order(Wanted.like(self._statements[each][0])), each) for each in staying]
         ordered = sorted(wanted, key=self._order)
         if not leading:
-            groups = (_lines(list(group)) for _, group in groupby(ordered, lambda each: self._order(each)[0]))
+            groups = (
+                as_lines(list(group)) for _, group in groupby(ordered, lambda each: self._order(each)[0])
+            )
             if run:
                 self._edits.insert(self._path, run[0].start, "\n".join(groups))
             else:
                 self._add_first("\n".join(groups))
             return
         for order, same_module in groupby(ordered, self._order):
-            text = _lines(list(same_module))
+            text = as_lines(list(same_module))
             peers = [(key, extent) for key, extent in leading if key[0] == order[0]]
             earlier = [extent for key, extent in peers or leading if key <= order]
             if earlier:
                 self._edits.insert_lines(
-                    self._path, self._line_end(earlier[-1]), text if peers else "\n" + text
+                    self._path, self._layout.line_end(earlier[-1]), text if peers else "\n" + text
                 )
             else:
                 first = (peers or leading)[0][1]
@@ -218,9 +206,9 @@ class ImportWriter:
             self._add_after(statement, self._for_typing)
             return
         indent = "\t" if b"\n\t" in self._text else "    "
-        block = "".join(f"{indent}{each}\n" for each in _statements(self._for_typing, indent))
-        leading = self._leading()
-        offset = self._line_end(leading[-1]) if leading else self._survey.details.body
+        block = "".join(f"{indent}{each}\n" for each in as_statements(self._for_typing, indent))
+        leading = self._layout.leading()
+        offset = self._layout.line_end(leading[-1]) if leading else self._survey.details.body
         self._edits.insert_lines(self._path, offset, f"\nif TYPE_CHECKING:\n{block}")
 
     def _typing_block(self) -> Statement | None:
@@ -228,20 +216,6 @@ class ImportWriter:
         staying = (each for each in reversed(self._survey.imports) if each.start not in self._changes)
         statements = (each.details.statement for each in staying if each.is_top_level)
         return next((each for each in statements if each.guard == "typing"), None)
-
-    def _leading(self) -> list[range]:
-        """List the first run of import statements, unless a definition comes before it."""
-        definitions = (each for each in self._survey.definitions.values() if each.kind != "variable")
-        limit = min((each.start for each in definitions), default=len(self._text))
-        run: list[range] = []
-        for extent, records in self._statements.items():
-            if records[0].details.statement.guard != "none" or not self._own_lines(extent):
-                continue
-            between = self._text[run[-1].stop : extent.start] if run else b""
-            if extent.start > limit or re.sub(rb"#.*", b"", between).strip():
-                break
-            run.append(extent)
-        return run
 
     def _order(self, wanted: Wanted) -> tuple[int, bool, str]:
         """Sort as isort does: by group, plain imports first, and then by module."""
@@ -256,73 +230,5 @@ class ImportWriter:
             group = 1 if module.partition(".")[0] in sys.stdlib_module_names else 2
         return group, bool(wanted.name), module.lower()
 
-    def _own_lines(self, extent: range) -> range | None:
-        """Give the lines of a statement, if no other code is on them."""
-        lines = range(self._text.rfind(b"\n", 0, extent.start) + 1, self._line_end(extent))
-        around = (
-            self._text[lines.start : extent.start] + self._text[extent.stop : lines.stop].partition(b"#")[0]
-        )
-        return None if around.strip() else lines
-
-    def _line_end(self, extent: range) -> int:
-        return (self._text.find(b"\n", extent.stop) + 1 or len(self._text)) if extent else extent.start
-
-    def _indent(self, statement: Statement) -> str:
-        start = statement.extent.start
-        return self._text[self._text.rfind(b"\n", 0, start) + 1 : start].decode(errors="replace")
-
     def _replace(self, extent: range, text: str) -> None:
         self._edits.replace(self._path, extent.start, extent.stop, text)
-
-
-def remove_items(
-    edits: Edits, path: str, text: bytes, items: Iterable[range], *, keeps_comma: bool = False
-) -> None:
-    """Remove items from a list, each with its comma, and with its line if it has one to itself."""
-    runs: list[range] = []
-    for item in items:
-        if runs and text[runs[-1].stop : item.start].strip(b" \t") == b",":
-            item = range(runs.pop().start, item.stop)
-        runs.append(item)
-    for run in runs:
-        line_start = text.rfind(b"\n", 0, run.start) + 1
-        line_rest = re.compile(rb"[ \t]*,?[ \t]*(?:#.*)?\r?\n").match(text, run.stop)
-        comma_after = re.compile(rb"[ \t]*,[ \t]*").match(text, run.stop)
-        comma_before = re.search(rb",[\s\\]*\Z", text[max(line_start - 200, 0) : run.start])
-        is_continued = text.endswith((b"\\\n", b"\\\r\n"), 0, line_start)
-        if line_rest and not text[line_start : run.start].strip() and not is_continued:
-            edits.replace(path, line_start, line_rest.end(), "")
-        elif (
-            comma_before
-            and (line_rest or not comma_after)
-            and b"#" not in text[: run.start - len(comma_before[0])].rpartition(b"\n")[2]
-        ):
-            edits.replace(
-                path,
-                run.start - len(comma_before[0]),
-                run.stop,
-                "," if keeps_comma and not comma_after else "",
-            )
-        else:
-            edits.replace(path, run.start, comma_after.end() if comma_after else run.stop, "")
-
-
-def _lines(wanted: Sequence[Wanted]) -> str:
-    return "".join(f"{each}\n" for each in _statements(wanted, ""))
-
-
-def _statements(wanted: Sequence[Wanted], indent: str | None) -> list[str]:
-    """Write one statement for the names of each module. With no `indent`, each stays on one line."""
-    groups: dict[object, list[Wanted]] = defaultdict(list)
-    for each in dict.fromkeys(wanted):
-        groups[each if each.name in ("", "*") else each.module].append(each)
-    statements = []
-    for group in groups.values():
-        head = f"from {group[0].module} import " if group[0].name else "import "
-        items = sorted((each.item for each in group), key=lambda item: (not item.isupper(), item))
-        line = head + ", ".join(items)
-        if indent is not None and len(items) > 1 and len(indent + line) > _WIDEST:
-            inner = indent + ("\t" if "\t" in indent else "    ")
-            line = f"{head}(\n" + "".join(f"{inner}{item},\n" for item in items) + f"{indent})"
-        statements.append(line)
-    return statements

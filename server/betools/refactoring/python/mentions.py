@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from betools.refactoring.python.nodes import parts_of
 from betools.refactoring.python.scopes import Scope
 from betools.refactoring.python.visitor import Sighting, Visitor
 from betools.refactoring.records import Import, Mention, Ref, Role
@@ -137,9 +138,7 @@ class Mentions:
         if around.type not in ("call", "subscript", "generic_type"):
             return
         head, rest = self._refs.word(around.named_children[0]), around.named_children[-1]
-        arguments = (
-            [each for each in rest.named_children if not each.is_extra] if around.type == "call" else []
-        )
+        arguments = parts_of(rest) if around.type == "call" else []
         function, position = head.rpartition(".")[2], arguments.index(node) if node in arguments else None
         if _ENVIRONMENT.search(head):
             yield Mention(start, word, "doubt")

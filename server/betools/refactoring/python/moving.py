@@ -10,7 +10,7 @@ from betools.refactoring.bindings import Outside, Place
 from betools.refactoring.edits import Edits
 from betools.refactoring.moving import Move
 from betools.refactoring.python.following import Followers
-from betools.refactoring.python.imports import Wanted, remove_items
+from betools.refactoring.python.import_text import Wanted, remove_items
 from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
 from betools.refactoring.python.naming import add_package_files
 from betools.refactoring.records import Import, Mention

@@ -9,8 +9,8 @@ from betools.refactoring.conflicts import clash, taken
 from betools.refactoring.edits import Edits
 from betools.refactoring.project import File
 from betools.refactoring.python import reflection
+from betools.refactoring.python.import_text import Wanted
 from betools.refactoring.python.importers import Importer, is_string
-from betools.refactoring.python.imports import Wanted
 from betools.refactoring.python.modules import Modules, is_python, relative_stem, stem_of
 from betools.refactoring.python.naming import Naming, add_package_files
 from betools.refactoring.records import Import, Mention, Ref

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
+from betools.refactoring.python.nodes import parts_of
 from betools.refactoring.records import BUILT_IN, CALL, INSTANCE, SUPER, Ref
 
 _LITERALS = frozenset(
@@ -125,7 +126,7 @@ class Refs:
         if node.type == "identifier":
             return self.of_name(self.word(node), scope, node.start_byte)
         if node.type in ("attribute", "member_type", "dotted_name"):
-            first, *rest = (each for each in node.named_children if not each.is_extra)
+            first, *rest = parts_of(node)
             owner = self.of(first, scope)
             if owner and [*map(self.word, rest)] == ["__class__"] and owner.steps[-1:] == (INSTANCE,):
                 return Ref(owner.module, owner.steps[:-1])
@@ -142,7 +143,7 @@ class Refs:
         """Tell what a value with this annotation is, if the annotation names one class."""
         if node is None:
             return None
-        parts = [each for each in node.named_children if not each.is_extra]
+        parts = parts_of(node)
         if node.type == "type":
             return self.of_annotation(parts[0], scope)
         if node.type == "string":

@@ -9,24 +9,11 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from betools.refactoring.python.details import Guard, Item, Statement
+from betools.refactoring.python.import_nodes import read_import
+from betools.refactoring.python.nodes import CLAUSES, SEQUENCES, first_leaf, parts_of
 from betools.refactoring.python.scopes import Binding, Refs, Scope
-from betools.refactoring.records import Import, Ref
+from betools.refactoring.records import Import
 from betools.structure.base.clock import check_time
-
-_CLAUSES = frozenset(
-    {
-        *("block", "expression_statement", "if_statement", "elif_clause", "else_clause", "while_statement"),
-        *("try_statement", "except_clause", "finally_clause", "with_statement", "with_clause", "with_item"),
-        *("match_statement", "case_clause", "decorated_definition"),
-    }
-)
-_SEQUENCES = frozenset(
-    {
-        *("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"),
-        *("list_splat_pattern", "list_splat", "parenthesized_expression", "as_pattern_target"),
-    }
-)
 
 Kind = Literal[
     "name", "binding", "deletion", "parameter", "member", "field", "keyword", "string", "annotation"
@@ -87,7 +74,7 @@ class Visitor:
         kind = node.type
         if handler := self._handlers.get(kind):
             handler(node, scope)
-        elif kind in _CLAUSES:
+        elif kind in CLAUSES:
             self._children(node, scope)
         elif self.holds_word(node) or self._text.find(b":=", node.start_byte, node.end_byte) >= 0:
             self._expression(node, scope)
@@ -146,7 +133,7 @@ class Visitor:
         if node.type == "identifier":
             self._bind(scope, Binding("variable", node, self._statement, scope, value, annotation))
             self._note("binding", node, scope)
-        elif node.type in _SEQUENCES:
+        elif node.type in SEQUENCES:
             for child in node.named_children:
                 self._target(child, scope)
         elif node.type == "attribute":
@@ -166,7 +153,7 @@ class Visitor:
             self._target(left, scope, right if node.type == "assignment" else None, annotation)
         self._annotation(annotation, scope)
         if annotation and scope.kind == "class":
-            self.fields.append(_extent(annotation))
+            self.fields.append(range(*annotation.byte_range))
         if self.refs.word(annotation).endswith("TypeAlias") and right and self.holds_word(right):
             self.sightings.append(Sighting("annotation", right, scope))
         self._visit(right, scope)
@@ -245,11 +232,8 @@ class Visitor:
         if node is None:
             return scope
         inner = Scope("comprehension", node, scope)
-        for parameter in (each for each in node.named_children if not each.is_extra):
-            name = parameter
-            while name.named_child_count:
-                name = name.named_children[0]
-            self._bind(inner, Binding("parameter", name, node, inner))
+        for parameter in parts_of(node):
+            self._bind(inner, Binding("parameter", first_leaf(parameter), node, inner))
             self._visit(parameter, inner)
         return inner
 
@@ -285,10 +269,8 @@ class Visitor:
         owner: Scope | None = None,
         is_for_class: bool = False,
     ) -> None:
-        for parameter in (each for each in node.named_children if not each.is_extra) if node else ():
-            name, annotation = parameter, parameter.child_by_field_name("type")
-            while name.named_child_count:
-                name = name.named_children[0]
+        for parameter in parts_of(node) if node else ():
+            name, annotation = first_leaf(parameter), parameter.child_by_field_name("type")
             is_splat = self._text.startswith(b"*", parameter.start_byte)
             if name.type == "identifier" and owner and not is_splat:
                 self._bind(inner, Binding("cls" if is_for_class else "self", name, parameter, owner))
@@ -317,48 +299,9 @@ class Visitor:
         self._visit(node.child_by_field_name("body"), inner)
 
     def _import(self, node: Node, scope: Scope) -> None:
-        source = node.child_by_field_name("module_name")
-        if node.type == "future_import_statement":
-            source = node.children[1]
-        items = node.children_by_field_name("name") or [node.named_children[-1]]
-        statement = self._statement_of(node, source, items)
-        module = "".join(self.refs.word(source).replace("\\", "").split())
-        for item in items:
-            alias = item.child_by_field_name("alias")
-            dotted = item.named_children[0] if alias else item
-            name = self.refs.word(dotted)
-            local = alias or next(iter(dotted.named_children), None)
-            if local is None:
-                scope.has_star = True
-            else:
-                ref = Ref(module, (name,)) if source else Ref(name if alias else self.refs.word(local))
-                self._bind(scope, Binding("import", local, node, scope, imported=ref))
-            record = Import(
-                module=module if source else name,
-                name=name if source else "",
-                local=self.refs.word(local),
-                start=item.start_byte,
-                is_top_level=scope is self.module,
-                runs_on_load=scope.runs_on_load and statement.guard != "typing",
-                details=Item(statement, _extent(item), alias is not None, scope.id),
-            )
+        for record, item, binding in read_import(node, scope, self.refs):
             self.imports.append((record, item, scope))
-
-    def _statement_of(self, node: Node, source: Node | None, items: list[Node]) -> Statement:
-        block = node.parent or node
-        guard: Guard = "none" if block.type == "module" else "other"
-        holder, typing_block = block.parent, None
-        condition = holder.child_by_field_name("condition") if holder else None
-        if holder and holder.type == "if_statement" and self.refs.word(condition).endswith("TYPE_CHECKING"):
-            guard = "other" if self.refs.word(condition).startswith("not ") else "typing"
-            if guard == "typing" and not holder.child_by_field_name("alternative"):
-                typing_block = _extent(holder)
-        size = 0 if guard == "none" else sum(not each.is_extra for each in block.named_children)
-        module = _extent(source) if source else None
-        return Statement(
-            _extent(node), module, [*map(_extent, items)], guard, _extent(block), size, typing_block
-        )
-
-
-def _extent(node: Node) -> range:
-    return range(node.start_byte, node.end_byte)
+            if binding:
+                self._bind(scope, binding)
+            else:
+                scope.has_star = True
