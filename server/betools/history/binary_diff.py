@@ -14,7 +14,7 @@ _ROW_LENGTHS = f" {string.ascii_uppercase}{string.ascii_lowercase}"
 def as_binary(hunks: list[str], before: bytes | None, after: bytes | None) -> str:
     """Rewrite one file's git diff in the binary form."""
     blocks = _literal(after or b"") + _literal(before or b"")
-    header, rest = re.split(r"^(?=--- |Binary files )", "".join(hunks), maxsplit=1, flags=re.MULTILINE)
+    header, rest = re.split(r"^index .*\n", "".join(hunks), maxsplit=1, flags=re.MULTILINE)
     # The text form stays for the reader, since git skips what stands between files.
     remarks = "".join(f"# {row}\n" for row in rest.removesuffix("\n").split("\n"))
     old_id, new_id = ("0" * 40 if data is None else blob_id(data) for data in (before, after))

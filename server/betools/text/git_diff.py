@@ -44,6 +44,12 @@ def git_diff(old: Side | None, new: Side | None) -> list[str]:
     labels = names[0] if old else "/dev/null", names[1] if new else "/dev/null"
     before, after = old.data if old else b"", new.data if new else b""
     hunks = []
+    if before != after:
+        # With these hashes, `patch` notices a diff that was cut or altered on its way.
+        blobs = "..".join(blob_id(each.data)[:7] if each else "0" * 7 for each in (old, new))
+        facts.append(
+            f"index {blobs} {new_mode}" if old and new and old_mode == new_mode else f"index {blobs}"
+        )
     if before != after and (b"\0" in before or b"\0" in after):
         facts.append(f"Binary files {labels[0]} and {labels[1]} differ")
     elif before != after:
