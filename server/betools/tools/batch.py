@@ -22,7 +22,7 @@ from betools.session.session import Session
 @tool(
     files_rows,
     example="""--edits '[{"op": "move", "file": "app.py:3-9", "to": "util.py:ALL"}]'""",
-    unlisted="view format encoding",
+    unlisted="view format",
 )
 def batch(
     session: Session,

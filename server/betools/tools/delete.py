@@ -11,7 +11,7 @@ from betools.results.edits import DeleteResult
 from betools.session.session import Session
 
 
-@tool(edit_rows, example="-f app.py --target function:main", unlisted="start end")
+@tool(edit_rows, example="-f app.py --target function:main", unlisted="start end format brief")
 def delete(
     session: Session,
     file: StrPath,

@@ -40,7 +40,10 @@ def _file_rows(found: FoundFile) -> Iterator[str]:
 
 
 @tool(
-    _rows, example="load_config 'src/**/*.py' -w -C 2", bare="text path", read_only=True, unlisted="encoding"
+    _rows,
+    example="load_config 'src/**/*.py' -w -C 2",
+    bare="text path",
+    read_only=True,
 )
 def find(
     session: Session,

@@ -11,7 +11,7 @@ from betools.results.edits import InsertResult
 from betools.session.session import Session
 
 
-@tool(edit_rows, example="-f app.py:0 -c 'import os'", unlisted="after_line")
+@tool(edit_rows, example="-f app.py:0 -c 'import os'", unlisted="after_line format brief")
 def insert(
     session: Session,
     file: StrPath,

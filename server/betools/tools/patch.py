@@ -16,7 +16,7 @@ from betools.results.edits import BatchResult
 from betools.session.session import Session
 
 
-@tool(compact_files_rows, example="--patch-file fix.diff", unlisted="brief encoding")
+@tool(compact_files_rows, example="--patch-file fix.diff", unlisted="brief")
 def patch(
     session: Session,
     patch: PatchText = "",

@@ -25,7 +25,7 @@ def _rows(result: ReplaceAllResult, style: Style) -> Iterator[str]:
 @tool(
     _rows,
     example="--old load --content fetch --word --path src",
-    unlisted="view brief encoding",
+    unlisted="view brief",
 )
 def replace_all(
     session: Session,

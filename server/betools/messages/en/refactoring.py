@@ -1,7 +1,7 @@
 """English messages about refactoring."""
 
 MESSAGES = {
-    "tool.refactor": "Python/JS/TS: rename file=a.py::f (or ::C.m) to name, or move file=a.py::f,g or a module or folder to to. Uses and imports follow.",
+    "tool.refactor": "Python/JS/TS. With name: rename file=a.py::f (or ::C.m). With to: move file=a.py::f,g, a module or a folder. Uses and imports follow.",
     "summary.refactor": "Rename a definition, or move definitions, a module or a folder.",
     "flag.refactor.file": "path::name, path::a,b to move several, or a module or folder",
     "flag.refactor.name": "the new name",

@@ -1,7 +1,7 @@
 """Chinese messages about refactoring."""
 
 MESSAGES = {
-    "tool.refactor": "Python/JS/TS：把 file=a.py::f（或 ::C.m）改名为 name，或把 file=a.py::f,g、模块或文件夹移到 to。引用和导入随之更新。",
+    "tool.refactor": "Python/JS/TS。给 name：重命名 file=a.py::f（或 ::C.m）。给 to：移动 file=a.py::f,g、模块或目录。引用和导入随之更新。",
     "summary.refactor": "重命名定义，或移动定义、模块或文件夹。",
     "flag.refactor.file": "path::name；移动多个定义写 path::a,b；也可以是模块或文件夹",
     "flag.refactor.name": "新名称",
