@@ -88,6 +88,8 @@ def bundle(arguments: list[str], work_folder: str) -> None:
         # An archive inside the executable is reopened at each late import, which breaks a running
         # server once an upgrade has swapped the executable. Plain files also load faster.
         noarchive=True,
+        # This leaves out docstrings and asserts, which keeps the Windows archive under its size limit.
+        optimize=2,
     )
     # The stock run-time hooks import inspect, zipfile and pkgutil at every start, for features
     # (source lookup, listing an archive's modules) that plain files do not need.
