@@ -13,6 +13,7 @@ KINDS = {"rename": 7, "rename method": 3, "move definition": 6, "move module": 3
 SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 TEST_FILE = re.compile(r"(^|/)(tests?|__tests__|test_[^/]*|conftest\.py|[^/]*\.(test|spec|d)\.\w+)(/|$)")
 VARIABLE = re.compile(r"^(?:(?:export )?(?:const|let) )?([A-Za-z_]\w*)(?:: [^=\n]+)? = ", re.MULTILINE)
+LONG_STRING = re.compile(r'""".*?"""|`[^`]*`', re.DOTALL)
 ENTRY_FILES = ("__init__", "__main__", "index")
 
 
@@ -57,7 +58,7 @@ def _definition_tasks(
     for file in files:
         outline = betools.outline(str(file), fs=fs)
         symbols = {each.name: each.kind for each in outline.symbols}
-        variables = VARIABLE.findall((project / file).read_text("utf-8", "replace"))
+        variables = VARIABLE.findall(LONG_STRING.sub("", (project / file).read_text("utf-8", "replace")))
         siblings = [each for each in files if each.parent == file.parent and each != file and _is_plain(each)]
         for name in dict.fromkeys([*symbols, *variables]):
             *owners, last = name.split(".")

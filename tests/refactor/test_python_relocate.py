@@ -30,6 +30,7 @@ def test_a_module_gets_a_new_name(w, before, after):
     ("before", "after"),
     [
         ("from .text import f", "from lib.words import f"),
+        ("def g():\n    import shop.text\n    shop.text", "def g():\n    import lib.words\n    lib.words"),
         ("from . import base, text\ntext.f()", "from . import base\nfrom lib import words\nwords.f()"),
         ("import shop.text\nshop.text.f()", "import lib.words\nlib.words.f()"),
         ("import shop.text\nshop.text.f(), shop", "import lib.words\nimport shop\nlib.words.f(), shop"),
@@ -94,6 +95,11 @@ def test_what_may_name_the_module_is_left(w):
     changes = {"shop/text.py": None, "shop/a/__init__.py": "", "shop/a/words.py": "HERE = __file__\n"}
     left = ["shop/a/words.py:1", "shop/user.py:1", "shop/user.py:2"]
     w.check("shop/text.py", changes, left, to="shop/a/words.py")
+
+
+def test_a_string_that_may_find_the_module_is_left_though_the_name_stays(w):
+    w.put(SHOP | {"shop/user.py": "import_module('.text', __package__)\n# See `text`.\n"})
+    assert [each.line for each in betools.refactor("shop/text.py", to="shop/a/text.py").left] == [1]
 
 
 def test_a_name_that_cannot_be_imported_is_refused(w):

@@ -237,6 +237,17 @@ def test_a_distinctive_name_that_something_else_has_is_left(w, rival, is_listed)
     renamed(w, files | {"rival.py": rival}, "util.py::load_config", left)
 
 
+@pytest.mark.parametrize(("name", "more"), [("read_text", ""), ("dry_run", "  # For --dry-run.")])
+def test_a_distinctive_name_that_outside_objects_have_is_left(w, name, more):
+    renamed(w, UTIL | {"m.py": f"def f(x): x.{name}{more}\n"}, f"util.py::{name}", ["m.py:1"])
+
+
+def test_a_module_that_only_a_changed_path_could_reach_is_doubted_for_its_own_names(w):
+    files = {"pkg/__init__.py": "", "pkg/yaml.py": "def @@(): pass\n", "m.py": "import yaml\nyaml.load\n"}
+    renamed(w, files, "pkg/yaml.py::load", ["m.py:2"])
+    renamed(w, UTIL, "util.py::load")
+
+
 def test_the_parameters_that_take_a_fixture_are_left(w):
     files = {"conftest.py": "@pytest.fixture\ndef @@(): pass\n", "test_a.py": "def test(load):\n    pass\n"}
     renamed(w, files, "conftest.py::load", ["test_a.py:1"])

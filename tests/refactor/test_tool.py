@@ -97,10 +97,35 @@ def test_a_file_that_changes_before_the_lock_is_not_edited_by_old_offsets(w, mon
     assert b"fetch" not in b"".join(w.files().values())
 
 
-def test_a_file_that_cannot_be_written_or_searched_refuses_the_call(w):
-    w.put(FILES | {"wide.py": "from util import load\n".encode("utf-16")})
-    assert "wide.py" in w.refused(betools.InvalidError, "util.py::load", name="fetch")
-    (w.folder / "wide.py").unlink()
+@pytest.mark.parametrize(("file", "arguments"), CALLS)
+def test_a_file_that_cannot_be_parsed_or_edited_is_left(w, file, arguments):
+    line = "from util import load\n"
+    w.put({"util.py": FILES["util.py"], "wide.py": f"\n{line}".encode("utf-16"), "bad.py": f"{line}def (\n"})
+    left = betools.refactor(file, **arguments).left
+    assert [(each.file, each.line, f"{each.text}\n") for each in left] == [
+        ("bad.py", 1, line),
+        ("wide.py", 2, line),
+    ]
+
+
+def test_a_name_that_another_encoding_cannot_take_is_refused(w):
+    w.put(FILES | {"old.py": b"# coding: latin-1\nfrom util import load  # caf\xe9\n"})
+    with pytest.raises(betools.EditError, match=r"old\.py"):
+        betools.refactor("util.py::load", name="größe")
+    assert w.files()["util.py"] == b"def load(): pass\n"
+
+
+def test_a_root_that_is_a_package_knows_its_own_name(w):
+    w.put({"shop/__init__.py": "", "shop/a.py": "def f(): pass\n", "shop/m.py": "from shop.a import f\n"})
+    fs = betools.RootedFileSystem(w.folder / "shop")
+    betools.refactor("a.py::f", name="g", fs=fs)
+    betools.refactor("a.py::g", to="b.py", fs=fs)
+    betools.refactor("b.py", to="c.py", fs=fs)
+    assert w.files()["shop/m.py"] == b"from shop.c import g\n"
+
+
+def test_a_file_that_cannot_be_written_refuses_the_call(w):
+    w.put(FILES)
     (w.folder / "main.py").chmod(0o444)
     assert "main.py" in w.refused(betools.PermissionDeniedError, "util.py::load", name="fetch")
 

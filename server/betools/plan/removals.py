@@ -13,8 +13,6 @@ from betools.session.files import FileName
 from betools.text.change import Change
 
 _SUFFIXES = (".py", ".pyi", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
-_MOST_BYTES = 2_000_000
-"""A larger file could not be parsed twice in the time that the warning may take."""
 _PYTHON_HEAD = rb"(?m)^(?:\xef\xbb\xbf)?(?:(?:async +)?(?:def|class|type) +([^\s(:\[=]+)|(\w+) *[:=,])"
 _SCRIPT_HEAD = (
     rb"(?m)^(?:\xef\xbb\xbf)?(?:export +(?:(default)\b|(?:(?:declare|abstract|async|const) +)*"
@@ -24,6 +22,7 @@ _SCRIPT_HEAD = (
 _LISTING_LINE = (
     rb"(?m)^(?:(?:from .* import|export +(?:type +)?\{|module\.exports *=)(.*)|[ \t]+([\w$ ]+),\s*$)"
 )
+_KEYWORDS = {b"else", b"try", b"except", b"finally"}
 
 
 class Removal(NamedTuple):
@@ -52,7 +51,7 @@ def _removals(planned: Planned) -> Iterator[Removal]:
         return
     if planned.origin or not change.after.exists:
         yield Removal(file, planned, None)
-    elif len(change.before.data) <= _MOST_BYTES and (names := _names_gone(file.path, change)):
+    elif names := _names_gone(file.path, change):
         yield Removal(file, planned, frozenset(name.decode(errors="replace") for name in names))
 
 
@@ -63,7 +62,7 @@ def _names_gone(path: str, change: Change) -> set[bytes]:
     new = b"".join(change.after.slice(hunk.new) for hunk in change.hunks)
     is_python = path.endswith((".py", ".pyi"))
     head = _PYTHON_HEAD if is_python else _SCRIPT_HEAD
-    gone = _captured(head, old) - _captured(head, new)
+    gone = _captured(head, old) - _captured(head, new) - _KEYWORDS
     # A package passes on what it imports, and a script what its export lists hold.
     if path.endswith("__init__.py") or (not is_python and _may_list_exports(change)):
         listed = b" ".join(_captured(_LISTING_LINE, old))

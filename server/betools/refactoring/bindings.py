@@ -25,6 +25,8 @@ class Outside(NamedTuple):
     depth: int = 0
     """How many members lie between it and its module."""
     is_instance: bool = False
+    namesakes: tuple[str, ...] = ()
+    """For a module, the project's own files that its name may mean as well."""
 
 
 class Unsure(Enum):
@@ -130,7 +132,7 @@ class Bindings:
             return Outside()
         located = self.unit.locate(path, module)
         if not located.is_sure:
-            return Unsure.DOUBTFUL
+            return Outside(namesakes=tuple(located.paths)) if located.paths else Unsure.DOUBTFUL
         return Place(located.paths[0]) if located.paths else Outside()
 
     def _value_of(self, found: Meaning) -> Meaning:
@@ -154,7 +156,9 @@ class Bindings:
                 return Unsure.DOUBTFUL
             if step == DEFAULT and not found.depth:
                 return found
-            return Outside(0, True) if step == INSTANCE else found._replace(depth=found.depth + 1)
+            if any(self.exported(path, step) for path in found.namesakes):
+                return Unsure.DOUBTFUL
+            return Outside(0, True) if step == INSTANCE else Outside(found.depth + 1, found.is_instance)
         if not found.names:
             return self.exported(found.path, step) or Unsure.UNKNOWN
         definition = self.definition(found)

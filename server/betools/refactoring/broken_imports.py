@@ -85,6 +85,8 @@ class _Search:
         words |= {unit.module_word(path) for path, name in lost if name == "default"}
         for path in self._holders(unit, names | words, near=paths[0]):
             survey = unit.survey(path, names)
+            if path not in paths:
+                old.unit.adopt(unit, path)
             for record in survey.imports if survey else ():
                 if gone := self._gone_module(old.unit, unit, path, record.module, record.name):
                     yield self._project.name_of(gone).name, path, record.start
@@ -98,7 +100,7 @@ class _Search:
     def _gone_module(
         self, old: LanguageUnit, new: LanguageUnit, path: str, module: str, name: str
     ) -> str | None:
-        paths, is_located = old.locate(path, module)
+        paths, is_located = old.locate(path, module) if self._modules else ((), False)
         if not paths or not is_located:
             return None
         present = new.locate(path, module).paths

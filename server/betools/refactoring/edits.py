@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from betools.refactoring.project import File, Project
 
+_OPEN, _SETTLED, _REPLACED = b"\0", b"\1", b"\2"
+
 
 class Passage(NamedTuple):
     """Some text, and which of its lines hold a mention that was left."""
@@ -44,18 +46,23 @@ class Edits:
         """Files and folders, with their new paths."""
         self.left: dict[str, set[int]] = defaultdict(set)
         """The offsets of the mentions that were left."""
+        self.left_lines: dict[str, set[int]] = {}
+        """For files that cannot be edited, the lines that hold the name, counted from 0."""
         self._splices: dict[str, list[Splice]] = defaultdict(list)
         self._removed: dict[str, list[range]] = defaultdict(list)
-        self._settled: dict[str, list[range]] = defaultdict(list)
+        self._replaced: set[tuple[str, Splice]] = set()
+        self._marks: dict[str, bytearray] = {}
+        """For each byte of a file, whether it is settled or replaced."""
 
     def replace(self, path: str, start: int, end: int, text: str | bytes | Passage) -> None:
         """Put text in place of a range. Its newlines become those of the file."""
         if not isinstance(text, Passage):
             text = Passage(text.encode(errors="surrogateescape") if isinstance(text, str) else text)
         splice = Splice(start, end, self._with_newlines_of(self.project.file_or_new(path), start, text))
-        if start == end or splice not in self._splices[path]:
+        if start == end or (path, splice) not in self._replaced:
             self._splices[path].append(splice)
-        self.settle(path, start, end)
+            self._replaced.add((path, splice))
+        self._marks_of(path)[start:end] = _REPLACED * (end - start)
 
     def insert(self, path: str, offset: int, text: str | bytes | Passage) -> None:
         """Put text at an offset."""
@@ -79,15 +86,16 @@ class Edits:
 
     def settle(self, path: str, start: int, end: int) -> None:
         """Say that a range is right as it is, so that the core does not judge the words in it."""
-        self._settled[path].append(range(start, end))
+        marks = self._marks_of(path)
+        marks[start:end] = marks[start:end].replace(_OPEN, _SETTLED)
 
     def is_settled(self, path: str, offset: int) -> bool:
         """Tell whether the word at this offset has been changed, left or found right."""
-        return offset in self.left.get(path, ()) or any(offset in each for each in self._settled[path])
+        return offset in self.left.get(path, ()) or not self._marks_of(path).startswith(_OPEN, offset)
 
     def is_replaced(self, path: str, offset: int) -> bool:
         """Tell whether a splice covers this offset."""
-        return any(each.start <= offset < each.end for each in self._splices[path])
+        return self._marks_of(path).startswith(_REPLACED, offset)
 
     def lift(self, path: str, part: range) -> Passage:
         """Give a range with the edits inside it, which then no longer apply where they were made."""
@@ -95,7 +103,8 @@ class Edits:
         inside = [each for each in splices if each.start in part and each.end <= part.stop]
         # What is inserted before the range's first line, such as an import, stays behind.
         inside = [each for each in inside if each.end > part.start or not each.new.text.endswith(b"\n")]
-        self._splices[path] = [each for each in splices if each not in inside]
+        lifted = set(inside)
+        self._splices[path] = [each for each in splices if each not in lifted]
         return spliced(self.project.file_or_new(path).text, part, in_order(inside))
 
     def splices(self, path: str) -> list[Splice]:
@@ -132,6 +141,11 @@ class Edits:
             if path == old or path.startswith(f"{old}/"):
                 return new + path[len(old) :]
         return path
+
+    def _marks_of(self, path: str) -> bytearray:
+        if path not in self._marks:
+            self._marks[path] = bytearray(len(self.project.file_or_new(path).text) + 1)
+        return self._marks[path]
 
     def _all(self, path: str) -> list[Splice]:
         text, splices = self.project.file_or_new(path).text, self._splices[path]

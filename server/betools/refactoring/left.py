@@ -25,8 +25,10 @@ def left_lines(edits: Edits, *, preview: bool) -> list[LeftLine]:
     room = Room(room.bytes // 2, room.lines // 2)
     listed: list[LeftLine] = []
     unlisted = 0
-    for path in sorted({*edits.paths, *edits.left}, key=lambda path: (is_never_checked(path), path)):
-        if preview:
+    for path in sorted({*edits.paths, *edits.left_lines}, key=lambda path: (is_never_checked(path), path)):
+        if path in edits.left_lines:
+            lines = edits.left_lines[path]
+        elif preview:
             document = project.file_or_new(path).document
             lines = {document.line_at(len(document.codec.bom) + at) for at in edits.left.get(path, ())}
         else:

@@ -82,6 +82,7 @@ def move_definitions(units: Units, unit: LanguageUnit, origin: File, names: Sequ
 def _planned(units: Units, move: Move, *, advises: bool) -> Edits:
     unit, origin, destination = move.bindings.unit, move.origin, move.destination
     edits = Edits(unit.project)
+    edits.left_lines = unit.project.wide_lines(move.names)
     _check(move)
     _find_users(units, move, edits)
     _write(move, edits)

@@ -16,7 +16,7 @@ from betools.fs.repositories import join
 from betools.locate.addresses import Addresses
 from betools.locate.scope import Scope
 from betools.messages import say
-from betools.refactoring.words import holds_any
+from betools.refactoring.words import holds_any, occurrences
 from betools.search.pattern import Pattern
 from betools.session.files import FileName, Source, document_of
 from betools.session.session import Session
@@ -28,6 +28,8 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "package.json")
+_BYTES_A_SECOND = 2_000_000
+"""About how fast a file is parsed and surveyed."""
 MOST_FILES = 1000
 """How many files may hold the name that is refactored."""
 
@@ -58,6 +60,7 @@ class Project:
         self.session, self._deadline = session, deadline
         self._files: dict[str, File | None] = {}
         self._searches: dict[frozenset[str], dict[str, bytes]] = {}
+        self._wide: dict[frozenset[str], dict[str, bytes]] = {}
         # A repository that ignores the file, as it may a scratch folder, is not its project.
         for root in _roots_around(session.fs, around.path):
             self._root = root
@@ -73,6 +76,11 @@ class Project:
     def usual_newline(self) -> bytes:
         """The newline for a file that has none yet: that of the file which is refactored."""
         return self.file_or_new(self._start).document.ending(0) or b"\n"
+
+    @property
+    def folder_name(self) -> str:
+        """The name of the project's root."""
+        return os.path.basename(self._root)
 
     def path_of(self, name: FileName) -> str:
         """Give the project's path for a file that the caller named."""
@@ -110,6 +118,14 @@ class Project:
             raise TooLargeError(say("refactor.too_common", name=", ".join(words), limit=most))
         return [file for path in paths if (file := self.file(path))]
 
+    def wide_lines(self, words: Collection[str]) -> dict[str, set[int]]:
+        """Find the lines that hold a word in files such as UTF-16 ones, which a refactoring cannot edit."""
+        self._search(frozenset(words))
+        texts = self._wide[frozenset(words)].items()
+        return {
+            path: {text.count(b"\n", 0, at) for at, _ in occurrences(text, words)} for path, text in texts
+        }
+
     def containing(self, texts: Collection[str]) -> list[File]:
         """Find the files that contain one of the texts, as a whole word or not."""
         paths = self._search(frozenset(texts))
@@ -125,7 +141,7 @@ class Project:
         **keywords: _P.kwargs,
     ) -> _R | None:
         """Have the worker call `function(path, text, *arguments)`. Give None if the parser gives up."""
-        self.check_time()
+        self.check_time(len(file.text) / _BYTES_A_SECOND)
         source = Source(self.name_of(file.path).path, file.document)
         try:
             return self.session.parser.syntax(source).run(function, *arguments, **keywords)
@@ -141,9 +157,9 @@ class Project:
         other.paths = self.paths.difference(gone).union(texts)
         return other
 
-    def check_time(self) -> None:
-        """Raise `OutOfTime` if the deadline has passed."""
-        if monotonic() > self._deadline:
+    def check_time(self, needed: float = 0) -> None:
+        """Raise `OutOfTime` unless so many seconds are left."""
+        if monotonic() + needed > self._deadline:
             raise OutOfTime
 
     def _search(self, texts: frozenset[str]) -> dict[str, bytes]:
@@ -151,7 +167,7 @@ class Project:
             scope, either = self._scope(), "|".join(map(re.escape, texts))
             pattern = Pattern(either, regex=True) if len(texts) > 1 else Pattern(*texts)
             found = {self.path_of(name): text for name, text in scope.texts(pattern, with_secrets=True)}
-            self._check_unsearched(scope)
+            self._note_unsearched(scope, texts)
             # The walk passes over a file that git ignores, even if the caller named it.
             if (start := self.file(self._start)) and pattern.occurs_in(start.text):
                 found.setdefault(start.path, start.text)
@@ -167,11 +183,19 @@ class Project:
     def _scope(self) -> Scope:
         return Scope(Addresses(self.session), self._root)
 
-    def _check_unsearched(self, scope: Scope) -> None:
-        """Refuse if a program's file could not be searched, since it may use the name. Warn of others."""
-        for name, cause in scope.left_out.failures.items():
+    def _note_unsearched(self, scope: Scope, texts: frozenset[str]) -> None:
+        """Keep the wide files for `left`. Refuse if a program's file cannot be read, and warn of others."""
+        failures, start = scope.left_out.failures, self.file(self._start)
+        self._wide[texts] = {}
+        for name, cause in list(failures.items()):
+            file = Addresses(self.session).whole(name.rstrip("/"))
             language = language_of(name, b"")
-            if language and language.definitions and language.family == "code":
+            document = None if name.endswith("/") else scope.open(file)
+            if document and document.codec.is_wide:
+                del failures[name]
+                if not self.session.privacy.hides_lines(file.path):
+                    self._wide[texts][self.path_of(file)] = document.utf8
+            elif language and language.definitions and (not start or language is start.language):
                 raise InvalidError(say("refactor.unsearched", file=name, cause=cause))
         scope.report()
 

@@ -60,7 +60,8 @@ def relocate(units: Units, project: Project, old: str, new: str) -> Edits:
     stem = posixpath.basename(old).partition(".")[0] if file else posixpath.basename(old)
     words = {stem, *(unit.module_word(old) for unit in involved)} - {""}
     # A package's own file has a name that says nothing, so only its folder's name is looked for.
-    holders = project.holding(words - {"__init__"} or words)
+    sought = words - {"__init__"} or words
+    holders, edits.left_lines = project.holding(sought), project.wide_lines(sought)
     relocations = [Relocation(units, unit, edits, holders) for unit in involved]
     for relocation in relocations:
         relocation.bindings.unit.write_relocation(relocation, edits)
@@ -87,16 +88,19 @@ class _Paths:
     def follow(self) -> None:
         relocation, edits = self._relocation, self._edits
         bare = [each for file in relocation.holders for each in self._follow_paths(file)]
-        if relocation.word == relocation.new_word:
-            return
         others = (path for path in self._project.paths if path not in relocation.moved)
-        is_unique = self._is_unique and not any(relocation.word in re.split(r"[/.]", path) for path in others)
+        is_renamed = relocation.word != relocation.new_word
+        is_unique = (
+            is_renamed
+            and self._is_unique
+            and not any(relocation.word in re.split(r"[/.]", path) for path in others)
+        )
         for file, start in bare:
             end = start + len(relocation.word.encode())
             is_plain = not prose.is_in_file_name(file.text, start, end)
             if is_unique and is_plain and is_distinctive(relocation.word):
                 edits.replace(file.path, start, end, relocation.new_word)
-            elif _may_name_module(file, start, end):
+            elif _may_find_module(file, start, end) or (is_renamed and _may_name_module(file, start, end)):
                 edits.leave(file.path, start)
 
     def _follow_paths(self, file: File) -> list[tuple[File, int]]:
@@ -169,16 +173,17 @@ class _Paths:
         return "." in spelling and any(posixpath.basename(old) == spelling for old in self._edits.renames)
 
 
+def _may_find_module(file: File, start: int, end: int) -> bool:
+    """Tell whether a program or a tool may look the module up by this word, in a string or a setting."""
+    if not prose.is_program(file):
+        return file.path.endswith((".cfg", ".ini")) or not is_never_checked(file.path)
+    line = prose.before(file.text, start)
+    dots = line[len(line.rstrip(b".")) :]
+    return prose.is_quoted(file.text, start - len(dots), end)
+
+
 def _may_name_module(file: File, start: int, end: int) -> bool:
     """Tell a word that may name a module from one in a sentence, where it only happens to be the same."""
     text = file.text
-    if not prose.is_program(file) and not is_never_checked(file.path):
-        return True
     is_in_chain = re.match(rb"[./:]\w", text[end : end + 2]) or text[start - 1 : start] in (b".", b"/")
-    is_in_setting = file.path.endswith((".cfg", ".ini", ".in"))
-    return bool(
-        is_in_chain
-        or is_in_setting
-        or prose.is_quoted(text, start, end)
-        or prose.is_in_code_marks(text, start, end)
-    )
+    return bool(is_in_chain) or prose.is_quoted(text, start, end) or prose.is_in_code_marks(text, start, end)

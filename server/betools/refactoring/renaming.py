@@ -41,6 +41,7 @@ class _Judged(NamedTuple):
 
 def rename(units: Units, unit: LanguageUnit, file: File, name: str, new: str) -> Edits:
     """Plan the renaming of the definition `name` in a file."""
+    new = new.removeprefix(name.removesuffix(name.rpartition(".")[2]))
     if not unit.is_name(new):
         raise InvalidError(say("refactor.bad_name", name=new))
     bindings = Bindings(unit)
@@ -82,6 +83,7 @@ class _Renaming:
             by_place[each.path, each.start].append(each)
 
         edits = Edits(self._project)
+        edits.left_lines = self._project.wide_lines([self._old])
         changed_mentions: dict[str, list[Mention]] = defaultdict(list)
         for (path, start), jobs in by_place.items():
             changed = [each for each in jobs if each.verdict in changing]
@@ -123,7 +125,8 @@ class _Renaming:
         meaning = self._bindings.meaning(path, mention.ref)
         if meaning is Unsure.UNKNOWN:
             # An assignment to `x.name` may define the name for something else.
-            return Verdict.RIVAL if mention.role == "binding" else self._by_name
+            is_doubtful = mention.role == "binding" or (mention.owner and self._may_be_foreign(path))
+            return Verdict.RIVAL if is_doubtful else self._by_name
         if isinstance(meaning, Outside) and meaning.depth > 1 and is_distinctive(self._old):
             # A framework may serve the project's own names, as Django does in `settings.PAGE_SIZE`.
             return Verdict.RIVAL
@@ -131,6 +134,11 @@ class _Renaming:
             # The file's own definition may wrap what the star brought.
             return Verdict.RIVAL
         return self._judge_meaning(meaning)
+
+    def _may_be_foreign(self, path: str) -> bool:
+        """Tell whether objects from outside may have the name, as `path.read_text` or `args.dry_run`."""
+        option = f"--{self._old.replace('_', '-')}".encode()
+        return self._unit.is_standard_member(self._old) or option in self._project.file_or_new(path).text
 
     def _is_starred(self, path: str) -> bool:
         """Tell whether a star import brings the definition among a file's own names."""

@@ -54,6 +54,8 @@ class Rewrite(Step):
 
 def _put(draft: Draft, file: File, splices: Sequence[Splice]) -> None:
     document, bom = file.document, len(file.document.codec.bom)
+    for each in splices:
+        draft.check_content(each.new.text.decode(errors="surrogateescape"), is_typed=False)
     for span, group in _by_lines(file, splices):
         old = range(document.offset(span.start) - bom, document.offset(span.end) - bom)
         new = spliced(file.text, old, group).text

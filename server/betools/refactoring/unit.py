@@ -88,6 +88,10 @@ class LanguageUnit(ABC):
         }
         return other
 
+    def adopt(self, other: "LanguageUnit", path: str) -> None:
+        """Take over another unit's survey of a file that is the same in both projects."""
+        self._surveys[path] = other._surveys[path]
+
     @abstractmethod
     def read(self, file: File, words: frozenset[str] | None) -> Survey | None:
         """Survey a file through `project.parse`, or give None if it has a syntax error.
@@ -122,6 +126,10 @@ class LanguageUnit(ABC):
     def passes_star(self, survey: Survey, name: str, renamed_from: str | None = None) -> bool:
         """Tell whether a star import of this module takes the name, or would after a rename to it."""
         return True
+
+    def is_standard_member(self, name: str) -> bool:
+        """Tell whether common objects of the standard library have a member of this name."""
+        return False
 
     def reflections(
         self, bindings: "Bindings", renamed: Collection["Place"], modules: Collection[str]

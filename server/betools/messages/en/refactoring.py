@@ -15,7 +15,7 @@ MESSAGES = {
     "refactor.other_language": "{file} would not be a file of the same language. Give the whole path, with its suffix.",
     "refactor.outside": "{file} is outside the project, which is {root}.",
     "refactor.unparsed": "{file} could not be parsed, so nothing was changed. Mend its syntax first; balance shows where.",
-    "refactor.unsearched": "{file} may use the name, and cannot be searched as UTF-8 ({cause}). Nothing was changed. Make it a readable UTF-8 file, or have git ignore it.",
+    "refactor.unsearched": "{file} may use the name, and cannot be searched ({cause}). Nothing was changed. Make it a readable UTF-8 file, or have git ignore it.",
     "refactor.secret": "{file} holds the name too. It is a secret, so it was neither changed nor shown.",
     "refactor.too_common": "More than {limit:,} files hold {name}, which is the limit of a refactoring. Use replace-all with word, one folder at a time.",
     "refactor.read_only": "These files must change but are read-only, so nothing was changed. Make them writable: {files}",

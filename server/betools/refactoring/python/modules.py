@@ -46,8 +46,10 @@ def relative_name(path: str, stem: str) -> str:
 class Modules:
     """A root is a folder from which absolute imports start. Roots are inferred, as few projects list them."""
 
-    def __init__(self, paths: Collection[str]) -> None:
+    def __init__(self, paths: Collection[str], folder_name: str) -> None:
+        """`folder_name` is that of the project's root, which may itself be a package."""
         self._paths = paths
+        self._top = folder_name if self.is_regular("") else None
         self._folders: set[str] = set()
         self._by_word: dict[str, set[str]] = defaultdict(set)
         # This loop runs for every file of the project, so it spares the slower calls of `posixpath`.
@@ -79,7 +81,7 @@ class Modules:
 
     def locate(self, path: str, module: str) -> Located:
         """Find what an import in the file at `path` means."""
-        key = posixpath.dirname(path), module
+        key = path, module
         if key not in self._located:
             if module.startswith("."):
                 stem = relative_stem(path, module)
@@ -88,6 +90,13 @@ class Modules:
             else:
                 self._located[key] = self._locate_absolute(path, module)
         return self._located[key]
+
+    def outer_prefix(self, module: str) -> str:
+        """Give the start of a dotted name that leads to the project's root, where that is a package."""
+        parts = module.split(".")
+        if self._top not in parts or self.at(parts[0]):
+            return ""
+        return ".".join(parts[: parts.index(self._top or "") + 1])
 
     def has_folder(self, folder: str) -> bool:
         """Tell whether a folder has Python files in it or below it."""
@@ -118,6 +127,9 @@ class Modules:
         return [path for each in sorted(stems) for path in self.all_at(each) if path.endswith(".pyi")]
 
     def _locate_absolute(self, path: str, module: str) -> Located:
+        if prefix := self.outer_prefix(module):
+            inner = self.at(module[len(prefix) + 1 :].replace(".", "/"))
+            return Located([inner] if inner else [])
         ending, top = "/" + module.replace(".", "/"), module.partition(".")[0]
         stems = (
             each for each in self._by_word.get(module.rpartition(".")[2], ()) if f"/{each}".endswith(ending)
@@ -145,9 +157,12 @@ class Modules:
                 )
         if namespaces := [*near, *far]:
             return Located([found[namespaces[0]]])
-        # A script inside a package may import its neighbour, but so may a wrapper of a library of that name.
-        beside = found.get(above[0])
-        return Located([beside], is_sure=False) if beside and beside != path else _OUTSIDE
+        # Code that changes `sys.path` may mean a module inside a package, and other code a library.
+        return (
+            Located(inside, is_sure=False)
+            if (inside := [each for each in found.values() if each != path])
+            else _OUTSIDE
+        )
 
     def _can_be_root(self, folder: str) -> bool:
         for each in folders_above(f"{folder}/" if folder else ""):

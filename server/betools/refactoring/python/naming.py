@@ -20,11 +20,15 @@ class Naming:
         """For each module that an example imports absolutely, the root that this shows."""
         self._packages: list[str] = []
         """The folders that a relative import shows to be packages."""
+        self._prefix = ""
+        """What absolute names start with, if the project's root is a package."""
         self._prefers_relative: bool | None = None
         for importer, module in examples:
             paths, is_sure = modules.locate(importer, module)
             if module.startswith("."):
                 self._packages.append(relative_stem(importer, "." * _dots(module)) or "")
+            elif paths and modules.outer_prefix(module):
+                self._prefix = modules.outer_prefix(module)
             elif paths and is_sure:
                 stem = stem_of(paths[0])
                 self._roots.setdefault(stem, stem[: -len(module)].rstrip("/"))
@@ -38,6 +42,8 @@ class Naming:
         is_relative = like.startswith(".") if like else self._prefers_relative
         if is_relative and self.can_be_relative(stem):
             name = relative_name(self._path, stem)
+        elif self._prefix:
+            name = f"{self._prefix}.{stem.replace('/', '.')}".rstrip(".")
         else:
             name = stem.removeprefix(self.root(stem)).strip("/").replace("/", ".")
         if not all(part.isidentifier() for part in name.split(".") if part):

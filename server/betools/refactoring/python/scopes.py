@@ -43,7 +43,8 @@ class Scope:
         parent: "Scope | None",
     ) -> None:
         self.kind, self.node, self.parent = kind, node, parent
-        self.id: int = node.id if parent else 0
+        self.id: int = node.start_byte << 32 | node.end_byte if parent else 0
+        """The same in every survey of a file, as the id of a node is not."""
         self.module: Scope = parent.module if parent else self
         self.runs_on_load: bool = kind != "function" and (parent is None or parent.runs_on_load)
         self.bindings: dict[str, list[Binding]] = defaultdict(list)

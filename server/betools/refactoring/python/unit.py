@@ -1,6 +1,10 @@
 """Python behind the interface of a language unit."""
 
+import argparse
+import datetime
 import keyword
+import logging
+import pathlib
 import posixpath
 import re
 import sys
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
 _DOTTED_BEFORE = re.compile(rb"(?<![\w./-])((?:\w+\.)*\w+)(?::((?:\w+\.)*)|\.)\Z")
 _IMPORT_BEFORE = re.compile(rb"\bfrom +([\w.]+) +import +\(?((?:\w+(?: +as +\w+)?, *)*)\Z")
 _IMPORT_AFTER = re.compile(rb"(?: +as +\w+)?((?:, *\w+(?: +as +\w+)?)*)")
+_COMMON_TYPES = (int, float, pathlib.Path, datetime.timedelta, logging.Logger, argparse.ArgumentParser)
 
 
 class Unit(LanguageUnit):
@@ -34,7 +39,7 @@ class Unit(LanguageUnit):
 
     @cached_property
     def modules(self) -> Modules:
-        return Modules(self.project.paths)
+        return Modules(self.project.paths, self.project.folder_name)
 
     def read(self, file: File, words: frozenset[str] | None) -> Survey | None:
         from betools.refactoring.python.survey import survey_of
@@ -74,6 +79,9 @@ class Unit(LanguageUnit):
         return (
             not name.startswith("_") if details.public is None else (renamed_from or name) in details.public
         )
+
+    def is_standard_member(self, name: str) -> bool:
+        return any(hasattr(each, name) for each in _COMMON_TYPES)
 
     def reflections(
         self, bindings: Bindings, renamed: Collection[Place], modules: Collection[str]
