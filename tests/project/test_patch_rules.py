@@ -347,3 +347,77 @@ def test_every_failing_hunk_is_listed_but_only_so_many_are_explained(monkeypatch
     monkeypatch.setattr("betools.locate.near_misses.MISSES_EXPLAINED", 2)
     error = refusal(betools.MemoryFileSystem({"f": "\tvalue = 1\n"}), block("    value = 1\n", "x\n") * 3)
     assert ["tabs against spaces" in each.message for each in error.failures] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("head", "name"),
+    [
+        *((name, name) for name in ("Gemfile", "notes", "NOTICE", "configure", "pre-commit", "ChangeLog")),
+        ("docs/my notes.md", "docs/my notes.md"),
+        ("`my notes.md`", "my notes.md"),
+        ("**NOTICE**", "NOTICE"),
+        ("File: Notes", "Notes"),
+        ("新建文件：src/潮.py", "src/潮.py"),
+    ],
+)
+def test_a_block_creates_a_file_with_a_bare_or_spaced_name(head, name):
+    assert patched({}, block("", "x\n", head)) == {name: "x\n"}
+
+
+@pytest.mark.parametrize(
+    "head", ["then", "NOTE", "notes:", "## usage", "and/or", "创建src/a.py", "#src/a.py"]
+)
+def test_prose_that_resembles_a_name_creates_nothing(head):
+    assert refusal(betools.MemoryFileSystem({}), block("", "x\n", head)).code == "invalid"
+
+
+def test_a_codex_name_loses_its_code_marks():
+    assert patched({}, "*** Begin Patch\n*** Add File: `n.py`\n+x\n*** End Patch") == {"n.py": "x\n"}
+
+
+@pytest.mark.parametrize("new", ["e69de29", "1234567", "abc1234", "89abcde", "a1b2c3d", "1111111", "0000000"])
+def test_an_index_line_that_a_model_made_up_is_passed_over(new):
+    added = f"diff --git a/n b/n\nnew file mode 100644\nindex 0000000..{new}\n--- /dev/null\n+++ b/n\n"
+    changed = f"diff --git a/f b/f\nindex 83db48f..{new} 100644\n" + diff("@@ -1 +1 @@\n-a\n+b\n")
+    assert patched({"f": "a\n"}, f"{added}@@ -0,0 +1 @@\n+x\n{changed}") == {"f": "b\n", "n": "x\n"}
+
+
+def test_only_an_index_line_that_fits_the_file_vouches_for_odd_text():
+    body, after = "@@ -1,2 +1,2 @@\n a\n-b\n+# ... rest unchanged\n", "a\n# ... rest unchanged\n"
+    assert patched({"f": "a\nb\n"}, git_diff("a\nb\n", after, body)) == {"f": after}
+    fs = betools.MemoryFileSystem({"f": "a\nb\n"})
+    assert refusal(fs, git_diff("made", "up", body)).code == "suspect"
+
+
+@pytest.mark.parametrize(
+    ("patch", "line"),
+    [
+        (envelope("-a\n+A\n") + "-b\n", "-b"),
+        (block("a\n", "A\n") + "-    b\n+    B\n", "-    b"),
+        (block("a\n", "A\n") + "f\n<<<<<<< SEA", "<<<<<<< SEA"),
+        (block("a\n", "A\n") + "<<<<<<< ORIGINAL\nb\n=======\nB\n>>>>>>> UPDATED\n", "<<<<<<< ORIGINAL"),
+        (block("a\n", "A\n") + "\nnew.py\n```python\nx = 1\n```\n", "new.py"),
+        ("+import os\n" + diff("@@ -1 +1 @@\n-a\n+A\n"), "+import os"),
+        (diff("@@ -1 +1 @@\n-a\n+A\n\n+ makes it a capital\n"), "+ makes it a capital"),
+    ],
+)
+def test_a_change_outside_the_hunks_is_refused_by_its_line(patch, line):
+    assert repr(line) in refusal(betools.MemoryFileSystem({"f": "a\n\nb\n"}), patch).message
+
+
+def test_bullets_and_a_command_after_blocks_are_prose():
+    prose = "\n- a is a capital now\n+ nothing else\n\n```sh\n./run.sh\n```\n"
+    assert patched({"f": "a\n"}, block("a\n", "A\n") + prose) == {"f": "A\n"}
+
+
+def test_a_decorator_opens_its_definition_and_a_recursive_call_does_not():
+    files = {"m.py": "@cache\ndef f():\n    return f()\n\ndef g():\n    return 2\n"}
+    chunk = "-    return 2\n+    return 5\n"
+    assert (
+        refusal(betools.MemoryFileSystem(files), envelope(f"@@ @cache\n{chunk}", "m.py")).code == "mismatch"
+    )
+    assert patched(files, envelope(f"@@     return f()\n{chunk}", "m.py"))["m.py"].endswith("return 5\n")
+
+
+def test_a_chips_name_is_not_written_by_a_hunk():
+    assert refusal(betools.MemoryFileSystem({"f": "a\n"}), block("a\n", "chip://50cbff\n")).code == "suspect"

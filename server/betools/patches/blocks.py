@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from betools.errors import InvalidError
 from betools.messages import say
+from betools.patches.block_names import FENCE, block_name, is_path
 from betools.patches.model import FilePatch, Line, PatchHunk, malformed, pass_over
-from betools.patches.names import block_name
 from betools.text.differences import differences
 
 _SEARCH = re.compile(r"(<{5,}) SEARCH>?")
@@ -20,13 +20,17 @@ def parse_blocks(lines: list[str], exists: Callable[[str], bool]) -> list[FilePa
     blocks = []
     marks = [line.strip() for line in lines]
     name, start, previous_end = "", None, 0
+    in_fence = False
     for index, mark in enumerate(marks):
         if start is None and _SEARCH.fullmatch(mark):
             start = index
         elif start is None and _REPLACE.fullmatch(mark):
             raise malformed(index, mark, "patch.expected_search")
+        elif start is None and not in_fence and _opens_whole_file(marks, index):
+            raise malformed(index, mark, "patch.left_out")
         elif start is None:
-            pass_over(index, mark)
+            pass_over(index, lines[index].rstrip())
+            in_fence ^= bool(FENCE.fullmatch(mark))
         elif _LINE_HINT.fullmatch(mark) and _is_marker(marks[index - 1]):
             raise malformed(index, mark, "patch.line_hint")
         elif _REPLACE.fullmatch(mark) and _width(mark) >= min(_width(marks[start]), 8):
@@ -39,6 +43,13 @@ def parse_blocks(lines: list[str], exists: Callable[[str], bool]) -> list[FilePa
     if start is not None:
         raise InvalidError(say("patch.cut_short", marker=">" * _width(marks[start]) + " REPLACE"))
     return blocks
+
+
+def _opens_whole_file(marks: list[str], index: int) -> bool:
+    """Tell whether a line names a file, and a fence with that file's text follows in place of a block."""
+    following = marks[index + 1 : index + 5]
+    is_fenced = bool(following) and bool(FENCE.fullmatch(following[0]))
+    return is_fenced and is_path(marks[index]) and not any(map(_SEARCH.fullmatch, following))
 
 
 def _is_marker(mark: str) -> bool:

@@ -62,12 +62,12 @@ def _may_be_context(body: _Numbered, position: int) -> bool:
 def _file(section: _Numbered) -> FilePatch:
     (index, line), *rest = section
     action, _, name = line.strip().removeprefix("*** ").partition(" File:")
-    if not (name := name.strip()):
+    if not (name := _unmarked(name)):
         raise malformed(index, line, "patch.expected_name")
     if action == "Update":
         new_name = name
         if rest and rest[0][1].strip().startswith(_MOVE):
-            new_name = rest.pop(0)[1].strip().removeprefix(_MOVE).strip()
+            new_name = _unmarked(rest.pop(0)[1].strip().removeprefix(_MOVE))
         hunks = tuple(_chunks(rest))
         if not new_name:
             raise malformed(index + 1, _MOVE, "patch.expected_name")
@@ -85,6 +85,11 @@ def _file(section: _Numbered) -> FilePatch:
     if action == "Delete":
         return FilePatch("envelope", name, None)
     return FilePatch("envelope", None, name, (PatchHunk(tuple(Line.of("+", line[1:]) for _, line in rest)),))
+
+
+def _unmarked(name: str) -> str:
+    """Take a name out of the quotes or code marks that a model may put around it."""
+    return re.sub(r"""^([`"'])(.+)\1$""", r"\2", name.strip())
 
 
 def _chunks(section: _Numbered) -> Iterator[PatchHunk]:

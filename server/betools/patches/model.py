@@ -17,7 +17,10 @@ _MORE_PATCH = re.compile(
     r"|(?:Binary files|Files|Symbolic links) .* differ$|Binary file .* has changed$|Only in .*: "
     r"|File .* while file |Submodule .* [0-9a-f]{7,}+\.\.|Cannot display: |Property changes on: "
     rf"|\s*+{re.escape(CUT_MARK)}"
+    # These are the markers of a block, misspelt or cut short, and a changed line that is no list's bullet.
+    r"|\s*+(?:<{4}|>{4}|<+$)|[-+](?:\t|  |[^-+\s])"
 )
+_JSON_LINE = re.compile(r"""\ufeff?\s*+(?:["{}\[\]]|(?:-?[0-9][-+.0-9e]*|true|false|null),?\s*$|$)""")
 
 
 class Line(NamedTuple):
@@ -55,7 +58,7 @@ class PatchHunk(NamedTuple):
 
 
 class FilePatch(NamedTuple):
-    """One part of a patch, which is about one file."""
+    """One part of a patch: all that it says about one file, or one SEARCH/REPLACE block."""
 
     format: Format
     old_name: str | None
@@ -71,8 +74,8 @@ class FilePatch(NamedTuple):
     """The start of git's hash of the content, where the patch has an `index` line."""
     new_blob: str = ""
     has_git_header: bool = False
-    commit: int = 0
-    """Which commit of a series it belongs to."""
+    revision: int = 0
+    """Which of the commits in a series it belongs to."""
 
     @property
     def takes_file_away(self) -> bool:
@@ -80,8 +83,14 @@ class FilePatch(NamedTuple):
 
     @property
     def is_from_git(self) -> bool:
-        """Whether git wrote it and no model typed it, so that odd names and text are meant as they are."""
+        """Tell whether it looks like git's own output, whose names are meant as they are."""
         return bool(self.new_blob) or (self.format == "diff" and not self.hunks)
+
+    @property
+    def may_be_of_json(self) -> bool:
+        """Tell whether it is a diff that may be of a notebook's JSON, as git's are, and not of its cells."""
+        lines = (line.text for hunk in self.hunks for line in hunk.lines)
+        return self.format == "diff" and (self.is_from_git or all(map(_JSON_LINE.match, lines)))
 
 
 def malformed(index: int, line: str, advice: str) -> InvalidError:

@@ -1,4 +1,4 @@
-"""Reads the file names in a diff's headers, and above a SEARCH/REPLACE block."""
+"""Reads the file names in a diff's headers."""
 
 import codecs
 import re
@@ -9,22 +9,6 @@ _QUOTED = r'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*+"'
 _TIME = re.compile(r"\t.*| +[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}.*")
 _PREFIX = re.compile(r"[abciow12]/")
 """Git's usual two, and those of diff.mnemonicPrefix."""
-
-_FENCE = re.compile(r"(?:`{3,}|~{3,})([^`]*)|</?(?:source|code|pre|codeblock|sourcecode)>\w*")
-_DECORATED = re.compile(
-    r"""(?:#+ |(?:[-*>]|[0-9]+[.)]) +)?[*`"']*"""
-    r"""(?:(?i:(?:new )?file(?: ?name)?|path|文件)[:：][* ]*)?(?:<\w+>)?[*`"']*"""
-    r"""(.+?)[*`"':：]*(?:</\w+>)?(?: \([\w ]+\):?)?"""
-)
-"""A name in the marks of Markdown or XML, with a label before it or a note in brackets after it."""
-_NEW_NAME = re.compile(
-    r"\./.+|(?:[A-Za-z]:)?(?:[^\s:*`<>|\"=,：，。]*[/\\])++[\w.+@$()\[\]-]*[^\W_]"
-    r"|[\w.+@$()\[\]-]*\.[0-9]*[A-Za-z][A-Za-z0-9-]*|\.\w+|[a-z]|(?:[A-Z]\w+|just)file|README|LICEN[CS]E|COPYING|CODEOWNERS|VERSION"
-)
-"""What can be taken for the name of a file that does not exist. A bare word is more likely prose."""
-_SENTENCE = re.compile(r"[。：！？，]|(?: [^ ]++){5}| .*[.:!?,]$")
-_MENTIONED_FILE = re.compile(r"(?<![\w/-])[\w/-]++\.[a-z]\w{0,4}\b", re.ASCII)
-_LONGEST_NAME = 1000
 
 
 def unquoted(text: str) -> str:
@@ -84,24 +68,3 @@ def plain_names(
         candidates = [inner, old, new]
     name = next(filter(exists, candidates), candidates[0])
     return name, name
-
-
-def block_name(above: list[str], previous: str, exists: Callable[[str], bool], *, may_create: bool) -> str:
-    """Read the name from the last line above a block that is neither blank nor a fence. Empty if in doubt."""
-    for line in reversed(above):
-        if fence := _FENCE.fullmatch(line):
-            line = (fence[1] or "").strip().rpartition(" ")[2]
-            if "." not in line and "/" not in line:
-                continue
-        elif not line.strip(".…"):
-            continue
-        decorated = _DECORATED.fullmatch(line[:_LONGEST_NAME])
-        name = decorated[1] if decorated and not exists(line) else line
-        if name == previous or exists(name) or _NEW_NAME.fullmatch(name):
-            return name
-        if may_create or not _SENTENCE.search(line):
-            # A block that searches in a missing file is refused later, as not found.
-            return "" if may_create else name
-        # A remark may stand between two blocks of one file, unless it speaks of another.
-        return previous if all(map(previous.endswith, _MENTIONED_FILE.findall(line))) else ""
-    return previous

@@ -42,8 +42,10 @@ def parse_patch(text: str, exists: Callable[[str], bool]) -> list[FilePatch]:
         raise InvalidError(say("patch.unknown_format"))
     if marker["envelope"]:
         files = parse_envelope(lines)
+    elif marker["blocks"]:
+        files = parse_blocks(lines, exists)
     else:
-        files = parse_blocks(lines, exists) if marker["blocks"] else parse_diff(lines, exists)
+        files = parse_diff(lines, exists)
     if not files:
         raise InvalidError(say("patch.empty"))
     return files

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 
 from betools.errors import BinaryFileError
+from betools.patches.blobs import are_made_up
 from betools.patches.model import FilePatch, Line, PatchHunk, malformed, pass_over
 from betools.patches.names import git_name, header_name, plain_names, unquoted
 
@@ -20,7 +21,7 @@ _GIT_HEADER = re.compile(
 _INDEX = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)(?: ([0-7]{6}))?")
 _BINARY = re.compile(r"Binary files .+ differ")
 _EPOCH = re.compile(r"\t(?:1970-01-01|1969-12-31) ")
-_SHORTEST_BLOB_ID = 4
+_BULLET = re.compile(r"[-+] [^\W\d]")
 _END = "\0"
 _SIGNED = re.compile(r"[-+]|\s+\S")
 _LOG_LINE = re.compile(r"    |$|\w+:")
@@ -38,7 +39,7 @@ def parse_diff(lines: list[str], exists: Callable[[str], bool]) -> list[FilePatc
 class _Reader:
     def __init__(self, lines: list[str], exists: Callable[[str], bool]) -> None:
         self._lines, self._exists = lines, exists
-        self._index = self._commit = 0
+        self._index = self._revision = 0
         self._in_fence = False
         self._cut_hunk: int | None = None
         """The `@@` line of the last hunk so far, if that hunk stops amid its changes."""
@@ -50,7 +51,7 @@ class _Reader:
             line = self._line()
             if line.startswith("diff --git ") or self._at_names():
                 file = self._git_file() if line.startswith("diff") else self._plain_file()
-                files.append(file._replace(commit=self._commit))
+                files.append(file._replace(revision=self._revision))
                 in_prose = False
                 continue
             in_prose = in_prose or bool(_PROSE_FOLLOWS.match(line))
@@ -76,7 +77,7 @@ class _Reader:
 
     def _skip_message(self, *, is_mail: bool) -> None:
         """Go past a commit's message, which may quote any patch. git indents it, except in a mail."""
-        self._commit += 1
+        self._revision += 1
         while (line := self._line()) != _END and not line.startswith("diff --git "):
             if line == "---" or not (is_mail or _LOG_LINE.match(line)):
                 break
@@ -154,7 +155,8 @@ class _Reader:
             self._index += 1
         index = _INDEX.match(headers.get("index", ""))
         old_blob, new_blob, same_mode = index.groups("") if index else ("", "", "")
-        if min(len(old_blob), len(new_blob)) < _SHORTEST_BLOB_ID:
+        hunks = self._hunks(in_git=True)
+        if are_made_up(old_blob, new_blob, has_new_lines=any(hunk.new for hunk in hunks)):
             old_blob = new_blob = ""
         old_mode = headers.get("old mode") or headers.get("deleted file mode") or same_mode
         new_mode = headers.get("new mode") or headers.get("new file mode") or same_mode
@@ -162,7 +164,7 @@ class _Reader:
             "diff",
             old,
             new,
-            self._hunks(in_git=True),
+            hunks,
             is_copy="copy from" in headers,
             is_binary=is_binary,
             old_mode=int(old_mode, 8) if old_mode else None,
@@ -201,7 +203,10 @@ class _Reader:
             if self._starts_a_file() and not (in_git and old_left == new_left == 1):
                 break
             if line == "-- " and is_counted and self._line(1)[:1].isalnum():
-                # The signature of `git format-patch`.
+                # This is the signature of `git format-patch`.
+                break
+            if _BULLET.match(line) and numbers and old_left == new_left == -1 and not self._line(-1):
+                # The hunk is complete, and an empty line parts it from what may be a list of remarks.
                 break
             self._index += 1
             if line.startswith("\\ ") and lines:

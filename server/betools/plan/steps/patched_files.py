@@ -1,11 +1,13 @@
 """Creates, removes, renames and copies the files of a patch, where a part may build on an earlier one."""
 
+import stat
 from typing import NamedTuple
 
 from betools.errors import EditError, InvalidError
 from betools.fs.base import LINK_MODE
 from betools.messages import say
 from betools.plan.actions import Remove, Rename, SetMode, Write
+from betools.plan.changes import with_run_bits
 from betools.plan.draft import Draft
 from betools.plan.plan import Plan
 from betools.plan.steps.patched_text import PatchedText
@@ -13,7 +15,6 @@ from betools.plan.steps.whole_files import remove, rename
 from betools.session.files import FileName
 from betools.text.document import Document
 
-_RUN_BITS, _READ_BITS = 0o111, 0o444
 _NEW_PROGRAM = 0o755
 
 
@@ -134,10 +135,10 @@ class PatchedFiles:
 
 
 def mode_for(git_mode: int | None, present: int | None) -> int | None:
-    """Give a file's mode after git's. git records only whether it may be run, by whoever may read it."""
+    """Give the mode that a file gets from one in a git header. git records only whether it may be run."""
     if git_mode in (None, LINK_MODE):
         return git_mode or present
-    is_program = bool((git_mode or 0) & _RUN_BITS)
+    is_program = bool((git_mode or 0) & stat.S_IXUSR)
     if present is None or present == LINK_MODE:
         return _NEW_PROGRAM if is_program else None
-    return present | (present & _READ_BITS) >> 2 if is_program else present & ~_RUN_BITS
+    return with_run_bits(present, is_program)

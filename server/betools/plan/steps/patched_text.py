@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from betools.errors import ConflictError, EditError, MismatchError
 from betools.messages import say
+from betools.patches.blobs import matching_blob
 from betools.patches.model import FilePatch, PatchHunk
 from betools.patches.pieces import final_newline, pieces_of, spells_endings
 from betools.patches.placing import Missed, Placed, Placer
@@ -19,12 +20,12 @@ from betools.structure.results import GaveUp
 from betools.text.content import Piece
 from betools.text.differences import differences, lines_with_endings
 from betools.text.document import Document, Span
-from betools.text.git_diff import blob_id
+from betools.text.indentation import leading_space
 from betools.text.line_search import COMMON, LineSearch
 
 
 class _Promise(NamedTuple):
-    """git's hash of the result, which holds once all of a part's hunks are in."""
+    """The hash that an index line gives for the result, once all of a part's hunks are in."""
 
     blob: str
     hunks: int
@@ -80,7 +81,8 @@ class PatchedText:
             raise MismatchError(say("patch.applied", file=layer.file.name))
         for piece, text in pieces:
             layer.put(piece)
-            if not part.is_from_git:
+            # Where the index line vouches for the result, no model has typed this text.
+            if not self._is_certain:
                 plan.refuse_slips(layer, piece, text)
             start, end = piece.span
             self._changed_lines.update(range(start, end) or (start - 1, start))
@@ -174,18 +176,13 @@ class PatchedText:
         self._promise = None
 
     def _definition_end(self, line: int) -> int | None:
+        """Give the end of the function or type that a line opens, with its name or with a decorator."""
         with suppress(GaveUp):
             symbol = self._plan.session.parser.syntax(self.layer.source).enclosing(line + 1)
             if symbol and symbol.kind in (*FUNCTION_KINDS, *TYPE_KINDS):
+                first, text = (self._search.lines(at, at + 1)[0] for at in (symbol.start - 1, line))
                 own_name = re.split(r"\.|::|#", symbol.name)[-1]
-                return symbol.end if own_name in self._search.lines(line, line + 1)[0] else None
+                is_in_body = len(leading_space(text)) > len(leading_space(first))
+                if not is_in_body and (own_name in text or text.lstrip().startswith(("@", "#["))):
+                    return symbol.end
         return None
-
-
-def matching_blob(data: bytes, *starts: str) -> str:
-    """Give the one that starts git's hash of the data, if any. A checkout may have CRLF where git has LF."""
-    if not any(starts):
-        return ""
-    spellings = [data, data.replace(b"\r\n", b"\n")] if b"\r" in data else [data]
-    hashes = (blob_id(each, kind) for kind in ("sha1", "sha256") for each in spellings)
-    return next((start for each in hashes for start in starts if start and each.startswith(start)), "")

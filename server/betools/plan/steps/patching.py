@@ -17,11 +17,11 @@ from betools.patches.placing import Missed, Placed
 from betools.plan.plan import Plan
 from betools.plan.step import Refused, Step
 from betools.plan.steps.patch_misses import refusal
-from betools.plan.steps.patch_parts import Commit, Part
+from betools.plan.steps.patch_revisions import ResolvedPatch, Revision
 from betools.plan.steps.patched_files import PatchedFiles
 from betools.plan.steps.patched_text import PatchedText
 from betools.session.file_names import insisting, slip_in
-from betools.session.files import FileName
+from betools.session.files import FileName, is_shown_as_cells
 from betools.session.session import Session
 from betools.text.codec import RAW
 
@@ -32,21 +32,20 @@ def patch_steps(session: Session, text: str, encoding: str | None) -> tuple[list
     """Give the steps in their order, and the number of each in a refusal, where the hunks count first."""
     names = _Names(session)
     patches = parse_patch(text, cache(names.exists))
-    if not encoding and any(patch.format == "diff" for patch in patches):
-        # git knows a notebook as its JSON.
+    if any(patch.may_be_of_json and _names_notebook(patch, encoding) for patch in patches):
         encoding = RAW
     files = cache(partial(PatchedFiles, encoding=encoding))
-    commits: dict[int, Commit] = defaultdict(Commit)
+    revisions: dict[int, Revision] = defaultdict(Revision)
     steps: list[Step] = []
     headers = set()
     for patch in patches:
         try:
-            part = Part(patch, *names.of(patch))
+            part = ResolvedPatch(patch, *names.of(patch))
         except EditError as error:
             steps += [Refused(names.explained(error, patch))] * max(1, len(patch.hunks))
             continue
-        commits[patch.commit].add(part)
-        run = _PartRun(files, commits[patch.commit], part, names)
+        revisions[patch.revision].add(part)
+        run = _PartRun(files, revisions[patch.revision], part, names)
         edits_lines = part.old and part.new and patch.hunks
         if edits_lines and (part.old != part.new or patch.old_mode != patch.new_mode):
             # A rename or a mode has a step of its own, so that it is kept even if every hunk fails.
@@ -57,6 +56,10 @@ def patch_steps(session: Session, text: str, encoding: str | None) -> tuple[list
     for number, index in enumerate(sorted(range(len(steps)), key=headers.__contains__), 1):
         numbers[index] = number
     return steps, numbers
+
+
+def _names_notebook(patch: FilePatch, encoding: str | None) -> bool:
+    return any(is_shown_as_cells(name, encoding) for name in (patch.old_name, patch.new_name) if name)
 
 
 class _Names:
@@ -85,9 +88,8 @@ class _Names:
         for name in (patch.old_name, patch.new_name):
             follows_link = name not in self._entries
             if name and patch.has_git_header and self._top:
-                name = os.path.relpath(os.path.join(self._top, name), self._fs.resolve(".")).replace(
-                    os.sep, "/"
-                )
+                from_base = os.path.relpath(os.path.join(self._top, name), self._fs.resolve("."))
+                name = from_base.replace(os.sep, "/")
             if name and patch.is_from_git and (slip_in(name, "") or name.startswith("~/")):
                 name = f"./{name}" if name.startswith("~/") else insisting(name)
             yield None if name is None else self._resolve(name, follows_link=follows_link)
@@ -99,7 +101,7 @@ class _Names:
 
     @cached_property
     def _top(self) -> str:
-        """The top of the repository, where git's names start. Empty if all names start there anyway."""
+        """Find the top of the repository, where git's names start. Empty if ours start there too."""
         with suppress(EditError):
             base = self._fs.resolve(".")
             checkout = checkout_of(self._fs, base)
@@ -111,9 +113,9 @@ class _PartRun:
     """What the steps of one part share."""
 
     def __init__(
-        self, files: Callable[[Plan], PatchedFiles], commit: Commit, part: Part, names: _Names
+        self, files: Callable[[Plan], PatchedFiles], revision: Revision, part: ResolvedPatch, names: _Names
     ) -> None:
-        self.files, self._commit, self.part, self._names = files, commit, part, names
+        self.files, self._revision, self.part, self._names = files, revision, part, names
         self._has_begun = False
         self._error: EditError | None = None
         self._text: PatchedText | None = None
@@ -125,7 +127,7 @@ class _PartRun:
         if not self._has_begun:
             self._has_begun = True
             try:
-                if (draft := self._commit.begin(files, self.part)) and patch.hunks:
+                if (draft := self._revision.begin(files, self.part)) and patch.hunks:
                     self._text = files.text(draft)
                     self._places = self._text.place(patch)
             except EditError as error:

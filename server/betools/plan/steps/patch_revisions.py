@@ -1,4 +1,4 @@
-"""What one part of a patch does to its file as a whole, before any of its hunks is placed."""
+"""Plans what each part of a patch does to its file as a whole, before any of its hunks is placed."""
 
 from typing import NamedTuple
 
@@ -6,48 +6,55 @@ from betools.errors import ConflictError, InvalidError, MismatchError, NotFoundE
 from betools.fs.base import LINK_MODE
 from betools.locate.near_misses import difference
 from betools.messages import say
+from betools.patches.blobs import is_null, matching_blob
 from betools.patches.model import FilePatch
 from betools.plan.actions import SetMode, Write
 from betools.plan.draft import Draft
 from betools.plan.steps.patched_files import Content, PatchedFiles, mode_for
-from betools.plan.steps.patched_text import matching_blob
 from betools.plan.steps.whole_files import refuse_change_of_case, remove_emptied_folders
 from betools.session.files import FileName, document_of, in_encoding, is_shown_as_cells
 from betools.text.content import Piece, fit_file
-from betools.text.document import Span, split_lines
+from betools.text.document import Document, Span, split_lines
 
 _BOM = "\ufeff"
 
 
-class Part(NamedTuple):
+class ResolvedPatch(NamedTuple):
+    """One part of a patch, with the files that its two names mean."""
+
     patch: FilePatch
     old: FileName | None
     new: FileName | None
 
 
-class Commit:
-    """The parts of one commit. git sorts them by name, so a rename or copy means the file before them all."""
+class Revision:
+    """The parts of one git commit, or of a whole patch that is no series of commits.
+
+    git sorts these parts by name, so a rename or a copy means the file as it was before them all.
+    """
 
     def __init__(self) -> None:
         self._leaving: set[str] = set()
+        """The paths whose file a part that is still to come renames or deletes."""
+        self._displaced: dict[str, Content] = {}
+        """The files that had to give way to another before their own part came."""
         self._copied: set[str] = set()
-        self._before: dict[str, Content | None] = {}
-        self._displaced: set[str] = set()
-        """The paths whose file has given way to another before its own part came."""
+        self._originals: dict[str, Content | None] = {}
+        """What each copied file held before any part touched it."""
 
-    def add(self, part: Part) -> None:
+    def add(self, part: ResolvedPatch) -> None:
         if part.old and part.patch.is_copy:
             self._copied.add(part.old.path)
         elif part.old and part.patch.format == "diff" and part.patch.takes_file_away:
             self._leaving.add(part.old.path)
 
-    def begin(self, files: PatchedFiles, part: Part) -> Draft | None:
+    def begin(self, files: PatchedFiles, part: ResolvedPatch) -> Draft | None:
         """Plan a part's creation, removal, rename, copy and mode. Give the draft that takes its hunks."""
         patch, old, new = part
         for name in filter(None, (old, new)):
-            if name.path in self._copied and name.path not in self._before:
+            if name.path in self._copied and name.path not in self._originals:
                 draft = files.at(name)
-                self._before[name.path] = files.content(draft) if draft else None
+                self._originals[name.path] = files.content(draft) if draft else None
         if old and patch.format == "blocks" and not patch.hunks[0].old and not files.at(old):
             old = None
         if old and new:
@@ -70,49 +77,35 @@ class Commit:
         text = "".join(line.text + line.ending for hunk in patch.hunks for line in hunk.lines)
         present = there and files.content(there)
         # Add File keeps the BOM, the CRLF and the mode of a file that it overwrites.
-        keeps_style = present and patch.format != "diff"
-        model = in_encoding(
-            present.document if present and keeps_style else document_of(None), files.encoding
-        )
+        style = present if present and patch.format != "diff" else Content(document_of(None), None)
+        model = in_encoding(style.document, files.encoding)
         blank = Draft(plan.session, name, model)
         data = fit_file(model, plan.content_for(blank, text, replaces_all=True))
-        if set(patch.old_blob) == {"0"} and not matching_blob(data, patch.new_blob):
+        is_verified = bool(matching_blob(data, patch.new_blob))
+        if is_null(patch.old_blob) and not is_verified:
             raise MismatchError(say("patch.other_result", file=name.name))
         if present and present.document.data == data and name.path not in self._leaving:
             if patch.format == "diff":
                 raise MismatchError(say("patch.applied", file=name.name))
             plan.session.warn(say("patch.applied", file=name.name))
         self._make_way(files, patch, name)
-        mode = mode_for(patch.new_mode, present.mode if present and keeps_style else None)
-        files.write(name, data, mode, files.encoding)
-        if not patch.is_from_git:
+        files.write(name, data, mode_for(patch.new_mode, style.mode), files.encoding)
+        if not is_verified:
             plan.refuse_slips(blank, Piece(Span(0, model.total), b""), text)
 
-    def _delete(self, files: PatchedFiles, part: Part, name: FileName) -> None:
+    def _delete(self, files: PatchedFiles, part: ResolvedPatch, name: FileName) -> None:
         patch = part.patch
         content, draft = self._take_displaced(name), None
         if content is None:
             draft = self._source(files, part, name)
             content = files.content(draft)
-        document = content.document
-        if patch.hunks:
-            lines = split_lines(in_encoding(document, files.encoding).codec.decode(document.data))
-            found = [line.removeprefix(_BOM) for line in lines]
-            wanted = [line.removeprefix(_BOM) for hunk in patch.hunks for line in hunk.old]
-            if any(hunk.new for hunk in patch.hunks):
-                raise MismatchError(say("patch.deleted_with_new", file=name.name))
-            if cause := difference(_trimmed(wanted), _trimmed(found), 0, say("patch.sender")):
-                raise MismatchError(say("patch.not_whole", file=name.name, cause=cause))
-            if wanted != found:
-                files.plan.session.warn(say("patch.loose", file=name.name))
-        elif patch.old_blob.strip("0") and not matching_blob(document.data, patch.old_blob):
-            raise MismatchError(say("patch.other_content", file=name.name))
+        _check_deleted(files, patch, name, content.document)
         if draft:
             files.remove(draft)
             _prune(patch, draft)
 
-    def _move(self, files: PatchedFiles, part: Part, old: FileName, new: FileName) -> Draft:
-        """Rename or copy."""
+    def _move(self, files: PatchedFiles, part: ResolvedPatch, old: FileName, new: FileName) -> Draft:
+        """Rename or copy a file, and give the draft that then holds it."""
         plan, patch = files.plan, part.patch
         refuse_change_of_case(plan, old, new)
         origin, destination = (plan.entry(name, may_be_new=True) for name in (old, new))
@@ -123,7 +116,7 @@ class Commit:
             return destination
         if old.path == new.path:
             return self._source(files, part, old)
-        content = self._before.get(old.path) if patch.is_copy else self._take_displaced(old)
+        content = self._originals.get(old.path) if patch.is_copy else self._take_displaced(old)
         if content or patch.is_copy:
             document, mode = content or files.content(self._source(files, part, old))
             self._make_way(files, patch, new)
@@ -134,7 +127,7 @@ class Commit:
         _prune(patch, draft)
         return holder
 
-    def _source(self, files: PatchedFiles, part: Part, name: FileName) -> Draft:
+    def _source(self, files: PatchedFiles, part: ResolvedPatch, name: FileName) -> Draft:
         """Give the draft of the file that a part starts from, or say why there is none."""
         if draft := files.at(name):
             return draft
@@ -157,16 +150,29 @@ class Commit:
                 files.plan.check_overwrite(there)
             files.plan.session.warn(say("patch.overwrote", file=name.name))
         elif name.path in self._leaving and name.path not in self._displaced:
-            self._before.setdefault(name.path, files.content(there))
-            self._displaced.add(name.path)
+            self._displaced[name.path] = files.content(there)
         else:
             raise ConflictError(say("rename.exists", file=name.name))
 
     def _take_displaced(self, name: FileName) -> Content | None:
         self._leaving.discard(name.path)
-        is_displaced = name.path in self._displaced
-        self._displaced.discard(name.path)
-        return self._before[name.path] if is_displaced else None
+        return self._displaced.pop(name.path, None)
+
+
+def _check_deleted(files: PatchedFiles, patch: FilePatch, name: FileName, document: Document) -> None:
+    """Refuse to delete a file that holds anything else than the patch expects."""
+    if patch.hunks:
+        lines = split_lines(in_encoding(document, files.encoding).codec.decode(document.data))
+        found = [line.removeprefix(_BOM) for line in lines]
+        wanted = [line.removeprefix(_BOM) for hunk in patch.hunks for line in hunk.old]
+        if any(hunk.new for hunk in patch.hunks):
+            raise MismatchError(say("patch.deleted_with_new", file=name.name))
+        if cause := difference(_trimmed(wanted), _trimmed(found), 0, say("patch.sender")):
+            raise MismatchError(say("patch.not_whole", file=name.name, cause=cause))
+        if wanted != found:
+            files.plan.session.warn(say("patch.loose", file=name.name))
+    elif patch.old_blob.strip("0") and not matching_blob(document.data, patch.old_blob):
+        raise MismatchError(say("patch.other_content", file=name.name))
 
 
 def _set_mode(files: PatchedFiles, draft: Draft, git_mode: int) -> None:
