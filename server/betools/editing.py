@@ -79,7 +79,7 @@ def apply_steps(
     planning: Planning = Planning(),  # noqa: B008 (it is immutable)
     numbers: Sequence[int] | None = None,
 ) -> Outcome:
-    """Makes all the steps or none.
+    """Make all the steps or none.
 
     With `numbers`, a refusal lists its failures under them, and its chip keeps the good steps.
     """
@@ -123,16 +123,32 @@ def _commit(session: Session, tool: str, plan: Plan, commit: Commit, outcome: Ou
                 report.viewed_code_id = _view_after(session, each, report, version)
         event = commit.record(tool, _summary(outcome.reports))
     chip = _save_deleted(session, tool, plan)
+    missed = [each for each in outcome.files if _passes_over_unseen_change(session, each)]
     commit.publish(event)
 
     if chip:
         session.warn(say("chip.deleted", chip=chip))
     for each in outcome.files:
-        if each.is_text_edit:
-            source = Source(each.file.path, each.change.after)
-            session.files.remember(source)
-            session.seen.note_shown(source.key, source.document.digest)
+        _note_seen(session, each)
+    for each in missed:
+        session.seen.note_missed_change(Source(each.file.path, each.change.after).key)
     return outcome._replace(event_id=event.id, chip=chip)
+
+
+def _passes_over_unseen_change(session: Session, planned: Planned) -> bool:
+    """Tell whether an edit keeps another program's change that the caller has not seen."""
+    old = Source(planned.old_path, planned.change.before)
+    return not planned.is_overwrite and session.seen.has_missed_change(old.key, old.document.digest)
+
+
+def _note_seen(session: Session, planned: Planned) -> None:
+    """Record that the caller knows what it wrote, and knows a renamed file as well as it did before."""
+    new = Source(planned.file.path, planned.change.after)
+    if planned.is_text_edit:
+        session.files.remember(new)
+    is_known = planned.origin and session.seen.may_overwrite(planned.old_path, new.document.digest)
+    if planned.is_text_edit or is_known:
+        session.seen.note_shown(new.key, new.document.digest)
 
 
 def _save_deleted(session: Session, tool: str, plan: Plan) -> str | None:
@@ -166,7 +182,7 @@ def _view_after(session: Session, planned: Planned, report: FileEdit, version: i
 
 
 def _refusal(plan: Plan, numbers: Sequence[int] | None) -> EditError:
-    """The first failure, made to tell of them all."""
+    """Give the first failure, with a message that tells of them all."""
     count = len(plan.steps)
     by_number = {numbers[index] if numbers else index + 1: error for index, error in plan.errors.items()}
     failed = sorted(by_number.items())

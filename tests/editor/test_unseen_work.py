@@ -170,3 +170,23 @@ def test_the_library_overwrites_as_it_is_told(fs):
     fs["f"] = "unseen\n"
     betools.write("f", "new\n", fs=fs)
     assert fs["f"] == b"new\n"
+
+
+def test_an_edit_by_text_does_not_hide_another_programs_change(fs):
+    fs["f"], agent = "one\ntwo\nthree\n", Agent(fs)
+    agent("read", file="f")
+    fs["f"] = "zero\none\ntwo\nthree\n"
+    agent("replace", file="f", old="three", content="drei")
+    agent("replace", file="f:4", content="3")
+    assert "2\tone" in stale(agent, "delete", file="f:2").message
+    agent("delete", file="f:3")
+    assert fs["f"] == b"zero\none\n3\n"
+
+
+def test_a_file_that_was_shown_may_be_overwritten_under_its_new_name(fs):
+    fs["shown"], fs["unseen"], agent = "one\n", "two\n", Agent(fs)
+    agent("read", file="shown")
+    agent("batch", edits=[{"op": "rename", "file": name, "to": f"{name}2"} for name in ("shown", "unseen")])
+    agent("write", file="shown2", content="1\n")
+    stale(agent, "write", file="unseen2", content="2\n")
+    assert (fs["shown2"], fs["unseen2"]) == (b"1\n", b"two\n")

@@ -10,7 +10,7 @@ from betools.session.session import Session
 from betools.state.chips import Chip, Part
 
 _PREVIEW_CHARACTERS = 80
-_AS_CONTENT = re.compile(r"chip://\w+(?:/[0-9]{1,9})?(?:\r?\n)?", re.ASCII)
+CHIP_NAME = re.compile(r"chip://\w+(?:/[0-9]{1,9})?(?:\r?\n)?", re.ASCII)
 
 
 class SavedText(str):
@@ -29,7 +29,7 @@ class NamedChip(NamedTuple):
     id: str
     chip: Chip
     number: int | None
-    """Of a part, from 1."""
+    """The part that was named, counted from 1."""
 
     def part(self) -> Part:
         chip = self.chip
@@ -67,7 +67,7 @@ def find_chip(session: Session, source: str) -> NamedChip:
 
 def meant_by(session: Session, content: str) -> str:
     """Give a chip's text for content that is exactly its name, and any other content as it is."""
-    return find_chip(session, content).text() if _AS_CONTENT.fullmatch(content) else content
+    return find_chip(session, content).text() if CHIP_NAME.fullmatch(content) else content
 
 
 def is_insisted(content: str) -> bool:

@@ -8,7 +8,7 @@ from betools.errors import ConflictError, EditError, InvalidError, SuspectError,
 from betools.fs.base import LINK_MODE
 from betools.locate.addresses import Numbers
 from betools.locate.chips import SavedText, is_insisted
-from betools.locate.locator import path_of, version_of
+from betools.locate.open_view import path_of, version_of
 from betools.messages import say
 from betools.plan.actions import Put, Write
 from betools.plan.draft import Draft

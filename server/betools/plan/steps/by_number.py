@@ -48,7 +48,7 @@ class EditByNumber(Operation):
         numbers, is_insertion = _numbers_in(found), bool(found[3])
         address = Address(draft.file).with_numbers(numbers)
         if self._needs_shown and view and not (is_insertion and numbers == (0, 0)):
-            draft.locator.require_shown(numbers, view)
+            draft.locator.open_view(view, numbers).require_shown(numbers)
         if is_insertion:
             return draft.locator.gap_after(address, view, content)
         return draft.locator.lines(address, view, new_text=content)
