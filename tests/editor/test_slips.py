@@ -179,3 +179,43 @@ def test_the_text_of_a_call_that_was_outside_the_roots_stays_with_its_author(pro
         agent("write", file="../f", content=text)
     agent("write", file="f", content=f"chip://{refusal.value.chip}")
     assert (project / "f").read_text() == text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\n1\tx = 1\n2\ty = 2\n",
+        "m.py:1-2 total=2 view=482913\n1\ta = 1\n2\tb = 3\n",
+        "a = 0\n2\tb = 2\nc = 3\n",
+        "     1→a = 0\n     2→b = 0\n",
+        "\ufeff" + PATCH,
+        f"Index: m.py\n=======\n{PATCH}",
+        "@@\n a = 1\n-b = 2\n+b = 3\n",
+        "*** Add File: m.py\n+a = 1\n",
+    ],
+)
+def test_numbers_and_patches_are_known_however_they_were_pasted(fs, content):
+    fs["m.py"] = "a = 1\r\nb = 2\r\n"
+    suspect(betools.replace, "m.py:1-2", content, fs=fs)
+
+
+def test_a_table_with_a_header_and_numbered_rows_is_written(fs):
+    betools.write("ids.txt", "id\tname\n1\tebb\n2\tflow\n", fs=fs)
+    assert fs["ids.txt"] == b"id\tname\n1\tebb\n2\tflow\n"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "# ...",
+        "# rest unchanged",
+        "# same as before",
+        "# [remaining methods unchanged]",
+        "# keep existing code",
+    ],
+)
+def test_a_bare_remark_is_a_slip_only_where_lines_go(fs, remark):
+    fs["m.py"] = f"def f():\n{BODY}"
+    assert "omitted" in suspect(betools.replace, "m.py:2-5", f"    step()\n    {remark}\n", fs=fs).message
+    betools.replace("m.py:2", f"    {remark}\n    step()\n", fs=fs)
+    assert remark.encode() in fs["m.py"]

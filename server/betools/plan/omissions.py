@@ -31,27 +31,46 @@ _OMISSION_WORDS = "|".join(
         r"^\W*(?:此处省略|(?:其余|其他|原有)(?:代码|部分|内容)(?:保持)?(?:不变|省略))",
     )
 )
+_OPENER = rf"""(?:#|//|\{{?/\*|<!--|--|["']{{3}}|{_DOTS})"""
+_BARE_REMARK = "|".join(
+    (
+        rf"{_OPENER}\W*(?:(?:keep|the) )*(?:(?:rest|remainder|remaining|existing|other)(?: \w+){{0,3}} )?"
+        r"(?:(?:is|are|stays?|remains?) )?(?:unchanged|(?:the )?same as (?:before|above)|as before|不变)\W*",
+        rf"{_OPENER}\W*(?:keep )?(?:the )?(?:rest of (?:the )?\w+|existing code)\W*",
+        rf"(?:#|//|\{{?/\*|<!--) *{_DOTS} *(?:\*/\}}?|-->)?",
+    )
+)
+"""A line that says no more than "unchanged". It may be a true remark, so it counts only where lines go."""
 _REMARKS_IN_CODE = ("#", "//", "/*", "{/*", "<!--", "--", ";", "%", "...", "…")
 _REMARKS_IN_PROSE = ("<!--", "...", "…")
 _DIRECTIVE = re.compile(
     r"#(?:!|\[|(?:include|define|undef|line |error |if|else|elif|endif|pragma|import|region|endregion))"
 )
 _BLOCK_COMMENT = re.compile(r"^[ \t]*/\*.{0,300}?\*/", re.MULTILINE | re.DOTALL)
-_SOME_LINES, _MANY_LINES = 4, 8
+_FEW_LINES, _SOME_LINES, _MANY_LINES = 2, 4, 8
 
 
 def stand_in_comment(name: str, document: Document, span: Span, content: str) -> str | None:
     """Find a new comment that stands for omitted code, going by its words or else by its place."""
     is_prose = name.lower().endswith(PROSE_FILES)
-    is_shorter = span.end - span.start - content.count("\n") >= _SOME_LINES
+    lines_lost = span.end - span.start - content.count("\n")
+    is_shorter = lines_lost >= _SOME_LINES
     for mark, comment in _omissions_by_words(content):
         is_example = is_prose and mark != "<!--" and not is_shorter
         if not is_example and comment not in document.codec.show(document.slice(span)):
             return comment
-    if not is_shorter:
+    if lines_lost < _FEW_LINES:
         return None
-    old = document.codec.show(document.slice(span))
-    return _lone_remark(_lines(old), _lines(content), _REMARKS_IN_PROSE if is_prose else _REMARKS_IN_CODE)
+    old, new = _lines(document.codec.show(document.slice(span))), _lines(content)
+    if not is_prose and (remark := _bare_remark(old, new)):
+        return remark
+    return _lone_remark(old, new, _REMARKS_IN_PROSE if is_prose else _REMARKS_IN_CODE) if is_shorter else None
+
+
+def _bare_remark(old: list[str], new: list[str]) -> str | None:
+    known = set(old)
+    fresh = (text for text in new if len(text) < 100 and text not in known)
+    return next((text for text in fresh if re.fullmatch(_BARE_REMARK, text, re.IGNORECASE)), None)
 
 
 def _omissions_by_words(text: str) -> Iterator[tuple[str, str]]:
