@@ -278,3 +278,41 @@ def test_a_source_with_all_its_lines_in_one_item_stays_so():
     fs["n.ipynb"] = before = fs["n.ipynb"].replace(b"a = 1", b"a = 1\\nb = 2")
     edit(fs, ("3", "b = 3"))
     assert fs["n.ipynb"] == before.replace(b"b = 2", b"b = 3")
+
+
+def test_an_empty_file_becomes_a_notebook_at_its_first_edit():
+    fs = MemoryFileSystem({"n.ipynb": ""})
+    edit(fs, ("$+", "# %%\nx = 1"))
+    assert [cell["source"] for cell in cells_in(fs)] == ["x = 1"]
+
+
+def test_json_in_place_of_all_the_lines_is_the_new_notebook():
+    fs, other = MemoryFileSystem({"n.ipynb": jupyter(CELLS)}), jupyter([code("y = 2")])
+    betools.replace("n.ipynb:ALL", other, fs=fs)
+    assert [cell["source"] for cell in cells_in(fs)] == ["y = 2"]
+
+
+def test_broken_json_replaces_a_notebook_only_if_the_caller_insists():
+    fs = MemoryFileSystem({"n.ipynb": jupyter(CELLS)})
+    with pytest.raises(betools.SuspectError) as refusal:
+        betools.write("n.ipynb", '{"cells": [', fs=fs)
+    assert len(cells_in(fs)) == 3
+    assert betools.write("n.ipynb", f"chip://{refusal.value.chip}", fs=fs).results[0].bytes == 11
+
+
+def test_a_marker_with_a_title_stays_text_and_the_reply_says_so():
+    fs = MemoryFileSystem({"n.ipynb": jupyter(CELLS)})
+    (warning,) = edit(fs, ("$+", "# %% Plots\ny = 2")).warnings
+    assert warning.startswith("n.ipynb:8 is '# %% Plots'")
+    assert edit(fs, ("9", "y = 3")).warnings == []
+
+
+def test_a_diff_that_was_typed_from_a_read_means_the_listing():
+    fs = MemoryFileSystem({"n.ipynb": jupyter(CELLS)})
+    betools.patch("--- a/n.ipynb\n+++ b/n.ipynb\n@@ -6,2 +6,2 @@\n # %%\n-print(X)\n+print(X, 2)\n", fs=fs)
+    assert (cells_in(fs)[2]["source"], cells_in(fs)[2]["outputs"]) == ("print(X, 2)", [printed("1\n2\n")])
+
+
+def test_raw_leaves_another_encoding_in_force():
+    fs = MemoryFileSystem({"f": "é\n".encode("cp1252")})
+    assert betools.read("f", raw=True, encoding="cp1252", fs=fs).content.strip() == "1\té"

@@ -12,6 +12,7 @@ from betools.limits import ARGUMENT_DEPTH
 from betools.locate.targets import suggestion
 from betools.messages import say, say_about
 from betools.requests import Edit, Role, Target, UnreadableEdit
+from betools.session.files import is_shown_as_cells
 from betools.text.codec import RAW
 
 
@@ -31,8 +32,9 @@ class Arguments:
                 checked[keyword] = self._converted(name, shape, given[name])
             elif required:
                 raise ArgumentError(say("argument.missing", name=name))
-        if checked.get(RAW):
+        if checked.get(RAW) and is_shown_as_cells(".ipynb", checked.get("encoding")):
             # Every part of the edit path knows the encoding, so that is how it hears of `raw`.
+            # In another encoding than UTF-8, a notebook is its JSON anyway.
             checked["encoding"] = RAW
         return checked
 

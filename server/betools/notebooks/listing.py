@@ -1,9 +1,10 @@
 """A notebook as a document: each cell's lines, under a `# %%` line that is called its marker."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from weakref import WeakKeyDictionary
 
 from betools.notebooks.code import blanked, code_of, suffix_of_language
 from betools.notebooks.outputs import output_rows
@@ -17,6 +18,8 @@ _UTF8 = codec_for(None, b"")
 _NEW_NOTEBOOK = b'{\n "cells": [],\n "metadata": {},\n "nbformat": 4,\n "nbformat_minor": 5\n}\n'
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.+?)[ \t#]*")
 _FENCE = re.compile(r" {0,3}(?:```|~~~)")
+_PARSED: WeakKeyDictionary[Document, Notebook | None] = WeakKeyDictionary()
+"""A session keeps its recent documents, and so their parses, from one call to the next."""
 
 
 class ListedCells(Document):
@@ -32,7 +35,7 @@ class ListedCells(Document):
 
     @cached_property
     def utf8(self) -> bytes:
-        """The code alone. All else is blanked out, so that every offset stays the listing's."""
+        """Give the code alone. All else is blanked out, so that every offset stays the listing's."""
         return b"".join(map(self.code_in, range(len(self.kinds))))
 
     def code_in(self, index: int) -> bytes:
@@ -104,9 +107,11 @@ class CellListing(ListedCells):
         return () if index is None else output_rows(self.notebook, self.notebook.cells[index])
 
 
-def listing_of(stored: Document) -> CellListing | None:
-    """Give None for a file that is not a notebook of version 4."""
-    notebook = parse_notebook(stored.data)
+def listing_of(stored: Document, known: Iterable[Cell] = ()) -> CellListing | None:
+    """List a notebook of version 4, or give None. The `known` cells need not be parsed again."""
+    if stored not in _PARSED:
+        _PARSED[stored] = parse_notebook(stored.data, known)
+    notebook = _PARSED[stored]
     return notebook and CellListing(stored, notebook)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -26,6 +26,10 @@ class Cell(NamedTuple):
     """Its `cell_type`: "code", "markdown" or "raw"."""
     source: str
 
+    def moved(self, shift: int) -> "Cell":
+        members = {key: Member(*(at + shift for at in member)) for key, member in self.members.items()}
+        return self._replace(start=self.start + shift, end=self.end + shift, members=members)
+
 
 class Notebook(NamedTuple):
     data: bytes
@@ -40,10 +44,10 @@ class Notebook(NamedTuple):
         return json.loads(self.raw(members[key]).decode(errors="replace")) if key in members else None
 
 
-def parse_notebook(data: bytes) -> Notebook | None:
-    """Give None for anything but a notebook of version 4."""
+def parse_notebook(data: bytes, known: Iterable[Cell] = ()) -> Notebook | None:
+    """Parse a notebook of version 4, or give None. The `known` cells are in the data, and are skipped."""
     try:
-        notebook = _Scanner(data).notebook()
+        notebook = _Scanner(data, known).notebook()
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
     return notebook if notebook.value(notebook.members, "nbformat") == 4 else None
@@ -65,8 +69,8 @@ def array_items(raw: bytes) -> list[range]:
 class _Scanner:
     """Walks the outer levels of the JSON, which no parser gives offsets for. `json` reads all the values."""
 
-    def __init__(self, data: bytes) -> None:
-        self._data = data
+    def __init__(self, data: bytes, known: Iterable[Cell] = ()) -> None:
+        self._data, self._known = data, {cell.start: cell for cell in known}
         # In Latin-1 each byte is one character, so positions in the text are offsets in the file.
         self._text = data.decode("latin-1")
         self.position = len(_BOM) if self._text.startswith(_BOM) else 0
@@ -113,6 +117,10 @@ class _Scanner:
         return members
 
     def _read_cell(self) -> None:
+        if cell := self._known.get(self.position):
+            self._cells.append(cell)
+            self.position = cell.end
+            return
         start, members = self.position, self._object()
         kind, source = (self._text_of(members[key]) for key in ("cell_type", "source"))
         if not re.fullmatch(r"\w+", kind):

@@ -1,14 +1,16 @@
 """Turns a change of a notebook's listing into the smallest change of its JSON."""
 
+import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from betools.errors import EncodingError
 from betools.messages import say
-from betools.notebooks.listing import CellListing, body_of, empty_listing, listing_of, newline_of
+from betools.notebooks.listing import MARKER, CellListing, body_of, empty_listing, listing_of, newline_of
 from betools.notebooks.outputs import outputs_of, summary_of
 from betools.notebooks.pairing import NewCell, cells_after
-from betools.notebooks.parsing import Cell, Notebook
+from betools.notebooks.parsing import Cell, Notebook, parse_notebook
 from betools.notebooks.spelling import Members, Speller
 from betools.text.change import BytePatch, Change, Hunk, apply_patches, rewrite
 from betools.text.codec import codec_for
@@ -17,14 +19,15 @@ from betools.text.document import Document, Span
 from betools.text.sequences import common_ends
 
 _OUTPUTS_NAMED = 3
+_FALSE_MARKER = re.compile(rb"^# ?%%(?!\S).*", re.MULTILINE)
 
 
 class NotebookChange(NamedTuple):
     shown: Change
     """The change of the listing, which replies describe and views follow."""
     stored: Change
-    losses: list[str]
-    """A sentence for each cell whose outputs or attachments went."""
+    warnings: list[str]
+    """Each starts with the lines that it is about, such as those of a cell whose outputs went."""
 
 
 def is_json(data: bytes) -> bool:
@@ -32,12 +35,18 @@ def is_json(data: bytes) -> bool:
     return data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b"{", b"<<<<<<<"))
 
 
+def is_broken_json(text: str) -> bool:
+    """Tell whether content for a whole notebook is neither a listing nor the JSON of a notebook."""
+    data = text.encode(errors="replace")
+    return is_json(data) and parse_notebook(data) is None
+
+
 def store(change: Change, *, is_whole: bool) -> NotebookChange:
     """Store a change of a listing. A write of the whole file may overwrite anything, and may be JSON."""
     before = change.before
-    if is_whole and is_json(change.after.data):
-        shown = listing_of(change.after) or change.after
-        return NotebookChange(rewrite(before, shown), rewrite(before.stored, change.after), [])
+    if is_json(change.after.data) and ((listing := listing_of(change.after)) or is_whole):
+        shown = rewrite(before, listing or change.after)
+        return NotebookChange(shown, rewrite(before.stored, change.after), [])
     if not isinstance(before, CellListing):
         before = empty_listing(before)
         change = rewrite(before, change.after)
@@ -58,15 +67,35 @@ def store_cells(
     else:
         stored = rewrite(old, new)
 
-    after = listing_of(new)
+    after = listing_of(new, _cells_left_alone(notebook, patches))
     assert after
     after.origins = [cell.origin for cell in cells]
     if after.data != change.after.data:
         # The listing is not quite what was typed: text above the first marker has got one, for instance.
         blocks = differences(before.lines(Span(0, before.total)), after.lines(Span(0, after.total)))
         change = rewrite(before, after)._replace(hunks=blocks)
-    losses = list(_losses(before, cells))
-    return NotebookChange(change._replace(after=after), stored, losses)
+    warnings = [*_losses(before, cells), *_false_markers(before, after)]
+    return NotebookChange(change._replace(after=after), stored, warnings)
+
+
+def _cells_left_alone(notebook: Notebook, patches: list[BytePatch]) -> Iterator[Cell]:
+    """Yield the cells that no patch touches, at their new offsets, so that they need no second parse."""
+    pending, shift = deque(patches), 0
+    for cell in notebook.cells:
+        while pending and pending[0].offset + len(pending[0].old) <= cell.start:
+            patch = pending.popleft()
+            shift += len(patch.new) - len(patch.old)
+        if not pending or pending[0].offset >= cell.end:
+            yield cell.moved(shift)
+
+
+def _false_markers(before: CellListing, after: CellListing) -> Iterator[str]:
+    """Warn of new lines that start a cell in other programs, but stay text here."""
+    known = set(_FALSE_MARKER.findall(before.data))
+    for found in _FALSE_MARKER.finditer(after.data):
+        if found[0] not in known and not MARKER.fullmatch(found[0] + b"\n"):
+            number, text = after.line_at(found.start()) + 1, found[0].decode(errors="replace").rstrip()
+            yield say("notebook.false_marker", number=number, line=text)
 
 
 class _CellWriter:

@@ -75,16 +75,6 @@ class Draft:
     def put(self, piece: Piece) -> None:
         self.add(Put(piece))
 
-    def put_exact_lines(self, span: Span, data: bytes) -> None:
-        """At the end of the file, the data also says whether there is a final newline."""
-        document, codec = self.document, self.document.codec
-        is_open = bool(data) and not data.endswith(codec.lf)
-        if is_open:
-            data += codec.crlf if (data + codec.lf).endswith(codec.crlf) else codec.lf
-        self.put(Piece(span, data))
-        if span.end == document.total and is_open != document.unterminated:
-            self.add(FinalNewline(not is_open))
-
     def put_bytes(self, ranges: Iterable[tuple[int, int, bytes]]) -> None:
         """Exactly these bytes in place of each range. No range touches the next, or a line that joins it."""
         document = self.document
@@ -184,14 +174,15 @@ class Draft:
     def changes(self) -> tuple[Change, Change]:
         """Give the change of the lines that tools see, and that of the stored bytes. Call it once."""
         change = self.change()
-        is_whole = self.has(Write) or not self.document.exists
+        # An empty file is a notebook that has just been created, as editors and `touch` leave it.
+        is_whole = self.has(Write) or not self.document.stored.data
         if not self._is_notebook or not (is_whole or self.document.form):
             return change, change
         from betools.notebooks.storing import store
 
-        shown, stored, losses = store(change, is_whole=is_whole)
-        for loss in losses:
-            self._session.warn(f"{self.file.name}:{loss}")
+        shown, stored, warnings = store(change, is_whole=is_whole)
+        for warning in warnings:
+            self._session.warn(f"{self.file.name}:{warning}")
         return shown, stored
 
     @property

@@ -12,6 +12,7 @@ from betools.text.line_index import LineIndex
 CELLS = "::cells"
 """The `form` of a notebook's listing."""
 
+_INDEXED_AT_ONCE = 8_000_000
 _OFFSETS_KEPT = 1024
 """An edit asks for each of its offsets several times."""
 
@@ -87,11 +88,13 @@ class Document:
     @cached_property
     def unterminated(self) -> bool:
         """Whether the last line lacks its newline."""
-        return len(self.data) > self._first and not self._index.data.endswith(b"\n")
+        return len(self.data) > self._first and not self._line_ends.endswith(b"\n")
 
     @cached_property
     def total(self) -> int:
-        newlines = self._index.counts[-1]
+        # A notebook's JSON may be huge, and nothing else needs its index.
+        skips_index = len(self.data) > _INDEXED_AT_ONCE and "_index" not in vars(self)
+        newlines = self._line_ends.count(b"\n") if skips_index else self._index.counts[-1]
         return newlines + 1 if self.unterminated else newlines
 
     @cached_property
@@ -170,15 +173,20 @@ class Document:
 
     @cached_property
     def _index(self) -> LineIndex:
+        return LineIndex.of(self._line_ends)
+
+    @cached_property
+    def _line_ends(self) -> bytes:
+        """Give bytes as long as the data, in which 0x0A stands where a line ends and nowhere else."""
         if not self.codec.is_wide:
-            return LineIndex.of(self.data)
-        # In UTF-16 other characters hold the byte 0x0A too, so the index is of a mask of line ends.
+            return self.data
+        # In UTF-16 other characters hold that byte too.
         marks = bytearray(len(self.data))
         width = len(self.codec.lf)
         for found in re.finditer(b"(?=%b)" % re.escape(self.codec.lf), self.data):
             if found.start() % width == 0:
                 marks[found.start() + width - 1] = 0x0A
-        return LineIndex.of(bytes(marks))
+        return bytes(marks)
 
 
 def digest_of(data: bytes | None) -> bytes:

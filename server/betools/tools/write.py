@@ -47,7 +47,7 @@ def write(
         WrittenFile(
             file=report.file,
             lines=report.total,
-            bytes=len(planned.change.after.data),
+            bytes=len(planned.stored_change.after.data),
             diff=report.diff,
             balance=report.balance,
             viewed_code_id=report.viewed_code_id,

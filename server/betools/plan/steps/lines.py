@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from betools.errors import InvalidError
 from betools.locate.addresses import Address, Addresses
+from betools.locate.chips import is_insisted
 from betools.locate.old_text import lines_of
 from betools.messages import say
 from betools.plan.draft import Draft
@@ -148,6 +149,11 @@ def write_whole(plan: Plan, draft: Draft, view: str | None, text: str, *, exact:
     else:
         plan.check_overwrite(draft)
     draft.write(text, exact=exact)
+    if draft.document.form and not is_insisted(text):
+        from betools.notebooks.storing import is_broken_json
+
+        if is_broken_json(text):
+            plan.doubt(say("suspect.no_notebook", file=draft.file.name))
     for hint in overwrite_hints(draft.file.name, draft.document, text):
         plan.session.warn(hint)
 
