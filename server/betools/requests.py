@@ -66,7 +66,7 @@ class FileContent(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One edit of a batch. It takes the arguments of the tool that `op` names, or those of its own `op`."""
 
-    unlisted: ClassVar[str] = "encoding exact start end after_line exclude syntax"
+    unlisted: ClassVar[str] = "encoding exact start end after_line"
 
     op: Op
     file: str
