@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 import betools
@@ -39,7 +42,44 @@ def test_a_method_moves_to_the_top_level(fs):
     assert fs["m.py"] == b"def f():\n    return 1\nclass A:\n    x = 1\n"
 
 
-@pytest.mark.parametrize(("lines", "warnings"), [("2-3", 1), ("4", 0)])
-def test_shifting_a_string_that_spans_lines_warns(fs, lines, warnings):
-    fs["m.py"] = 'if a:\n    s = """one\n    two"""\n    t = "one"\n'
-    assert len(betools.batch([Edit("indent", f"m.py:{lines}", indent=1)], fs=fs).warnings) == warnings
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        ("m.py", '>if a:\n>    s = """one\n  two\n"""\n>    t = 1\n'),
+        ("m.py", '>def f():\n>    """One.\n\n>    Two.\n>    """\n'),
+        ("m.js", ">if (a) {\n>    b = `\n\t\tone\n\t\t${c}\n\t`;\n>}\n"),
+        ("m.sh", ">f() {\n>    cat <<END\n    one\nEND\n>}\n"),
+        ("m.java", '>class A {\n>    String b = """\n>        one\n>        """;\n>}\n'),
+        ("m.yml", ">a:\n>    run: |\n>        one\n>        two\n"),
+    ],
+)
+def test_a_string_keeps_its_value(fs, name, marked, newline):
+    """The lines that are to move are marked with a `>`."""
+    marked, total = marked.replace("\n", newline), marked.count("\n")
+    fs[name] = before = re.sub("(?m)^>", "", marked)
+    result = betools.batch([Edit("indent", f"{name}:1-{total}", indent=1)], fs=fs)
+    assert fs[name].decode() == re.sub("(?m)^>", "    ", marked)
+    assert len(result.warnings) == bool(re.search(r"(?m)^[^>\r\n]", marked))
+    betools.batch([Edit("indent", f"{name}:1-{total}", indent=-1)], fs=fs)
+    assert fs[name].decode() == before
+
+
+def test_a_move_leaves_a_strings_lines_and_names_them(fs):
+    fs["m.py"] = 'class A:\n    x = 1\n    s = """one\n    two"""\n'
+    (warning,) = betools.batch([Edit("move", "m.py:3-4", to="n.py:ALL", indent=-1)], fs=fs).warnings
+    assert fs["n.py"] == b's = """one\n    two"""\n'
+    assert warning.startswith("m.py:4 ")
+
+
+def test_lines_that_are_all_inside_a_string_are_shifted_as_asked(fs):
+    fs["m.py"] = 's = """\nSELECT\n    a\n"""\n'
+    (warning,) = betools.batch([Edit("indent", "m.py:3", indent=-1)], fs=fs).warnings
+    assert fs["m.py"] == b's = """\nSELECT\na\n"""\n'
+    assert "changed" in warning
+
+
+def test_a_notebooks_markers_are_not_shifted(fs):
+    betools.write("n.ipynb", "# %%\na\n# %%\nb\n", fs=fs)
+    betools.batch([Edit("indent", "n.ipynb:2-4", indent=1)], fs=fs)
+    assert [cell["source"] for cell in json.loads(fs["n.ipynb"])["cells"]] == [["    a"], ["    b"]]

@@ -1,6 +1,7 @@
 """Shifts lines by whole levels of indentation."""
 
 from collections import Counter
+from collections.abc import Container
 from itertools import pairwise
 
 from betools.errors import InvalidError
@@ -15,10 +16,10 @@ def leading_space(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def indent_unit(document: Document, span: Span, name: str) -> str:
-    """One level, as the lines have it or else the file around them."""
+def indent_unit(document: Document, span: Span, name: str, staying: Container[int]) -> str:
+    """Give one level of indentation, as these lines have it, or else as the file around them has."""
     around = Span(max(0, span.start - _LINES_EXAMINED), min(document.total, span.start + _LINES_EXAMINED))
-    own, nearby = (_indents(document.lines(each)) for each in (span, around))
+    own, nearby = (_indents(document, each, staying) for each in (span, around))
     indented = list(filter(None, own)) or list(filter(None, nearby))
     if not indented:
         return "\t" if name.lower().endswith(_TAB_FILES) else "    "
@@ -31,11 +32,11 @@ def indent_unit(document: Document, span: Span, name: str) -> str:
     return " " * min(common, key=lambda step: (step == 1, step), default=4)
 
 
-def shifted(text: str, unit: str, levels: int, first_line: int) -> str:
-    """Blank lines stay as they are."""
+def shifted(text: str, unit: str, levels: int, first_line: int, staying: Container[int]) -> str:
+    """Shift each line of the text, but for blank ones and those whose numbers are in `staying`."""
     shift, lines = unit * abs(levels), []
     for number, line in enumerate(split_lines(text), first_line):
-        if not line.strip():
+        if not line.strip() or number in staying:
             lines.append(line)
         elif levels > 0:
             lines.append(shift + line)
@@ -47,6 +48,9 @@ def shifted(text: str, unit: str, levels: int, first_line: int) -> str:
     return "".join(line + ending for line in lines)
 
 
-def _indents(lines: list[str]) -> list[str]:
-    """The stars of a block comment are aligned, not indented."""
+def _indents(document: Document, span: Span, staying: Container[int]) -> list[str]:
+    """List the lines' indentation. The stars of a block comment are aligned, so they do not count."""
+    lines = (
+        line for number, line in enumerate(document.lines(span), span.start + 1) if number not in staying
+    )
     return [leading_space(line) for line in lines if line.strip() and not line.lstrip().startswith("*")]

@@ -1,6 +1,5 @@
 """The operations on lines and text: replace, insert, delete, indent and move."""
 
-from contextlib import suppress
 from typing import ClassVar
 
 from betools.errors import InvalidError
@@ -18,6 +17,7 @@ from betools.structure.results import GaveUp
 from betools.text.content import Piece, byte_range, fit_lines, fit_within
 from betools.text.document import Span
 from betools.text.indentation import indent_unit, shifted
+from betools.text.line_sets import union
 
 _RANGE = ("old", "target", "start", "end")
 
@@ -166,11 +166,30 @@ def _cut(draft: Draft, piece: Piece) -> Part:
 
 
 def _indented(plan: Plan, draft: Draft, span: Span, text: str, levels: int) -> str:
-    text = shifted(text, indent_unit(draft.document, span, draft.file.name), levels, span.start + 1)
-    with suppress(GaveUp):
-        if plan.session.parser.syntax(draft.source).has_multiline_string(span.start + 1, span.end):
-            plan.session.warn(say("indent.string", file=draft.file.name, lines=span))
-    return text
+    """Shift the text of these lines, without changing a string's value or a notebook's cells."""
+    document, numbers = draft.document, range(span.start + 1, span.end + 1)
+    frames = [number for number in numbers if document.form and document.is_frame(number - 1)]
+    staying = {*frames, *_lines_in_strings(plan, draft, span)}
+    unit = indent_unit(document, span, draft.file.name, staying)
+    return shifted(text, unit, levels, numbers.start, staying)
+
+
+def _lines_in_strings(plan: Plan, draft: Draft, span: Span) -> list[int]:
+    """List the lines that must stay where they are for a string to keep its value, and tell the caller."""
+    session, name = plan.session, draft.file.name
+    try:
+        rigid = session.parser.syntax(draft.source).rigid_lines(span.start + 1, span.end)
+    except GaveUp:
+        session.warn(say("indent.unchecked", file=name, lines=span))
+        return []
+    if rigid and len(rigid) == span.end - span.start:
+        # The caller has named nothing but lines of a string, so it means to change that string.
+        session.warn(say("indent.inside_string", file=name, lines=span))
+        return []
+    if rigid:
+        runs = union(Span(number - 1, number) for number in rigid)
+        session.warn(say("indent.string", file=name, lines=",".join(map(str, runs))))
+    return rigid
 
 
 def _address_of(edit: Edit, addresses: Addresses) -> Address:
