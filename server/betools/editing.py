@@ -83,7 +83,8 @@ def apply_steps(
 
     With `numbers`, a refusal lists its failures under them, and its chip keeps the good steps.
     """
-    with session.fs.lock({file.path for step in steps for file in step.files}):
+    paths = {file.path for step in steps for file in step.files}
+    with session.fs.lock(paths), session.warnings.unless_refused():
         plan = Plan(session, steps, planning)
         plan.run()
         if plan.errors:

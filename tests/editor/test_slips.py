@@ -219,3 +219,8 @@ def test_a_bare_remark_is_a_slip_only_where_lines_go(fs, remark):
     assert "omitted" in suspect(betools.replace, "m.py:2-5", f"    step()\n    {remark}\n", fs=fs).message
     betools.replace("m.py:2", f"    {remark}\n    step()\n", fs=fs)
     assert remark.encode() in fs["m.py"]
+
+
+def test_a_refusal_does_not_warn_of_a_change_that_was_not_made(fs):
+    fs["m.py"] = "a\n"
+    assert suspect(betools.write, "m.py", OMISSION, fs=fs).warnings == []
