@@ -224,3 +224,11 @@ def test_a_bare_remark_is_a_slip_only_where_lines_go(fs, remark):
 def test_a_refusal_does_not_warn_of_a_change_that_was_not_made(fs):
     fs["m.py"] = "a\n"
     assert suspect(betools.write, "m.py", OMISSION, fs=fs).warnings == []
+
+
+@pytest.mark.parametrize("content", [OMISSION, "1\tdef g():", "x = 'abc…[+300 characters]", PATCH])
+def test_replace_all_refuses_slips_too(fs, content):
+    fs["m.py"] = f"def f():\n{BODY}"
+    error = suspect(betools.replace_all, "def f():", content, "m.py", fs=fs)
+    betools.replace_all("def f():", f"chip://{error.chip}", "m.py", fs=fs)
+    assert fs["m.py"].startswith(content.encode())

@@ -21,7 +21,7 @@ from betools.session.files import FileName, Source, document_of, is_nested
 from betools.session.session import Session
 from betools.state.chips import Part
 from betools.text.content import Piece, trim_lines
-from betools.text.document import Document
+from betools.text.document import Document, Span
 
 
 class Planning(NamedTuple):
@@ -142,14 +142,19 @@ class Plan:
 
         `is_function` says that the text replaces a function that was named as the target.
         """
-        if not content or is_insisted(content):
-            return
-        name, document = draft.file.name, draft.document
-        if slip := next(slips_in(name, document, piece.span, content, is_function=is_function), None):
-            self.doubt(slip)
-        else:
-            for hint in hints(name, document, piece, content):
+        is_doubted = self.doubt_slips(draft, piece.span, content, is_function=is_function)
+        if content and not is_doubted and not is_insisted(content):
+            for hint in hints(draft.file.name, draft.document, piece, content):
                 self.session.warn(hint)
+
+    def doubt_slips(self, draft: Draft, span: Span, content: str, *, is_function: bool = False) -> bool:
+        """Doubt new text for these lines if it looks like a slip, and tell whether it does."""
+        if not content or is_insisted(content):
+            return False
+        slip = next(slips_in(draft.file.name, draft.document, span, content, is_function=is_function), None)
+        if slip:
+            self.doubt(slip)
+        return slip is not None
 
     def doubt(self, reason: str) -> None:
         """Refuse the present step as `suspect`, unless the caller insists."""
