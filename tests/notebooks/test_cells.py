@@ -316,3 +316,42 @@ def test_a_diff_that_was_typed_from_a_read_means_the_listing():
 def test_raw_leaves_another_encoding_in_force():
     fs = MemoryFileSystem({"f": "é\n".encode("cp1252")})
     assert betools.read("f", raw=True, encoding="cp1252", fs=fs).content.strip() == "1\té"
+
+
+def test_one_edit_of_a_batch_may_be_raw():
+    fs = MemoryFileSystem({"n.ipynb": jupyter(CELLS), "m.ipynb": jupyter(CELLS)})
+    in_json = Edit("replace", "n.ipynb", '"print(\\"X\\")"', old='"print(X)"', raw=True)
+    betools.batch([in_json, Edit("replace", "m.ipynb:7", 'print("X")')], fs=fs)
+    assert fs["n.ipynb"] == fs["m.ipynb"] != jupyter(CELLS).encode()
+
+
+def test_a_notebook_is_removed_by_the_view_of_its_cells():
+    fs = MemoryFileSystem({"n.ipynb": jupyter(CELLS)})
+    betools.batch([Edit("remove", "n.ipynb", view=betools.read("n.ipynb", fs=fs).viewed_code_id)], fs=fs)
+    assert not fs.exists(fs.resolve("n.ipynb"))
+    betools.trx("rollback", fs=fs)
+    assert fs["n.ipynb"] == jupyter(CELLS).encode()
+
+
+@pytest.mark.parametrize(
+    ("listing", "lines"),
+    [
+        ("# %%\nx = (1,\n# %%\n2)\n", [2, 4]),
+        ("# %%\nif a:\n# %%\n    b\n", [2, 4]),
+        ("# %% [markdown]\n(\n# %%\n!ls (\n", []),
+        ("# %% [markdown]\n(\n", []),
+    ],
+)
+def test_balance_checks_each_cell_as_an_edit_does(listing, lines):
+    fs = MemoryFileSystem()
+    (written,) = betools.write("n.ipynb", listing, fs=fs).results
+    assert [each.line for each in betools.balance("n.ipynb", fs=fs).errors] == lines
+    assert list(map(int, re.findall(r"line (\d+)", written.balance))) == lines
+
+
+@pytest.mark.parametrize("more", [[], [Edit("insert", "n.ipynb:3", "x = 1")]])
+def test_an_import_that_an_edit_breaks_is_found_in_a_notebook(more):
+    cells = [code("%matplotlib inline\nfrom util import load")]
+    fs = MemoryFileSystem({"n.ipynb": jupyter(cells), "util.py": "def load():\n    pass\n"})
+    warnings = betools.batch([Edit("delete", "util.py::load"), *more], fs=fs).warnings
+    assert any("n.ipynb:3" in each for each in warnings)

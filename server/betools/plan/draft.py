@@ -42,7 +42,7 @@ class Draft:
         self.actions: list[tuple[int, Action]] = []
         self.step = 0
         """The step that is being planned."""
-        self._is_text = self._is_notebook = False
+        self.is_text = self._is_notebook = False
         self._locator: Locator | None = None
         self._kinds: set[type] = set()
 
@@ -58,12 +58,12 @@ class Draft:
 
     def read_as(self, encoding: str | None, *, any_bytes: bool = False) -> None:
         """Every step that edits the text must name the same encoding."""
-        if not self._is_text:
+        if not self.is_text:
             document, name = self.document, self.file.name
             self._is_notebook = is_shown_as_cells(name, encoding)
             is_any = any_bytes and (not self._is_notebook or is_binary(document, name))
             self.document = in_encoding(document, encoding) if is_any else as_text(document, name, encoding)
-            self.encoding, self._is_text, self._locator = encoding, True, None
+            self.encoding, self.is_text, self._locator = encoding, True, None
         elif self._is_notebook != is_shown_as_cells(self.file.name, encoding) or (
             encoding != self.encoding and codec_for(encoding, self.document.data) != self.document.codec
         ):

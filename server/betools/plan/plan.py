@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from betools.errors import ConflictError, EditError, InvalidError, SuspectError, os_errors
 from betools.fs.base import LINK_MODE
-from betools.locate.addresses import Numbers
+from betools.locate.addresses import Address, Numbers
 from betools.locate.chips import SavedText, is_insisted
 from betools.locate.open_view import path_of, version_of
 from betools.messages import say
@@ -21,7 +21,7 @@ from betools.session.files import FileName, Source, document_of, is_nested
 from betools.session.session import Session
 from betools.state.chips import Part
 from betools.text.content import Piece, trim_lines
-from betools.text.document import Document, Span
+from betools.text.document import CELLS, Document, Span
 
 
 class Planning(NamedTuple):
@@ -160,6 +160,13 @@ class Plan:
         """Refuse the present step as `suspect`, unless the caller insists."""
         if not self.planning.insists:
             self.doubts.setdefault(self.step, SuspectError(reason))
+
+    def check_unchanged(self, draft: Draft, view: str) -> None:
+        """Refuse if the file is not as the view had it. A notebook's view may be one of its cells."""
+        version = version_of(self.session, view)
+        if version and version.path == draft.file.path + CELLS and not draft.is_text:
+            draft.read_as(None, any_bytes=True)
+        draft.locator.lines(Address(draft.file, whole=True), view)
 
     def check_overwrite(self, draft: Draft) -> None:
         """Refuse to replace the whole content of a file, if the caller is a server that has not shown it."""

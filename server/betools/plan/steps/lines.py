@@ -145,7 +145,7 @@ def put_content(plan: Plan, draft: Draft, piece: Piece, content: str, *, is_func
 def write_whole(plan: Plan, draft: Draft, view: str | None, text: str, *, exact: bool = False) -> None:
     """Give the file new content. A view proves that the caller has seen the old one."""
     if view:
-        draft.locator.lines(Address(draft.file, whole=True), view)
+        plan.check_unchanged(draft, view)
     else:
         plan.check_overwrite(draft)
     draft.write(text, exact=exact)
