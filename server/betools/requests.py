@@ -56,17 +56,18 @@ class Target(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class FileContent(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One file of a multi-file write."""
 
-    unlisted: ClassVar[str] = "encoding"
+    unlisted: ClassVar[str] = "raw encoding"
 
     file: str
     content: WholeText
     encoding: str | None = None
+    raw: bool = False
 
 
 class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One edit of a batch. It takes the arguments of the tool that `op` names, or those of its own `op`."""
 
-    unlisted: ClassVar[str] = "encoding exact start end after_line"
+    unlisted: ClassVar[str] = "raw encoding exact start end after_line"
 
     op: Op
     file: str
@@ -90,6 +91,7 @@ class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     exclude: str | None = None
     syntax: bool = False
     executable: bool | None = None
+    raw: bool = False
 
 
 class UnreadableEdit(Edit, frozen=True):

@@ -200,9 +200,9 @@ def test_a_template_has_keys_too():
 
 
 def test_a_block_scalar_may_be_shifted_only_as_a_whole():
-    ask = syntax("a.yml", WORKFLOW).has_multiline_string
-    assert [ask(3, 10), ask(8, 10), ask(1, 7), ask(9, 10), ask(8, 9), ask(7, 8)] == [False] * 3 + [True] * 3
-    assert syntax("a.toml", PROJECT).has_multiline_string(17, 17)
+    ask = syntax("a.yml", WORKFLOW).rigid_lines
+    assert [ask(3, 10), ask(8, 10), ask(1, 7), ask(9, 10), ask(8, 9)] == [[], [], [], [9, 10], [9]]
+    assert syntax("a.toml", PROJECT).rigid_lines(17, 17) == [17]
 
 
 def test_yaml_with_more_lines_than_its_grammar_counts_is_not_called_broken():

@@ -17,6 +17,8 @@ SOURCES = {
     "a.swift": 'let a = 1\nlet b = """\n  x\n"""\nlet c = 1\n',
     "a.lua": "a = 1\nb = [[\n  x\n]]\nc = 1\n",
     "a.sh": "a=1\ncat <<END\n  x\nEND\nc=1\n",
+    "a.ps1": '$a = 1\n$b = @"\n  x\n"@\n$c = 1\n',
+    "a.tf": "a = 1\nb = <<END\n  x\nEND\nc = 1\n",
     "a.vue": "<script>\nb = `\n  x\n`;\n</script>\n",
     "a.scala": 'val a = 1\nval b = """\n  x\n"""\nval c = 1\n',
     "a.ex": 'a = 1\nb = """\n  x\n"""\nc = 1\n',
@@ -25,9 +27,11 @@ SOURCES = {
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize("file", SOURCES)
-def test_a_string_that_spans_lines_is_found_from_the_lines_that_it_touches(file, newline):
-    ask = syntax(file, SOURCES[file].replace("\n", newline)).has_multiline_string
-    assert [ask(1, 1), ask(3, 3), ask(1, 5), ask(5, 5)] == [False, True, True, False]
+def test_the_lines_that_start_inside_a_string_are_rigid(file, newline):
+    ask = syntax(file, SOURCES[file].replace("\n", newline)).rigid_lines
+    # Java and Swift strip the margin that all the lines share.
+    whole = [] if file in ("A.java", "a.swift") else [3, 4]
+    assert [ask(1, 2), ask(3, 3), ask(1, 5), ask(5, 5)] == [[], [3], whole, []]
 
 
 @pytest.mark.parametrize(
@@ -39,4 +43,4 @@ def test_a_string_that_spans_lines_is_found_from_the_lines_that_it_touches(file,
     ],
 )
 def test_strings_side_by_side_and_quotes_in_prose_do_not_count(file, source):
-    assert not syntax(file, source).has_multiline_string(1, 4)
+    assert syntax(file, source).rigid_lines(1, 4) == []

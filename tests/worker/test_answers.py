@@ -47,7 +47,7 @@ def test_every_question_has_the_engines_answer(parser):
             ("find_functions", next(iter(sample.outline), "f")),
             ("find_elements", "button"),
             ("balance", True),
-            ("has_multiline_string", 1, 9),
+            ("rigid_lines", 1, 9),
         ]:
             assert getattr(remote, method)(*arguments) == getattr(local, method)(*arguments)
 

@@ -16,6 +16,7 @@ from betools.refactoring.records import Ref
 from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
 from betools.refactoring.words import holds_any
+from betools.session.files import is_shown_as_cells
 from betools.session.session import Session
 
 SECONDS = 0.35
@@ -53,7 +54,7 @@ class _Search:
             else:
                 self._names[path], before[path] = each.names, each.planned.change.before.utf8
         staying = (each for each in removals.files if each.held is None and each.change.after.exists)
-        self._texts = {project.path_of(each.file): each.change.after.utf8 for each in staying}
+        self._texts = {project.path_of(each.file): each.stored_change.after.utf8 for each in staying}
         self._modules = {path: named for path, named in self._modules.items() if path not in self._texts}
         self._before = Units(project.changed(self._texts | dict.fromkeys(self._modules, b"") | before))
         self._after = Units(project.changed(self._texts, self._modules))
@@ -117,11 +118,17 @@ class _Search:
             sorted(project.paths, key=lambda path: (not path.startswith(folder), path)) if words else ()
         ):
             project.check_time()
-            if self._after.of_path(path) is unit:
+            is_notebook = is_shown_as_cells(path, None)
+            if is_notebook or self._after.of_path(path) is unit:
                 with suppress(OSError, EditError):
                     data = self._texts.get(path) or project.session.fs.read(project.name_of(path).path)
-                    if holds_any(data, words):
+                    # Only its text tells a notebook's language, so it is opened once it holds a word.
+                    if holds_any(data, words) and (not is_notebook or self._is_served(path, unit)):
                         yield path
+
+    def _is_served(self, path: str, unit: LanguageUnit) -> bool:
+        file = unit.project.file(path)
+        return file is not None and self._after.of(file) is unit
 
     def _files_under(self, removal: Removal) -> list[str]:
         project, planned = self._project, removal.planned

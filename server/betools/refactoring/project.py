@@ -18,7 +18,7 @@ from betools.locate.scope import Scope
 from betools.messages import say
 from betools.refactoring.words import holds_any, occurrences
 from betools.search.pattern import Pattern
-from betools.session.files import FileName, Source, document_of
+from betools.session.files import FileName, Source, as_text, document_of, is_shown_as_cells
 from betools.session.session import Session
 from betools.structure.languages import Language, language_of
 from betools.structure.results import GaveUp
@@ -152,7 +152,7 @@ class Project:
         """Give the project as it would be with these texts, and without these files."""
         other = copy.copy(self)
         gone = dict.fromkeys(removed)
-        new = {path: _file(path, document_of(text)) for path, text in texts.items()}
+        new = {path: _file(path, _as_shown(path, text)) for path, text in texts.items()}
         other._files = {**self._files, **gone, **new}
         other.paths = self.paths.difference(gone).union(texts)
         return other
@@ -209,6 +209,11 @@ class Project:
             return _file(path, self.session.files.open(resolved, None).document)
         except (EditError, OSError):
             return None
+
+
+def _as_shown(path: str, text: bytes) -> Document:
+    """Give a text as tools see it, which for the JSON of a notebook is its cells."""
+    return as_text(document_of(text), path, None) if is_shown_as_cells(path, None) else document_of(text)
 
 
 def _file(path: str, document: Document) -> File:

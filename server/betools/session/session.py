@@ -3,7 +3,8 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -29,13 +30,23 @@ Host = Literal["library", "command", "server"]
 
 
 class Warnings:
-    """Those of the current call, each once."""
+    """Holds the warnings of the current call, each once."""
 
     def __init__(self) -> None:
         self._messages: dict[str, None] = {}
 
     def add(self, message: str) -> None:
         self._messages[clipped(message, LINE_CHARACTERS)] = None
+
+    @contextmanager
+    def unless_refused(self) -> Iterator[None]:
+        """Take back the warnings of a block that raises, since they tell of a change that was not made."""
+        earlier = dict(self._messages)
+        try:
+            yield
+        except BaseException:
+            self._messages = earlier
+            raise
 
     def take(self) -> list[str]:
         messages, self._messages = list(self._messages), {}

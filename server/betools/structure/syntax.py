@@ -186,11 +186,16 @@ class Syntax:
         )
 
     @time_limit(QUESTION_SECONDS)
-    def has_multiline_string(self, first_line: int, last_line: int) -> bool:
-        """Tell whether a string, a heredoc or a template literal spans lines and touches one of these."""
+    def rigid_lines(self, first_line: int, last_line: int) -> list[int]:
+        """List those of these lines whose indentation is part of a string's value."""
         last = self._lines.bytes_of(last_line)
-        lines = range(self._lines.bytes_of(first_line).start, last.stop if last else len(self.data))
-        return self._reading.has_multiline_string(lines)
+        within = range(self._lines.bytes_of(first_line).start, last.stop if last else len(self.data))
+        found: set[int] = set()
+        for inside in filter(None, self._reading.rigid_strings(within)):
+            # These are the lines that start inside the string.
+            above, final = (self._lines.newlines_before(at) + 1 for at in (inside.start - 1, inside.stop - 1))
+            found.update(range(max(above + 1, first_line), min(final, last_line) + 1))
+        return sorted(found)
 
     def relaid(
         self, old: bytes, ranges: Sequence[tuple[int, int]], guesses: Sequence[tuple[int, int] | None] = ()

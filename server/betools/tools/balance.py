@@ -13,8 +13,9 @@ from betools.replies.rendering import Style
 from betools.replies.reporting import problem_text
 from betools.requests import StrPath
 from betools.results.reading import BalanceResult
+from betools.session.files import Source
 from betools.session.session import Session
-from betools.structure.results import MOST_PROBLEMS
+from betools.structure.results import MOST_PROBLEMS, Balance
 
 _LISTED_WITH_COLUMNS = ("unclosed", "unopened", "quote")
 
@@ -48,8 +49,9 @@ def balance(
     name = address.file.name
     if address.numbers or address.target:
         raise InvalidError(say("structure.whole_file", file=name))
+    source = session.open(address.file, encoding)
     with syntax_errors(name):
-        found = session.parser.syntax(session.open(address.file, encoding)).balance(verbose)
+        found = _joined([session.parser.syntax(each).balance(verbose) for each in _parts_of(source)])
     if not found.checked:
         session.warn(say("structure.unchecked", file=name))
     if len(found.matched or ()) > session.budget.page_lines:
@@ -66,4 +68,23 @@ def balance(
         errors=found.errors,
         matched=found.matched and found.matched[: session.budget.page_lines],
         checked=found.checked,
+    )
+
+
+def _parts_of(source: Source) -> list[Source]:
+    """Give the texts to check. As after an edit, each code cell of a notebook is checked by itself."""
+    if not source.document.form:
+        return [source]
+    from betools.notebooks.checking import code_cells
+
+    return [Source(source.syntax_name, code) for code in code_cells(source.document)] or [source]
+
+
+def _joined(parts: list[Balance]) -> Balance:
+    return Balance(
+        [each for part in parts for each in part.unbalanced],
+        [each for part in parts for each in part.quote_warnings],
+        None if parts[0].matched is None else [each for part in parts for each in part.matched or ()],
+        parts[0].checked,
+        [each for part in parts for each in part.errors],
     )

@@ -81,8 +81,8 @@ class RemoteSyntax:
     def balance(self, verbose: bool = False) -> Balance:
         return cast("Balance", self._ask("balance", verbose))
 
-    def has_multiline_string(self, first_line: int, last_line: int) -> bool:
-        return cast("bool", self._ask("has_multiline_string", first_line, last_line))
+    def rigid_lines(self, first_line: int, last_line: int) -> list[int]:
+        return cast("list[int]", self._ask("rigid_lines", first_line, last_line))
 
     def relaid(
         self, old: bytes, ranges: Sequence[tuple[int, int]], guesses: Sequence[tuple[int, int] | None] = ()

@@ -3,6 +3,7 @@
 from betools.errors import ArgumentError, InvalidError, MismatchError, NotFoundError, PermissionDeniedError
 from betools.locate.addresses import Addresses
 from betools.locate.chips import is_insisted
+from betools.locate.old_text import lines_of
 from betools.messages import say
 from betools.plan.draft import Draft
 from betools.plan.plan import Plan
@@ -68,7 +69,11 @@ class ReplaceAll(Operation):
             if rewrites and file.path not in removed:
                 plan.content_for(draft, edit.content or "")
                 found = replacements(file.name, plain, rewrites, ends_by_character=matcher.ends_by_character)
-                draft.put_bytes(joined(draft.document, list(found)))
+                ranges = list(found)
+                draft.put_bytes(joined(draft.document, ranges))
+                # The text is the same for every match, so the first in each file stands for them all.
+                lines = lines_of(draft.document, (ranges[0].start, ranges[0].end))
+                plan.doubt_slips(draft, lines, edit.content or "")
                 if plan.session.fs.is_read_only(file.path):
                     read_only.append(file.name)
         self.replaced = sum(counts.values())

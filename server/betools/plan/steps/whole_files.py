@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from betools.errors import ConflictError, InvalidError
 from betools.fs.base import FileSystem
-from betools.locate.addresses import Address, Addresses
+from betools.locate.addresses import Addresses
 from betools.messages import say
 from betools.plan import actions
 from betools.plan.draft import Draft
@@ -48,7 +48,7 @@ class RemoveEntry(Operation):
     def plan(self, plan: Plan) -> None:
         draft = plan.entry(self._file, may_be_folder=True)
         if draft.document.exists and (view := plan.view_for(draft.file, self._view)):
-            draft.locator.lines(Address(draft.file, whole=True), view)
+            plan.check_unchanged(draft, view)
         remove(draft)
 
 

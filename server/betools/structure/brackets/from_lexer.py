@@ -1,6 +1,7 @@
 """Brackets and quotes from Pygments: for languages without a grammar, and as a second opinion."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -45,10 +46,21 @@ def lex(lexer: "Lexer", data: bytes) -> list[Token]:
     return [token for token in tokens if token.role is not Role.QUOTE or _is_odd_on_its_line(token, data)]
 
 
-def multiline_strings(lexer: "Lexer", data: bytes) -> Iterator[range]:
-    for offset, category, value in _runs(lexer, _text_for_lexer(data)):
-        if category == "heredoc" or (category == "string" and "\n" in value.rstrip()):
-            yield range(offset, offset + len(value.rstrip()))
+def rigid_strings(lexer: "Lexer", data: bytes) -> Iterator[range]:
+    """Yield the inside of each string that spans lines. A heredoc comes in pieces."""
+    # Lexers find a heredoc's closing word only after a bare LF, so the CRs are left out and counted.
+    cuts = [found.start() - index for index, found in enumerate(re.finditer(b"\r\n", data))]
+    in_heredoc = False
+    for offset, category, value in _runs(lexer, _text_for_lexer(data.replace(b"\r\n", b"\n"))):
+        start = stop = offset
+        if category == "heredoc" or (in_heredoc and value.isspace() and not value.endswith("\n")):
+            # The line after a piece holds more of it, or else its closing word.
+            stop = offset + len(value) + 1
+        elif category == "string" and "\n" in value.rstrip():
+            start, stop = offset + 1, offset + len(value.rstrip())
+        in_heredoc = category == "heredoc"
+        if start < stop:
+            yield range(start + bisect_left(cuts, start), stop + bisect_left(cuts, stop - 1))
 
 
 def _text_for_lexer(data: bytes) -> str:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from tree_sitter import Node, Tree
 
-from betools.structure.base.strings import multiline_strings
+from betools.structure.base.strings import rigid_strings
 from betools.structure.base.trees import parse, with_edits
 from betools.structure.brackets.dialects import (
     confusing_branches,
@@ -98,8 +98,8 @@ class Code(Reading):
             for each in definitions_in(root, repair.data, self._language, range(len(repair.data)))
         ]
 
-    def has_multiline_string(self, within: range) -> bool:
-        return any(multiline_strings(self._root(), self.data, within))
+    def rigid_strings(self, within: range) -> list[range]:
+        return list(rigid_strings(self._root(), self.data, within, self._language.name))
 
     def elements(self) -> list[Pair] | None:
         if Trait.JSX not in self._language.traits:

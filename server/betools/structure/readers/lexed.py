@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from betools.structure.base.spans import text_of
-from betools.structure.brackets.from_lexer import lex, multiline_strings
+from betools.structure.brackets.from_lexer import lex, rigid_strings
 from betools.structure.brackets.from_text import keeps_shape, raw_brackets
 from betools.structure.brackets.pairing import Pairing, pair
 from betools.structure.languages import base_name, is_prose
@@ -44,9 +44,8 @@ class Lexed(Reading):
     def is_understood(self) -> bool:
         return self._lexer is not None
 
-    def has_multiline_string(self, within: range) -> bool:
-        strings = multiline_strings(self._lexer, self.data) if self._lexer else []
-        return any(each.start < within.stop and within.start < each.stop for each in strings)
+    def rigid_strings(self, within: range) -> list[range]:
+        return list(rigid_strings(self._lexer, self.data)) if self._lexer else []
 
     def pairing(self) -> Pairing:
         tokens = lex(self._lexer, self.data) if self._lexer else raw_brackets(self.data)

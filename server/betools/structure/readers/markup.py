@@ -76,12 +76,13 @@ class Markup(Reading):
                 return span.start + block.doc_comment_start(definition.moved(-span.start))
         return definition.start
 
-    def has_multiline_string(self, within: range) -> bool:
-        return any(
-            block.has_multiline_string(range(within.start - span.start, within.stop - span.start))
+    def rigid_strings(self, within: range) -> list[range]:
+        return [
+            range(span.start + each.start, span.start + each.stop)
             for (_, span), block in self._blocks()
             if span.start < within.stop and within.start < span.stop
-        )
+            for each in block.rigid_strings(range(within.start - span.start, within.stop - span.start))
+        ]
 
     def elements(self) -> list[Pair]:
         return [each for each in self._own_pairing().pairs if each.opener.is_tag]

@@ -44,8 +44,9 @@ class Reading(ABC):
         """Tell whether brackets in strings and comments can be told from those in code."""
         return True
 
-    def has_multiline_string(self, within: range) -> bool:
-        return False
+    def rigid_strings(self, within: range) -> list[range]:
+        """List the inside of each string whose value would change if the lines of `within` were shifted."""
+        return []
 
     def elements(self) -> list[Pair] | None:
         """List the elements. Return None if the language has no tags of its own."""

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from betools.structure.base.lines import trimmed_end
 from betools.structure.base.spans import Spans
-from betools.structure.base.strings import multiline_strings
+from betools.structure.base.strings import rigid_strings
 from betools.structure.brackets.from_lexer import lex, lexer_named
 from betools.structure.brackets.pairing import Pairing, pair
 from betools.structure.brackets.tokens import Role, Token
@@ -26,8 +26,8 @@ _REPEATED = re.compile("Cannot (?:overwrite|declare|redefine|mutate)|Duplicate")
 class Toml(Config):
     _SECTION_HEAD = re.compile(rb"""^\[\[?[\w. -][\w. "'()=!,-]*\]\]?(?=[ \t]*(?:#|\r?$))""", re.MULTILINE)
 
-    def has_multiline_string(self, within: range) -> bool:
-        return any(multiline_strings(self._root, self._text, within))
+    def rigid_strings(self, within: range) -> list[range]:
+        return list(rigid_strings(self._root, self._text, within, "toml"))
 
     def pairing(self) -> Pairing:
         """Pair the brackets.

@@ -35,15 +35,16 @@ class Yaml(Config):
             raise GaveUp("size")
         return super()._parse(text, edited_tree)
 
-    def has_multiline_string(self, within: range) -> bool:
-        """Tell whether `within` cuts a block scalar. One that is indented as a whole keeps its value."""
+    def rigid_strings(self, within: range) -> list[range]:
+        """List the block scalars that `within` cuts. One that is shifted as a whole keeps its value."""
+        cut = []
         for offset in (within.start, within.stop - 1):
             node = self._root.named_descendant_for_byte_range(offset, offset)
             if node is None or node.type != "block_scalar":
                 continue
             if node.start_byte < within.start or self.data[within.stop : node.end_byte].strip():
-                return True
-        return False
+                cut.append(range(node.start_byte, node.end_byte))
+        return cut
 
     def _keys_under(self, root: Node) -> Iterator[Key]:
         return yaml_keys(root, self.data)
