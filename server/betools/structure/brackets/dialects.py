@@ -14,6 +14,12 @@ from betools.structure.languages import Language, Trait
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*([a-z]+)\b((?:[^\n\\]|\\\r?\n|\\)*)", re.MULTILINE)
 _LINE = re.compile(rb".+")
 _NEVER = re.compile(rb"\s*(?:0|false)\s*(?:/[/*]|$)")
+_PLAIN_TOKEN = re.compile(
+    rb"""([][(){}])|//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|(["'])"""
+    rb"|#[ \t]*(if|el|endif)?(?:\\\r?\n|/\*(?s:.*?)\*/|.)*+"
+)
+_BRANCH_MARKS = {b"": b"", b"if": b"<", b"el": b"><", b"endif": b">"}
+_PAIR = re.compile(rb"\(\)|\[\]|\{\}|<>")
 _CASE_PATTERN = re.compile(
     rb"""(?:\bcase\b.{1,200}?\sin\b|;;|;&)&?(?:\s|#.*\n)*+(?!esac)"""
     rb"""(?:\\[\s\S]|"[^"\n]*"|'[^'\n]*'|[@!?*+]\((?:[^()\n]|\([^()\n]*\))*+\)|[^\s()]"""
@@ -28,6 +34,20 @@ def countable(tokens: Sequence[Token], data: bytes, language: Language) -> Seque
         pattern_ends = {found.end() for found in _CASE_PATTERN.finditer(data)}
         return [token for token in tokens if token.end not in pattern_ends]
     return tokens
+
+
+def is_plainly_paired(data: bytes) -> bool:
+    """Tell from the text of a file like C's whether all brackets pair up, each within its `#if` branch.
+
+    Macros leave errors in the tree of every second valid file, and this spares those a walk of that tree.
+    """
+    tokens = _PLAIN_TOKEN.findall(data)
+    marks = b"".join(bracket or quote or _BRANCH_MARKS[directive] for bracket, quote, directive in tokens)
+    removed = 1
+    while removed:
+        check_time()
+        marks, removed = _PAIR.subn(b"", marks)
+    return not marks
 
 
 def on_uneven_lines(tokens: Sequence[Token], data: bytes) -> list[Token]:

@@ -65,12 +65,15 @@ def _brackets_in(node_type: str) -> list[tuple[int, str]]:
 
 
 def _is_lone_brace(word: Node, data: bytes) -> bool:
-    """Tell whether a word is a brace that starts its line.
+    """Tell whether a word is a brace that starts its line, or one that belongs to a test of Bats.
 
-    The shell grammar takes a stray one for a command.
+    The shell grammar takes a stray one for a command, and a test's for an argument.
     """
     start = word.start_byte
-    return data[start : word.end_byte] in (b"{", b"}") and not data[line_start(data, start) : start].strip()
+    if data[start : word.end_byte] not in (b"{", b"}"):
+        return False
+    before = data[line_start(data, start) : start].strip()
+    return not before or before.startswith(b"@test ")
 
 
 def _loose_end_tags(children: list[Node], data: bytes) -> Iterator[Token]:

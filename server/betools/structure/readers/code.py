@@ -13,6 +13,7 @@ from betools.structure.brackets.dialects import (
     confusing_branches,
     countable,
     escapes_grammar,
+    is_plainly_paired,
     on_uneven_lines,
 )
 from betools.structure.brackets.from_lexer import lex, lexer_named
@@ -28,13 +29,9 @@ from betools.structure.languages import Language, Trait
 from betools.structure.readers.reading import Reading
 from betools.structure.recheck.damage import Damage
 from betools.structure.recheck.indentation import misindented
-from betools.structure.recheck.misreadings import (
-    Respelling,
-    is_vouched_for,
-    respelled,
-    sure_among_macros,
-)
-from betools.structure.recheck.regions import regions_of
+from betools.structure.recheck.macros import sure_errors
+from betools.structure.recheck.misreadings import Respelling, is_vouched_for, respelled
+from betools.structure.recheck.regions import Region, regions_of
 from betools.structure.recheck.touched_statements import stays_sound
 from betools.structure.recheck.whole_tree import Parsed, damage_between
 from betools.structure.results import ByteEdit, GaveUp
@@ -76,8 +73,13 @@ class Code(Reading):
         return doc_comment_start(self._root(), self.data, definition)
 
     def _unqualified(self, within: range) -> list[Definition]:
-        mended = self._mended_definitions if self._root().has_error else None
+        mended = self._mended_definitions if self._may_be_unpaired else None
         return definitions_in(self._root(), self.data, self._language, within) if mended is None else mended
+
+    @cached_property
+    def _may_be_unpaired(self) -> bool:
+        has_macros = Trait.PREPROCESSOR in self._language.traits
+        return self._root().has_error and not (has_macros and is_plainly_paired(self.data))
 
     @cached_property
     def _mended_definitions(self) -> list[Definition] | None:
@@ -108,7 +110,7 @@ class Code(Reading):
 
     def faults(self) -> list[Token]:
         lenient = Trait.JSX in self._language.traits or Trait.SHELL in self._language.traits
-        return self._pairing.faults if lenient or self._root().has_error else []
+        return self._pairing.faults if lenient or self._may_be_unpaired else []
 
     def pairing(self) -> Pairing:
         return self._pairing
@@ -178,15 +180,24 @@ class Code(Reading):
             return after, Damage()
         versions = Parsed(self.data, self._root), Parsed(data, after._root)
         damage = damage_between(*versions, regions, self._language)
+        if Trait.PREPROCESSOR in self._language.traits and not damage.faults:
+            return after, Damage((), after._suspects_since(self, regions))
         if damage.syntax_errors and not after._suspects:
             return after, Damage()
         return after, damage
 
+    def _suspects_since(self, before: "Code", regions: Sequence[Region]) -> list[int]:
+        """Give the error nearest to the edits, if there are more errors now.
+
+        Among macros the tree has errors in valid code too, so only those that `errors` trusts are counted.
+        """
+        if not self._suspects or len(self._suspects) <= len(before._suspects):
+            return []
+        offsets = (each.start for each in self._suspects)
+        return [min(offsets, key=lambda offset: min(abs(offset - each.new.start) for each in regions))]
+
     def errors(self) -> Damage:
-        suspects = self._suspects
-        if Trait.PREPROCESSOR in self._language.traits:
-            suspects = sure_among_macros(self._root(), self.data, suspects, self._language.name)
-        return Damage((), [each.start for each in suspects[:1]])
+        return Damage((), [each.start for each in self._suspects[:1]])
 
     @cached_property
     def _suspects(self) -> list[range]:
@@ -198,7 +209,10 @@ class Code(Reading):
             errors = [] if offset is None else [range(offset, offset)]
         if not errors or is_vouched_for(data, self._language.name):
             return []
-        return errors_under(self._respelled_root, lambda _: True) if root.has_error else errors
+        if root.has_error:
+            errors = errors_under(self._respelled_root, lambda _: True)
+        has_macros = Trait.PREPROCESSOR in self._language.traits
+        return sure_errors(data, errors, self._language) if has_macros else errors
 
     @cached_property
     def _respelled_root(self) -> Node:

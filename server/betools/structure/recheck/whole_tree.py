@@ -18,7 +18,6 @@ from betools.structure.brackets.tokens import Token, quote, residue
 from betools.structure.languages import Language, Trait
 from betools.structure.recheck.damage import Damage
 from betools.structure.recheck.indentation import misindented, same_layout
-from betools.structure.recheck.misreadings import MACRO
 from betools.structure.recheck.regions import Region, new_faults, surviving, tags_differ
 
 _LONE_QUOTE = re.compile(rb"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\\n])*+'|`[^`]*+`|(?://|#).*|(["`])""")
@@ -49,10 +48,6 @@ def damage_between(before: Parsed, after: Parsed, regions: Sequence[Region], lan
         return Damage(quotes)
     if (reshaped or retagged) and (faults := _unpaired(before, after, regions, language)):
         return Damage(faults)
-    if Trait.PREPROCESSOR in language.traits and any(
-        MACRO.search(text_of(after.data, new)) for _, new in regions
-    ):
-        return Damage()
     return Damage((), errors[:1])
 
 
