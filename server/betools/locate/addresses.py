@@ -69,7 +69,9 @@ class Address(NamedTuple):
             return self.with_numbers((int(found[1]), int(found[2] or found[1])))
         if target.kind == "line" or not value:
             raise InvalidError(say("address.bad_target", kind=target.kind, value=value))
-        if self.target and (self.target.kind, self.target.value) != (target.kind, value):
+        if self.target and (
+            self.target.kind != target.kind or not f".{self.target.value}".endswith(f".{value}")
+        ):
             raise InvalidError(say("address.disagree", first=self.target.value, second=value))
         return self._replace(target=self.target or Sought(target.kind, value))
 
@@ -118,7 +120,7 @@ class Addresses:
         """Split `place::name`, whose place may be empty. The name is None for any other text.
 
         A file or folder that really has `::` in its name wins. So does a new name such as `File::Spec.3`,
-        whose first part neither exists nor looks like a file.
+        whose first part neither exists nor looks like a file, and one such as `./a.py::x` with no `a.py`.
         """
         place, separator, name = text.partition("::")
         if not separator:
@@ -127,8 +129,11 @@ class Addresses:
         entry = f"{place}::{name.partition('/')[0]}"
         if any(self._is_there(place, each) for each in (entry, numbered[1] if numbered else entry)):
             return text, None
-        is_place = not place or _LOOKS_LIKE_A_PLACE.search(place) or self._is_there(place, place)
-        if not is_place and not self._is_folder(place):
+        is_insisted_on = place.startswith(("./", f".{os.sep}")) and not _WILDCARD.search(place)
+        looks_like_a_place = not place or (_LOOKS_LIKE_A_PLACE.search(place) and not is_insisted_on)
+        if "/./" in place or not (
+            looks_like_a_place or self._is_there(place, place) or self._is_folder(place)
+        ):
             return text, None
         if not name.strip():
             raise InvalidError(say("address.malformed", text=text, file=place or "path"))
@@ -170,6 +175,9 @@ class Addresses:
         found = _SUFFIX.fullmatch(text)
         if not found or self._fs.exists(self._beside(found[1], text)):
             return Address(self._noted(self._file(text)))
+        if (inner := _SUFFIX.fullmatch(found[1])) and not self._is_there(inner[1], found[1]):
+            # This refuses a compiler's `a.py:3:5` under its whole name.
+            self._file(text)
         address = Address(self._noted(self._file(found[1])), whole=bool(found[4]), is_range=bool(found[3]))
         return address.with_numbers((int(found[2]), int(found[3] or found[2]))) if found[2] else address
 
@@ -209,7 +217,10 @@ class Addresses:
             # Or `write` would take a mistyped range for the name of a new file.
             near = _NEAR_MISS.fullmatch(name)
             if near and not self._fs.exists(path) and self._fs.exists(self._file(near[1]).path):
-                raise InvalidError(say("address.malformed", text=name, file=near[1]))
+                ranges = _RANGES.fullmatch(name)
+                is_for_read = ranges and ranges[1] == near[1] and not _SUFFIX.fullmatch(name)
+                key = "address.only_read" if is_for_read else "address.malformed"
+                raise InvalidError(say(key, text=name, file=near[1]))
             self._files[name] = FileName(name, path)
         return self._files[name]
 

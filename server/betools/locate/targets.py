@@ -8,6 +8,7 @@ from betools.locate.addresses import Sought
 from betools.messages import say
 from betools.session.files import Source
 from betools.session.session import Session
+from betools.structure.languages import language_of
 from betools.structure.results import Element, GaveUp, NamedLines, Symbol
 from betools.text.doc_comments import replaces_doc
 from betools.text.document import Document, Span
@@ -44,9 +45,10 @@ def find_target(session: Session, source: Source, name: str, target: Sought) -> 
             if target.kind == "function"
             else []
         )
-    raise NotFoundError(
-        say("target.missing", kind=_kind_of(target), value=value, file=name) + suggestion(value, names)
-    )
+    advice = suggestion(value, names)
+    if target.kind == "function" and not names and not language_of(source.syntax_name, source.document.data):
+        advice = " " + say("target.no_grammar")
+    raise NotFoundError(say("target.missing", kind=_kind_of(target), value=value, file=name) + advice)
 
 
 def only_match(session: Session, source: Source, name: str, target: Sought) -> NamedLines:

@@ -11,7 +11,7 @@ from betools.messages import say
 from betools.navigate.may_define import DefinitionFilter
 from betools.session.files import FileName, Source, is_shown_as_cells
 from betools.session.session import Session
-from betools.structure.definitions.definition import whole_spellings
+from betools.structure.definitions.definition import dotted, whole_spellings
 from betools.structure.languages import BY_NAME, language_of
 from betools.structure.results import GaveUp, NamedLines
 from betools.text.document import Span
@@ -38,6 +38,7 @@ class DefinitionSearch:
     def __init__(self, session: Session, scope: Scope, name: str) -> None:
         self._session, self._scope, self._name = session, scope, name
         self._unparsed: list[str] = []
+        self._without_grammar: list[str] = []
         self.warnings: list[str] = []
 
     def run(self) -> list[Found]:
@@ -51,15 +52,21 @@ class DefinitionSearch:
             self.warnings.append(say("definitions.unparsed", files=first_few(self._unparsed)))
         self._scope.report(with_left_out=not found)
         if not found:
-            advice = say(
-                "definitions.only_used", files=first_few([each.name for each in [*code, *data, *unlikely]])
-            )
-            reason = say("definitions.none", name=self._name, place=self._scope.name)
-            raise NotFoundError(
-                " ".join([reason, *self.warnings, *([advice] if code or data or unlikely else [])])
-            )
+            raise NotFoundError(" ".join(self._why_none([each.name for each in [*code, *data, *unlikely]])))
         whole = whole_spellings(self._name)
         return sorted(found, key=lambda each: all(match.name not in whole for match in each.matches))
+
+    def _why_none(self, users: list[str]) -> Iterator[str]:
+        yield say("definitions.none", name=self._name, place=self._scope.name)
+        yield from self.warnings
+        if users:
+            yield say("definitions.only_used", files=first_few(users))
+        if self._without_grammar:
+            yield say("definitions.no_grammar", files=first_few(self._without_grammar))
+        if (own := dotted(self._name).rpartition(".")[2]) not in ("", self._name):
+            yield say("definitions.shorter", name=own)
+        if self._scope.left_out.failures or "ignored" in self._scope.left_out.names:
+            yield say("definitions.elsewhere", name=self._name)
 
     def matches_in(self, source: Source) -> list[NamedLines]:
         matches = self._session.parser.syntax(source).find_definitions(self._name, with_longer_names=True)
@@ -69,7 +76,7 @@ class DefinitionSearch:
 
     def _candidates(self) -> tuple[list[FileName], list[FileName], list[FileName]]:
         """Sort the files that hold the name into code that may define it, other such files, and the rest."""
-        words = [word for word in re.findall(r"\w+", self._name) if not word.isdigit()]
+        words = [word for word in re.findall(r"[\w$]+", self._name) if not word.isdigit()]
         if not words:
             raise InvalidError(say("address.bad_target", kind=say("target.definition"), value=self._name))
         rule = DefinitionFilter(words)
@@ -79,7 +86,10 @@ class DefinitionSearch:
             for file, text in self._scope.holding(max(words, key=len)):
                 is_notebook = is_shown_as_cells(file.path, None)
                 language = BY_NAME["python"] if is_notebook else language_of(file.path, text)
-                if language is None or language.name == "xml" or not rule.names_all(text):
+                if not rule.names_all(text):
+                    continue
+                if language is None or language.name == "xml":
+                    self._without_grammar.append(file.name)
                     continue
                 # Past that many, the files are only counted.
                 if len(code) < _MOST_SIFTED and not rule.may_define(text, language):

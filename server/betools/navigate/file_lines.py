@@ -19,6 +19,7 @@ from betools.session.files import Source, document_of
 from betools.session.session import Session
 from betools.structure.results import GaveUp
 from betools.text.document import Span
+from betools.text.line_sets import union
 
 CHIP = re.compile(r"(chip://[\w/]+)(?::(.+))?")
 
@@ -97,6 +98,9 @@ def _chosen(session: Session, wanted: Wanted, source: Source, warnings: list[str
     found = lines_with_doc(first)
     if (ranges or address.whole) and spans[0] not in (found, Span(first.start - 1, first.end)):
         raise InvalidError(say("address.disagree", first=spans[0], second=found))
+    if address.target.is_address and not ranges and all(each.name == first.name for each in others):
+        # Overloads, or a property's getter and setter, have no fuller name to tell them apart.
+        return union(map(lines_with_doc, matches))
     if others:
         listed = candidates(session, source, matches)
         warnings.append(say("read.first_match", value=address.target.value, candidates=listed))

@@ -39,9 +39,12 @@ _HEADING_START = re.compile(
     rb"(?:[@A-Z_][\w.]*\([^()]*\)|[\w\s*&<>\[\]:,?~#$@\"']|\.(?!$)|\([^()]*\) (?=\w*$)|\(\*)*+$"
 )
 _HEADING_GOES_ON = re.compile(rb"\s*(?:[(<;,\[{)]|=>|/[/*]|$)")
+_WHOLE_CALL = re.compile(rb"""\((?:"(?:\\.|[^"\\\n])*+"|[^;{}]){,1000}+(?<=\));""")
 _CALL_STATEMENT = re.compile(
     rb"\s*\(.*(?:;[ \t]*$|\),?[ \t]*$(?!\s*[{:]))|[ \t]*(?:[,;)]|$(?!\s*[{(]))", re.MULTILINE
 )
+_IN_COMMENT = re.compile(rb"\s*(?://|# |(?:/\*|(?<=[ \t])\* (?!\w*$))(?!.*\*/))")
+_AFTER_A_TAG = re.compile(rb"\s*[),;]|\s+(?!final\b)\w")
 _MACRO_HEADING = re.compile(rb"[A-Z][A-Z0-9_]+\(")
 _UNDERLINE = re.compile(rb"\n[=-]+[ \t]*$", re.MULTILINE)
 
@@ -74,12 +77,16 @@ class DefinitionFilter:
             if language.family == "markdown":
                 if before.lstrip().startswith(b"#") or _UNDERLINE.match(text, end + len(after)):
                     return True
+            elif _is_only_used(language, before, after, starts_a_call=bool(_WHOLE_CALL.match(text, end))):
+                continue
             elif _ASSIGNED.match(after) or (language.name == "toml" and before.startswith(b"[")):
                 return True
             elif before.isspace() or not before:
                 is_grouped = language.name == "go" and not after.startswith((b"(", b"."))
                 is_heading = (
-                    is_keywordless and _HEADING_GOES_ON.match(after) and not _CALL_STATEMENT.match(text, end)
+                    is_keywordless
+                    and _HEADING_GOES_ON.match(after)
+                    and not (_CALL_STATEMENT.match(text, end) or _WHOLE_CALL.match(text, end))
                 )
                 if is_grouped or is_heading or _ONE_OF_SEVERAL_ASSIGNED.match(after):
                     return True
@@ -91,3 +98,18 @@ class DefinitionFilter:
             ):
                 return True
         return False
+
+
+def _is_only_used(language: Language, before: bytes, after: bytes, *, starts_a_call: bool) -> bool:
+    """Tell whether the name stands in a comment, as a type, or in a call that C makes inside a function."""
+    if language.family != "code":
+        return False
+    if _IN_COMMENT.match(before):
+        return True
+    if language.name not in ("c", "cpp"):
+        return before.endswith((b": ", b"-> "))
+    if before.lstrip().startswith(b"#"):
+        return False
+    is_tag = before.endswith((b"struct ", b"union ", b"enum ")) and _AFTER_A_TAG.match(after) is not None
+    is_inner_call = starts_a_call and before[:1].isspace() and b"{" not in after
+    return is_tag or is_inner_call or after.lstrip().startswith((b"*", b"&"))

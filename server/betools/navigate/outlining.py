@@ -1,5 +1,6 @@
 """Fits the outline of a file, or of many, into one reply. Outer names come before those nested in them."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -137,14 +138,22 @@ def outline_files(session: Session, scope: "Scope") -> OutlineResult:
 
 
 def _outlinable(session: Session, scope: "Scope") -> Iterator["Entry"]:
+    """Yield the files that have names. If most have none, say so, since the reply would mislead."""
+    others, total = Counter[str](), 0
     try:
         for entry in scope.entries():
             language = language_of(entry.path, b"")
             has_names = language is not None and language.name not in ("xml", "html")
-            if has_names and entry.kind == "file" and not session.privacy.hides_lines(entry.path):
+            total += 1
+            if not has_names:
+                others[os.path.splitext(entry.name)[1] or os.path.basename(entry.name)] += 1
+            elif entry.kind == "file" and not session.privacy.hides_lines(entry.path):
                 yield entry
     except TooLargeError as error:
         session.warn(f"{error.message} {say('search.partial')}")
+    if others.total() * 2 > total:
+        kinds = first_few([f"{suffix} ({count})" for suffix, count in others.most_common()])
+        session.warn(say("outline.no_grammar", kinds=kinds))
 
 
 def _rank(entry: "Entry") -> tuple[bool, bool]:

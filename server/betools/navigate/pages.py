@@ -11,6 +11,8 @@ from betools.results.reading import FailedRead, ReadResult
 from betools.text.listing import clipped
 
 _SHORTEST_MESSAGE_BYTES = 300
+_FIELDS_BYTES = 130
+"""What the names of a result's fields take in JSON."""
 
 
 class Page(NamedTuple):
@@ -31,7 +33,7 @@ def show_fairly(pages: Sequence[Page], room: Room) -> list[ReadResult]:
         room.bytes, room.lines = room.bytes - share.bytes, room.lines - share.lines
         result = results[index] = pages[index].show(share)
         framing = [heading(result), *(say("warning", text=each) for each in result.warnings)]
-        room.bytes += share.bytes - len("\n".join(framing).encode(errors="replace")) - 1
+        room.bytes += share.bytes - len("\n".join(framing).encode(errors="replace")) - _FIELDS_BYTES
         room.lines += share.lines - len(framing)
     return [results[index] for index in range(len(pages))]
 

@@ -47,14 +47,14 @@ class Reading:
         result.images.extend(self._images)
         return result
 
-    def several(self, texts: Sequence[str]) -> ReadResult:
+    def several(self, texts: Sequence[str], narrowing: Narrowing) -> ReadResult:
         if len(texts) > MOST_ADDRESSES:
             raise ArgumentError(say("read.too_many", count=len(texts), limit=MOST_ADDRESSES))
         pages = []
         for text in texts:
             try:
                 with os_errors(text):
-                    pages.append(self._page(text, Narrowing()))
+                    pages.append(self._page(text, narrowing))
             except EditError as error:
                 pages.append(failed_page(text, error))
         result = ReadResult(results=show_fairly(pages, self._session.budget.page()))
@@ -80,7 +80,7 @@ class Reading:
 
     def _file_page(self, wanted: Wanted) -> Page:
         session, file = self._session, wanted.address.file
-        shows_images = session.host == "server" and not self._encoding
+        shows_images = session.host == "server"
         is_named_as_image = file.name.lower().endswith(SUFFIXES)
         if shows_images and is_named_as_image and (page := image_page(session, file, self._images)):
             return page

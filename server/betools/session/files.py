@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from betools.errors import BinaryFileError, NotFoundError, os_errors
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _CACHED_FILES = 16
 _CACHED_BYTES = 4 * MIB
 """The newest file aside."""
+_WITH_A_NAME = re.compile(r"[^:#]+((?:::?|#)(.+))")
 
 
 class FileName(NamedTuple):
@@ -88,21 +90,25 @@ class Files:
         from betools.session.file_names import LookAlikes, slip_in
 
         twin = LookAlikes(self._fs).of(file.name, file.path)
+        named = _WITH_A_NAME.fullmatch(os.path.basename(file.path))
+        place = file.path.removesuffix(named[1]) if named else file.path
         if twin and self._fs.exists(self._fs.resolve(twin)):
             advice = say("file.look_alike", twin=twin)
+        elif named and self._fs.exists(place):
+            advice = say("file.two_colons", file=file.name.removesuffix(named[1]), name=named[2])
         else:
             advice = (
-                slip_in(file.name, self._fs.resolve(".")) or self._elsewhere(file) or say("file.check_path")
+                slip_in(file.name, self._fs.resolve(".")) or self._elsewhere(place) or say("file.check_path")
             )
         folder = os.path.dirname(file.path)
         return NotFoundError(say("file.missing_in", file=file.name, folder=folder, advice=advice))
 
-    def _elsewhere(self, file: FileName) -> str:
+    def _elsewhere(self, path: str) -> str:
         if self._privacy and not self._namesakes:
             from betools.session.namesakes import Namesakes
 
             self._namesakes = Namesakes(self._fs, self._privacy)
-        return self._namesakes.sentence(file.path) if self._namesakes else ""
+        return self._namesakes.sentence(path) if self._namesakes else ""
 
 
 def document_of(data: bytes | None) -> Document:

@@ -41,7 +41,7 @@ class Language(NamedTuple):
     values: Mapping[str, str] = {}
     """The kind of symbol that a bound value of each node type is."""
     variables: str = ""
-    """Node types that declare a variable, a constant or an alias. Names find these; outlines omit them."""
+    """Node types that declare a variable, an alias or a member with no body. Outlines omit these."""
     wrappers: str = ""
     """Node types whose text belongs to the one definition in them, such as `export`."""
     keywords: Mapping[str, str] = {}
@@ -73,7 +73,7 @@ _JAVASCRIPT = Language(
     ),
     bindings="variable_declarator assignment_expression pair public_field_definition export_statement",
     values=_kinds(function="arrow_function function_expression generator_function", class_="class"),
-    variables="variable_declarator public_field_definition function_signature",
+    variables="variable_declarator public_field_definition function_signature method_signature",
     wrappers="export_statement lexical_declaration variable_declaration"
     " expression_statement ambient_declaration",
     keywords=_kinds(function="function", class_="class"),
@@ -100,7 +100,7 @@ _C = Language(
         union="union_specifier",
         enum="enum_specifier",
     ),
-    variables="declaration type_definition alias_declaration preproc_def preproc_function_def",
+    variables="declaration type_definition alias_declaration preproc_def preproc_function_def enumerator",
     wrappers="template_declaration declaration friend_declaration linkage_specification",
     bodies={
         **dict.fromkeys(["translation_unit", "declaration_list", "preproc_if", "preproc_ifdef"], "%"),
@@ -144,7 +144,7 @@ LANGUAGES = (
         ),
         bindings="var_spec short_var_declaration assignment_statement type_spec",
         values=_kinds(function="func_literal", struct="struct_type", interface="interface_type"),
-        variables="var_spec const_spec",
+        variables="var_spec const_spec method_elem",
         wrappers="var_declaration const_declaration type_declaration",
         keywords=_kinds(function="func"),
         quotes="\" ' `",
@@ -166,7 +166,7 @@ LANGUAGES = (
         ),
         bindings="let_declaration",
         values=_kinds(function="closure_expression"),
-        variables="const_item static_item type_item",
+        variables="const_item static_item type_item enum_variant",
         keywords=_kinds(function="fn", impl="impl"),
         # A block's last expression needs no semicolon, so one more follows.
         bodies={"source_file": "%", "block": "fn f() {% a }", "declaration_list": "impl A {%}"},
@@ -184,7 +184,7 @@ LANGUAGES = (
         ),
         bindings="variable_declarator",
         values=_kinds(function="lambda_expression"),
-        variables="variable_declarator",
+        variables="variable_declarator enum_constant",
         wrappers="field_declaration local_variable_declaration constant_declaration",
         bodies={"program": "%", "block": "void f() {%}", "class_body": "class A {%}"},
         keywords=_kinds(class_="class"),
@@ -211,7 +211,7 @@ LANGUAGES = (
         ),
         bindings="variable_declarator",
         values=_kinds(function="lambda_expression anonymous_method_expression"),
-        variables="variable_declarator",
+        variables="variable_declarator enum_member_declaration delegate_declaration",
         wrappers="field_declaration local_declaration_statement variable_declaration",
         bodies={"block": "void f() {%}", "declaration_list": "class A {%}"},
         keywords=_kinds(class_="class"),

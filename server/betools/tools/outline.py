@@ -40,7 +40,7 @@ def outline(
     For a folder or a glob, each file is in `results`.
     """
     addresses = Addresses(session)
-    name = addresses.plain_name(os.fspath(file))
+    name = addresses.plain_name(os.fspath(file) or os.curdir)
     if not addresses.is_many(name):
         return outline_file(session, addresses.parse(name), encoding)
     return outline_files(session, scope_of(addresses, name, encoding))

@@ -50,8 +50,12 @@ def read(
     addresses = [os.fspath(each) for each in (file, *(files or ())) if each]
     if not addresses:
         raise ArgumentError(say("argument.missing", name="file"))
-    if file and len(addresses) == 1:
-        return reading.one(addresses[0], Narrowing(target, start, last))
-    if target or start or last:
+    narrowing = Narrowing(target, start, last)
+    if not any(files or ()):
+        return reading.one(addresses[0], narrowing)
+    if file and addresses[0] in addresses[1:]:
+        # A model that must fill in every argument repeats an address.
+        del addresses[0]
+    if len(addresses) > 1 and any(narrowing):
         raise ArgumentError(say("read.files_alone"))
-    return reading.several(addresses)
+    return reading.several(addresses, narrowing)

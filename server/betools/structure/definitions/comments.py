@@ -17,12 +17,16 @@ def doc_comment_start(root: Node, data: bytes, definition: Definition) -> int:
     """Find where the doc comment starts. For a definition without one, that is its own start."""
     start = definition.start
     indent = indent_of(data, line_start(data, start))
-    takes_plain = not _may_share_its_comment(data, definition, indent)
+    takes_plain = not _may_share_its_comment(data, definition, indent) or _is_named_above(
+        root, data, definition, indent
+    )
     plain_from = start
     while comment := _comment_above(root, data, start, indent):
         check_time()
         text = data[comment.start_byte : comment.end_byte]
-        if is_about_the_file(text):
+        # PHP and Java put a licence in a class's doc comment too, but the file's own comes before that.
+        is_inner_doc = text.startswith(b"/**") and (indent > 0 or b"*/" in data[: comment.start_byte])
+        if is_about_the_file(text) and not is_inner_doc:
             # The plain lines under a licence's first line are the rest of that licence.
             is_header = not data[: comment.start_byte].strip() and not text.startswith(b"#!")
             return plain_from if is_header or b"opyright" in text else start
@@ -45,6 +49,16 @@ def _may_share_its_comment(data: bytes, definition: Definition, indent: int) -> 
         return True
     following = _NEXT_LINE.match(data, line_end(data, definition.end))
     return definition.kind == VARIABLE and following is not None and len(following[1]) == indent
+
+
+def _is_named_above(root: Node, data: bytes, definition: Definition, indent: int) -> bool:
+    """Tell whether the comment above starts with the definition's name, as Go's do, or with Sphinx's `#:`."""
+    first = definition.start
+    while comment := _comment_above(root, data, first, indent):
+        check_time()
+        first = comment.start_byte
+    name = re.escape(definition.name.rpartition(".")[2].encode())
+    return first < definition.start and re.compile(rb"#:|\W+%b\b" % name).match(data, first) is not None
 
 
 def _comment_above(root: Node, data: bytes, offset: int, indent: int) -> Node | None:

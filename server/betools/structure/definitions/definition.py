@@ -34,6 +34,23 @@ def whole_spellings(name: str) -> set[str]:
     return {name, dotted(name), dotted(name).removeprefix("."), f"${name}"}
 
 
+def ending_in(definitions: list[Definition], name: str) -> list[Definition]:
+    endings = tuple(f".{prefix}{each}" for each in {name, dotted(name)} for prefix in ("", "$"))
+    whole = whole_spellings(name)
+    return [each for each in definitions if each.name in whole or each.name.endswith(endings)]
+
+
+def members_of_values(definitions: list[Definition], name: str) -> list[Definition]:
+    """Find `api.get` in `api = {get() {…}}`. Such a function's own name does not tell its variable."""
+    owner, _, member = dotted(name).rpartition(".")
+    owners = [each for each in ending_in(definitions, owner) if each.kind == VARIABLE] if owner else []
+    return [
+        each._replace(name=name)
+        for each in ending_in(definitions, member)
+        if any(outer.start < each.start and each.end <= outer.end for outer in owners)
+    ]
+
+
 def functions_first(found: list[Definition], name: str) -> list[Definition]:
     """Choose what a `function` target means: functions, or else the rest, and variables last of all."""
     whole = whole_spellings(name)
@@ -47,9 +64,8 @@ def whole_names_first(found: list[Definition], name: str, *, with_longer_names: 
     whole = whole_spellings(name)
     exact = [each for each in found if each.name in whole]
     longer = [each for each in found if each.name not in whole]
-    if with_longer_names:
-        # A field that merely shares the name would be noise in the results from a whole project.
-        longer = [each for each in longer if each.kind != VARIABLE] or ([] if exact else longer)
+    # A field that merely shares the name would be noise.
+    longer = [each for each in longer if each.kind != VARIABLE] or ([] if exact else longer)
     found = exact + longer if with_longer_names else exact or longer
     # A constructor and an `impl` block are named after their type, and the type is what is meant.
     types = {each.name for each in found if each.kind in TYPE_KINDS and each.kind not in _ADDITIONS}

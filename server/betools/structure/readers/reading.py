@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from betools.structure.brackets.pairing import Pair, Pairing
 from betools.structure.brackets.tokens import Token
-from betools.structure.definitions.definition import Definition, dotted, whole_spellings
+from betools.structure.definitions.definition import Definition, ending_in, members_of_values
 from betools.structure.recheck.damage import Damage
 from betools.structure.results import ByteEdit
 
@@ -32,9 +32,8 @@ class Reading(ABC):
 
     def find(self, name: str) -> list[Definition]:
         """Find all whose qualified name ends in `name`. With a leading dot, the whole name must match."""
-        endings = tuple(f".{prefix}{each}" for each in {name, dotted(name)} for prefix in ("", "$"))
-        whole = whole_spellings(name)
-        return [each for each in self.nameable() if each.name in whole or each.name.endswith(endings)]
+        nameable = self.nameable()
+        return ending_in(nameable, name) or members_of_values(nameable, name)
 
     def doc_comment_start(self, definition: Definition) -> int:
         """Find where the doc comment starts. For a definition without one, that is its own start."""
