@@ -20,7 +20,7 @@ class Arguments:
     """Checks the arguments of one tool, whose name chooses the words in which a wrong one is explained."""
 
     def __init__(self, tool: str, meant_by: Callable[[str], str] = str) -> None:
-        """`meant_by` is asked about each new text, which may be the name of a chip."""
+        """Take `meant_by`, which is asked about each new text, since that may be the name of a chip."""
         self._tool, self._meant_by = tool, meant_by
 
     def checked(self, parameters: Mapping[str, Parameter], sent: Mapping[str, Any]) -> dict[str, Any]:
@@ -61,7 +61,7 @@ class Arguments:
         return {name: value for name, value in filled.items() if parameters[name].required} | given
 
     def structured(self, name: str, shape: Shape, value: Any) -> Any:
-        """Some clients, and every command line, send an object or a list as text."""
+        """Decode an object or a list that came as text, as it does from a command line and some clients."""
         if not isinstance(value, str) or not value or shape.json_type not in ("array", "object"):
             return value
         if shape.annotation is Target and not value.lstrip().startswith("{"):
@@ -77,7 +77,7 @@ class Arguments:
         return decoded
 
     def simple(self, name: str, annotation: Any, value: object) -> Any:
-        """Numbers and booleans may come as strings."""
+        """Convert a value to its type. Numbers and booleans may come as strings."""
         if type(value) is annotation:
             return value
         try:
@@ -128,5 +128,5 @@ def is_too_deep(value: object) -> bool:
 
 
 def _names_text(target: object) -> bool:
-    """Such a target is never a blank line, so an empty `old` beside it can only be filler."""
+    """Tell whether a target can never be a blank line, so that an empty `old` beside it is filler."""
     return isinstance(target, dict) and target.get("kind") != "line"

@@ -51,7 +51,7 @@ class Tool:
         self._function, self._render = function, render
 
     def serving(self, arguments: Mapping[str, Any]) -> "Tool":
-        """The tool that answers a call: this one, or its stand-in if nothing required is given."""
+        """Give the tool that answers a call: this one, or its stand-in if nothing required is given."""
         with suppress(ArgumentError):
             if self.when_empty:
                 given = Arguments(self.name).given(self.parameters, arguments)
@@ -60,7 +60,7 @@ class Tool:
         return self
 
     def call(self, session: Session, arguments: Mapping[str, Any]) -> AnyResult:
-        """Takes the arguments as JSON would hold them, unchecked."""
+        """Check the arguments, which come as JSON would hold them, and run the tool."""
         with session.turn:
             waiting = locks.confirm_wanted.set(session.confirm_wanted)
             try:
@@ -118,7 +118,7 @@ def tool(
     bare: str = "",
     when_empty: Callable[..., AnyResult] | None = None,
 ) -> Callable[[Callable[Concatenate[Session, _P], _R]], Callable[_P, _R]]:
-    """Declares a function that takes a session as a tool, and gives the library's function in its place.
+    """Declare a function that takes a session as a tool, and give the library's function in its place.
 
     That one makes the session of its `fs`. Types cannot say that a decorator adds a keyword, so each
     tool lists `fs` itself, and leaves it alone.

@@ -94,7 +94,7 @@ def _advice(session: Session, chip_id: str, chip: Chip, *, is_suspect: bool, is_
 
 
 def _part_of(session: Session, text: _Text) -> Part:
-    """Where the text names a chip, save what it means, so that a chip never stands for another."""
+    """Make a text a chip's part. If it names a chip, take that chip's text, so that names never nest."""
     with suppress(EditError):
         if isinstance(meant := meant_by(session, text.text), SavedText):
             return with_fields(meant.part, file=Part.of(text.file, "").file)
@@ -140,20 +140,15 @@ def _list_without_texts(shape: Shape, value: Any, file: str, texts: list[_Text])
         elif item.items and isinstance(entry, list | tuple) and len(entry) == len(item.items):
             *place, text = entry
             if item.items[-1].role in _LINES and isinstance(text, str):
-                texts.append(
-                    _Text(
-                        ":".join([file, *(str(each).rstrip("$+") or "ALL" for each in place)]),
-                        text,
-                        Role.CONTENT,
-                    )
-                )
+                address = ":".join([file, *(str(each).rstrip("$+") or "ALL" for each in place)])
+                texts.append(_Text(address, text, Role.CONTENT))
                 entry = place
         rest.append(entry)
     return rest
 
 
 def _misspelt(parameters: Mapping[str, Parameter], arguments: Mapping[str, Any]) -> list[str]:
-    """The call may have failed for the name of its content, which is then the longest unknown text."""
+    """Find the content that was sent under a wrong name, which is taken to be the longest unknown text."""
     unknown = [
         name
         for name, value in arguments.items()

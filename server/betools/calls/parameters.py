@@ -42,7 +42,7 @@ class Parameter(NamedTuple):
 
 
 def parameters_of(function: Callable[..., object], unlisted: str) -> dict[str, Parameter]:
-    """By the name that callers send. Importing `inspect` for this would slow every CLI call."""
+    """Give the parameters by the names that callers send. `inspect` would do, but is slow to import."""
     code = function.__code__
     session, *positional = code.co_varnames[: code.co_argcount]
     required = positional[: len(positional) - len(function.__defaults__ or ())]
@@ -82,7 +82,7 @@ def shape_of(annotation: Any) -> Shape:
 
 
 def _shape_of_union(members: tuple[Any, ...]) -> Shape:
-    """None is an absent argument, and a path object has become a string by the time it is checked."""
+    """Give a union's shape. None means an absent argument, and a path has become a string by now."""
     kinds = [each for each in members if each is not type(None) and each.__name__ != "PathLike"]
     if len(kinds) == 1:
         return shape_of(kinds[0])

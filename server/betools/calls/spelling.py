@@ -20,7 +20,7 @@ _MAY_BE_EMPTY = (Role.CONTENT, Role.WHOLE, Role.REPLACEMENT, Role.OLD)
 
 
 def own_name(sent: str, names: Container[str]) -> str:
-    """The one of `names` that a sent name stands for, or else itself."""
+    """Give the one of `names` that a sent name stands for, or else the sent name."""
     if sent in names:
         return sent
     synonyms = next((group for group in _SYNONYMS if sent in group), ())
@@ -28,7 +28,7 @@ def own_name(sent: str, names: Container[str]) -> str:
 
 
 def is_filler(shape: Shape, value: Any) -> bool:
-    """A model that has to send every argument sends such a value for one that it does not mean."""
+    """Tell whether a value means nothing, and was sent only because the model must send every argument."""
     if value == "":
         return shape.role not in _MAY_BE_EMPTY
     if shape.role is Role.COUNT:
@@ -41,7 +41,7 @@ def is_filler(shape: Shape, value: Any) -> bool:
 
 
 def _is_blank_entry(entry: object) -> bool:
-    """`op` has no empty value to send."""
+    """Tell whether a list's entry is all filler. Its `op` does not count, since that has no empty value."""
     if not isinstance(entry, dict):
         return False
     return ("file" in entry or not entry) and not any(

@@ -25,7 +25,7 @@ class Layouts:
         return guess
 
     def place(self, old: Document, new: Document, span: Span, guess: Span | None) -> Span | None:
-        """`guess` is where the same text was found."""
+        """Find an old span in the new document. `guess` is where its very text was found, if anywhere."""
         if _has_its_neighbours(old, new, span, guess):
             return guess
         if (old, new, span) not in self._answers:

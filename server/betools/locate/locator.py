@@ -25,7 +25,7 @@ class Locator:
     def __init__(
         self, session: Session, file: FileName, source: Source, expected: Sequence[Numbers] = ()
     ) -> None:
-        """`expected` holds all the numbers that the call will ask for, so that one parse can serve them."""
+        """Take in `expected` all the numbers that the call will ask for, so that one parse can serve them."""
         self._session, self._name, self._source = session, file.name, source
         self._expected = expected
         self._versions: dict[str, Version | None] = {}

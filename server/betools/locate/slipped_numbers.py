@@ -56,7 +56,7 @@ class SlippedNumbers:
 
     @cached_property
     def _recent_replies(self) -> list[ShownVersion]:
-        """The newest comes first. There are none if every number has meant the same line in all of them."""
+        """List the recent replies, newest first. Give none if each number meant one line in them all."""
         path, document = self._source.key, self._source.document
         timeline = self._store.timeline
         recent = self._store.views.recently_shown(path, RECENT_VERSIONS)

@@ -62,7 +62,7 @@ def cells_after(
 
 
 def _origins(before: CellListing, change: Change) -> Iterator[tuple[int | None, Hunk | None]]:
-    """For each new line, give the old line that it is, or else the hunk that brought it."""
+    """Yield for each new line the old line that it is, or else the hunk that brought it."""
     position = 0
     for hunk in change.hunks:
         yield from ((line, None) for line in range(position, hunk.old.start))

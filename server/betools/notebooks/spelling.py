@@ -113,11 +113,10 @@ class Speller:
 
     @cached_property
     def _has_plain_strings(self) -> bool:
-        """Whether the sources are strings, where Jupyter writes lists of lines."""
-        cells = self._notebook.cells
-        return 2 * sum(self._notebook.data[cell.members["source"].value] == ord('"') for cell in cells) > len(
-            cells
-        )
+        """Tell whether most sources are strings, where Jupyter would write lists of lines."""
+        data, _, cells = self._notebook
+        strings = sum(data.startswith(b'"', cell.members["source"].value) for cell in cells)
+        return 2 * strings > len(cells)
 
     @cached_property
     def _has_ids(self) -> bool:
@@ -126,7 +125,7 @@ class Speller:
 
     @cached_property
     def _key_order(self) -> list[str]:
-        """The order of a cell's keys. It is empty where they are sorted, as Jupyter has them."""
+        """Give the order of a cell's keys. It is empty where they are sorted, as Jupyter has them."""
         keys = max((list(cell.members) for cell in self._notebook.cells), key=len, default=[])
         return [] if keys == sorted(keys) else keys
 

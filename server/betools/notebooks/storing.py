@@ -129,11 +129,8 @@ class _CellWriter:
     def _run_replaced(self, run: Span, cells: list[bytes]) -> BytePatch:
         old, comma = self._notebook.cells, self._speller.between_cells
         if run.end < len(old):
-            start, end, new = (
-                old[run.start].start,
-                old[run.end].start,
-                b"".join(each + comma for each in cells),
-            )
+            start, end = old[run.start].start, old[run.end].start
+            new = b"".join(each + comma for each in cells)
         elif run.start:
             start, end, new = old[run.start - 1].end, old[-1].end, b"".join(comma + each for each in cells)
         elif old and cells:

@@ -35,7 +35,7 @@ class Draft:
     def __init__(
         self, session: Session, file: FileName, document: Document, numbers: Sequence[Numbers] = ()
     ) -> None:
-        """`numbers` holds the line numbers that the call's steps name in this file."""
+        """Start a draft. `numbers` holds the line numbers that the call's steps name in this file."""
         self._session, self._numbers = session, numbers
         self.file, self.document = file, document
         self.encoding: str | None = None
@@ -57,7 +57,7 @@ class Draft:
         return self._locator
 
     def read_as(self, encoding: str | None, *, any_bytes: bool = False) -> None:
-        """Every step that edits the text must name the same encoding."""
+        """Read the file as text. Every step that edits it must name the same encoding."""
         if not self.is_text:
             document, name = self.document, self.file.name
             self._is_notebook = is_shown_as_cells(name, encoding)
@@ -76,7 +76,10 @@ class Draft:
         self.add(Put(piece))
 
     def put_bytes(self, ranges: Iterable[tuple[int, int, bytes]]) -> None:
-        """Exactly these bytes in place of each range. No range touches the next, or a line that joins it."""
+        """Put exactly these bytes in place of each range.
+
+        No two ranges may touch, or come to share a line by a join.
+        """
         document = self.document
         for start, end, data in ranges:
             piece = fit_bytes(document, start, end, data)
@@ -92,7 +95,7 @@ class Draft:
                 self.add(FinalNewline(not is_open))
 
     def write(self, text: str, *, exact: bool = False) -> None:
-        """Unless `exact`, the file keeps its BOM and CRLF."""
+        """Replace the whole content. Unless `exact`, the file keeps its BOM and CRLF."""
         model = Document(b"", codec_for(self.encoding, b"")) if exact else self.document
         if text.lstrip().startswith("{"):
             # A notebook's JSON takes after the stored file, and not after its listing.
@@ -101,7 +104,7 @@ class Draft:
 
     def add(self, action: Action) -> None:
         if isinstance(action, Rename) and action.overwrites and action in self.of_kind(Rename):
-            # A mended hunk comes under its header again, whose rename was kept.
+            # A mended hunk came under its header again, and now the chip brings the same rename.
             return
         if key := self._clash(action):
             raise ConflictError(say(key, file=self.file.name))
@@ -127,7 +130,7 @@ class Draft:
         return [action for _, action in self.actions if isinstance(action, kind)] if self.has(kind) else []
 
     def check_content(self, content: str, *, is_typed: bool = True, replaces_all: bool = False) -> None:
-        """In text that was not typed but cut from a file, lone surrogates stand for stray bytes."""
+        """Refuse text that the file cannot hold. Only text that was cut from a file may carry stray bytes."""
         if "\0" in content:
             raise InvalidError(say("edit.nul"))
         if content.isascii():
@@ -142,7 +145,7 @@ class Draft:
             raise EncodingError(say("edit.mixing", file=name, encoding=document.codec.name))
 
     def overlaps(self) -> dict[int, ConflictError]:
-        """By the later of each two steps."""
+        """Find the steps whose pieces overlap, and give the error for the later one of each two."""
         errors: dict[int, ConflictError] = {}
         last: tuple[int, Piece] | None = None
         for step, piece in self._pieces():
@@ -201,7 +204,7 @@ class Draft:
         return sorted(pieces, key=lambda each: (each[1].span.start, *byte_range(self.document, each[1])))
 
     def _built(self) -> bytes:
-        """A file's parts in their order, each starting on a line of its own."""
+        """Join the parts of a new file in their order, each starting on a line of its own."""
         if self.new_mode == LINK_MODE:
             return b"".join(action.data for action in self.of_kind(Write))
         codec, data = self.document.codec, b""
@@ -216,7 +219,7 @@ class Draft:
         return data
 
     def _clash(self, action: Action) -> str | None:
-        """The message for an action that cannot go with those before it."""
+        """Give the key of the refusal, if an action cannot go with those before it."""
         if isinstance(action, Remove | Rename) and (self.has(Remove) or self.has(Rename)):
             return "edit.leaves_twice"
         if isinstance(action, Remove):

@@ -57,7 +57,7 @@ class _Call(msgspec.Struct, frozen=True):
 
 
 def pack(plan: Plan) -> bytes:
-    """Empty if no edit was good. The caller holds the locks."""
+    """Encode the good edits for a chip, or give nothing if there are none. The caller holds the locks."""
     files: dict[int, list[_File]] = defaultdict(list)
     for draft in plan.drafts.values():
         actions: dict[int, list[Action]] = defaultdict(list)
@@ -78,7 +78,7 @@ def pack(plan: Plan) -> bytes:
 
 
 def with_kept(session: Session, source: str, given: list[Step]) -> tuple[list[Step], list[int]]:
-    """The steps given and the good ones of a failed call, with the number of each in a refusal."""
+    """Add a failed call's good steps to those given. Give too the number that each has in a refusal."""
     found = find_chip(session, source)
     if found.chip.kept:
         return _merge(session, found.chip.kept, given)
@@ -89,7 +89,7 @@ def with_kept(session: Session, source: str, given: list[Step]) -> tuple[list[St
 
 
 def _merge(session: Session, packed: bytes, given: list[Step]) -> tuple[list[Step], list[int]]:
-    """The steps to run, and the number of each in a refusal: those given first, then the kept ones.
+    """Put the steps in order, and number them for a refusal: those given first, then the kept ones.
 
     If as many are given as had failed, they take those places, since order matters to insertions.
     """

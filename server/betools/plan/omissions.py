@@ -84,7 +84,7 @@ def _omissions_by_words(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _lone_remark(old: list[str], new: list[str], remarks: tuple[str, ...]) -> str | None:
-    """Where many lines of code went and few came, find a new comment that no new code follows."""
+    """Find a new comment that no new code follows, where many lines of code went and few came."""
 
     def is_remark(text: str) -> bool:
         return text.startswith(remarks) and not _DIRECTIVE.match(text)

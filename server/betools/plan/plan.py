@@ -87,7 +87,7 @@ class Plan:
     def text(
         self, file: FileName, encoding: str | None, *, may_be_new: bool = False, any_bytes: bool = False
     ) -> Draft:
-        """The draft for editing a file's text."""
+        """Give the draft for editing a file's text."""
         draft = self.entry(file, may_be_new=may_be_new)
         draft.read_as(encoding, any_bytes=any_bytes)
         return draft
@@ -181,7 +181,7 @@ class Plan:
         self.deleted.append((self.step, part))
 
     def lines_above(self) -> int:
-        """Above the first piece that was put."""
+        """Count the lines above the first edit."""
         puts = (put for draft in self.drafts.values() for put in draft.of_kind(Put))
         return next((put.piece.span.start for put in puts), 0)
 

@@ -21,7 +21,7 @@ class Step(ABC):
 
     @abstractmethod
     def plan(self, plan: "Plan") -> None:
-        """Adds actions to the plan's drafts. If it raises, they are dropped and the other steps go on."""
+        """Add actions to the plan's drafts. If this raises, they are dropped and the other steps go on."""
 
     def finish(self, plan: "Plan") -> None:  # noqa: B027 (most steps have nothing to finish)
         """Do what needs every step to be planned first. A failure goes into `plan.errors`."""
@@ -36,7 +36,7 @@ class Operation(Step):
 
     @abstractmethod
     def __init__(self, edit: Edit, addresses: Addresses) -> None:
-        """Parses the edit's addresses. No file is locked yet."""
+        """Parse the edit's addresses. No file is locked yet."""
 
 
 class Refused(Step):

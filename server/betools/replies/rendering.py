@@ -24,7 +24,7 @@ class Style(NamedTuple):
 
 
 def json_bytes(value: object) -> bytes:
-    """A file name that is not Unicode holds lone surrogates, which become "?" here."""
+    """Encode a value as JSON. The stray bytes of a file name that is not Unicode become "?"."""
     return _encode(value).encode(errors="replace")
 
 
@@ -46,7 +46,7 @@ def error_text(error: EditError) -> str:
 
 
 def with_warnings(rows: Iterable[str], warnings: Iterable[str]) -> str:
-    """Empty rows are left out."""
+    """Join the rows that are not empty, and put the warnings under them."""
     return "\n".join(filter(None, (*rows, *(say("warning", text=each) for each in warnings))))
 
 

@@ -54,13 +54,13 @@ def describe(session: Session, files: Sequence[Planned], diff: Diff) -> list[Fil
 
 
 def numbered_lines(planned: Planned, report: FileEdit) -> list[Span]:
-    """The new lines whose numbers a report gives."""
+    """List the new lines whose numbers a report gives."""
     places = [] if planned.is_overwrite else [hunk.new for hunk in planned.change.hunks[:_PLACES_SHOWN]]
     return [*places, *lines_in_diff(report, "+")]
 
 
 def lines_in_diff(report: FileEdit, sign: Literal["+", "-"]) -> list[Span]:
-    """Those that it shows under their numbers. In a unified diff, such a number is the file's own text."""
+    """List the lines that a report's diff shows under their numbers. A unified diff numbers none."""
     if report.diff.startswith("--- "):
         return []
     numbers = re.findall(rf"^[{sign}]([0-9]+)\t", report.diff, re.MULTILINE)
@@ -68,7 +68,7 @@ def lines_in_diff(report: FileEdit, sign: Literal["+", "-"]) -> list[Span]:
 
 
 def byte_edits(change: Change) -> list[ByteEdit]:
-    """Narrowed to the bytes that differ, so that the kept tree stays right about the rest of each line."""
+    """List a change's edits, narrowed to the bytes that differ, so that the parser can keep the rest."""
     before, after, _, patches = change
     if before.utf8 is not before.data or after.utf8 is not after.data:
         patches = [BytePatch(0, before.utf8, after.utf8)]

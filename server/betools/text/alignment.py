@@ -27,7 +27,7 @@ class Alignment:
         self._backward = _search(left[::-1], right[::-1])[1] if self._forward else {}
 
     def match(self, line: int) -> int | None:
-        """The index in `new` of the line that `old[line]` certainly is."""
+        """Give the index in `new` of the line that `old[line]` certainly is."""
         row = bisect_left(self._rows, line)
         if self._rows[row : row + 1] != [line] or not self._forward:
             return None
@@ -53,7 +53,7 @@ def _distance_to(reach: _Reach, diagonal: int, row: int) -> int:
 
 
 def _search(old: Sequence[str], new: Sequence[str]) -> tuple[int, _Reach]:
-    """The edit distance and the reach up to it; an empty reach if the sides are too far apart."""
+    """Find the edit distance and the reach up to it. The reach is empty if the sides differ too much."""
     reach: _Reach = {}
     goal = len(old) - len(new)
     furthest = {1: 0}

@@ -37,7 +37,7 @@ class Change(NamedTuple):
 
 
 def splice(before: Document, splices: Sequence[Splice], *, unterminated: bool) -> Change:
-    """Applies sorted, disjoint splices. If they reach the end, `unterminated` drops the final newline."""
+    """Apply sorted, disjoint splices. If they reach the end, `unterminated` drops the final newline."""
     hunks, patches, shift = [], [], 0
     for span, data, added, origin in splices:
         if span.start < span.end or added:
@@ -71,7 +71,7 @@ def apply_patches(data: bytes, patches: Sequence[BytePatch]) -> bytes:
 
 
 def apply_all(data: bytes, changes: Sequence[Sequence[BytePatch]]) -> bytes:
-    """The patches of one change after another, on a single copy."""
+    """Apply the patches of one change after another, on a single copy of the data."""
     if not changes:
         return data
     buffer = bytearray(data)
@@ -90,7 +90,7 @@ def invert_patches(patches: Sequence[BytePatch]) -> list[BytePatch]:
 
 
 def _leave_unterminated(before: Document, patches: list[BytePatch]) -> None:
-    """Joins the patches that reach the end of the file into one that leaves no final newline."""
+    """Join the patches that reach the end of the file into one that leaves no final newline."""
     codec, start, tail = before.codec, len(before.data), b""
     while patches and patches[-1].offset + len(patches[-1].old) == start:
         start, _, new = patches.pop()

@@ -29,7 +29,7 @@ class Codec(NamedTuple):
 
     @property
     def lossless(self) -> str:
-        """The error handler under which undecodable bytes survive decoding and encoding again."""
+        """Name the error handler under which stray bytes survive decoding and encoding again."""
         return "surrogatepass" if self.is_wide else "surrogateescape"
 
     def encode(self, text: str) -> bytes:
@@ -63,7 +63,7 @@ class Codec(NamedTuple):
 
 
 def codec_for(encoding: str | None, data: bytes) -> Codec:
-    """The codec of a file that holds `data`. Only the BOM and its byte order come from the data."""
+    """Give the codec of a file that holds `data`. Only the BOM and its byte order come from the data."""
     try:
         name = codecs.lookup(encoding if encoding and encoding != RAW else "utf-8").name
         newline = "a\n".encode(name)
@@ -88,7 +88,7 @@ def codec_for(encoding: str | None, data: bytes) -> Codec:
 
 
 def wide_encoding_of(data: bytes) -> str | None:
-    """The encoding that a BOM of UTF-16 or UTF-32 names."""
+    """Give the encoding that a BOM of UTF-16 or UTF-32 names."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     return "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None

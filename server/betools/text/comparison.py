@@ -34,7 +34,7 @@ class Comparison:
         return None if start is None else Span(start, start + span.end - span.start)
 
     def estimate(self, line: int) -> int:
-        """Roughly where a line would be now, for showing a caller its surroundings."""
+        """Guess roughly where a line would be now, for showing a caller its surroundings."""
         above, below = self._anchors_around(Span(line, line))
         nearest = above if line - above <= below - line else below
         return max(0, self._moved_to[nearest] + line - nearest)
@@ -48,7 +48,10 @@ class Comparison:
         return Counter(self._new)
 
     def _locate_gap(self, line: int) -> int | None:
-        """All between the anchors must be unchanged: among twins, a new line could be the one in the gap."""
+        """Find a gap, if all between its anchors is unchanged.
+
+        Among twins, a new line could be in the gap.
+        """
         above, below = self._anchors_around(Span(line, line))
         top, bottom = self._moved_to[above], self._moved_to[below]
         if bottom - top != below - above or not self._is_at(Span(above + 1, below), top + 1):
@@ -62,7 +65,7 @@ class Comparison:
         return None if self._has_rival(span, place) or self._may_be_copy(span, place) else place
 
     def _has_rival(self, span: Span, place: int) -> bool:
-        """Whether other old lines are attached to the place, as the blank line on either side of a block."""
+        """Tell whether other old lines claim the place too, as the blank lines around a block do."""
         end = place + span.end - span.start
         index = bisect_left(self._places, place)
         if self._places[index] < end:
@@ -76,7 +79,7 @@ class Comparison:
         return False
 
     def _may_be_copy(self, span: Span, place: int) -> bool:
-        """Whether a block that seems to have moved has new text where it stood, as if rewritten there."""
+        """Tell whether a block that seems to have moved has new text in its old place, like a rewrite."""
         after = bisect_right(self._cuts, span.start, key=lambda cut: cut[1])
         if not 0 < after < len(self._cuts):
             return False
@@ -120,7 +123,7 @@ class Comparison:
         return self._anchors[bisect_left(self._anchors, span.start) - 1], self._anchors[below]
 
     def _attached(self, anchor: int, stretch: Span, span: Span) -> int | None:
-        """The span's new start, if the stretch around it moved just as the anchor did."""
+        """Give the span's new start, if the stretch around it moved just as the anchor did."""
         shift = self._moved_to[anchor] - anchor
         return span.start + shift if self._is_at(stretch, stretch.start + shift) else None
 
@@ -131,7 +134,7 @@ class Comparison:
         )
 
     def _was_cut_between(self, above: int, below: int) -> bool:
-        """Whether two anchors that were neighbours no longer are, as when a block has moved."""
+        """Tell whether two anchors that were neighbours no longer are, as when a block has moved."""
         top, bottom = self._moved_to[above], self._moved_to[below]
         return top > bottom or self._has_anchor_between(top, bottom)
 
@@ -157,5 +160,5 @@ class Comparison:
 
 
 def has_words(line: str) -> bool:
-    """A lone brace or blank line is no evidence, even where there happens to be only one."""
+    """Tell whether text has a word. A lone brace is no evidence of a place, even if it is the only one."""
     return bool(line.strip(" \t{}[]();,"))

@@ -29,7 +29,7 @@ class Piece(NamedTuple):
 
 
 def fit_lines(document: Document, span: Span, text: str) -> Piece:
-    """The text in place of a span, with the endings of the lines there."""
+    """Fit text into the place of a span, with the endings of the lines there."""
     codec, lines = document.codec, split_lines(text)
     if lines and codec.bom and span.start == 0:
         lines[0] = lines[0].lstrip(_BOM)
@@ -46,7 +46,7 @@ def fit_lines(document: Document, span: Span, text: str) -> Piece:
 
 
 def fit_file(before: Document, text: str) -> bytes:
-    """A whole file's bytes, with the BOM that it had, and its CRLF if most lines had that."""
+    """Encode a whole file, with the BOM that it had, and with CRLF if most of its lines had that."""
     codec = before.codec
     if 2 * before.data.count(codec.crlf) > before.data.count(codec.lf):
         text = text.replace("\r\n", "\n").replace("\n", "\r\n")
@@ -54,14 +54,14 @@ def fit_file(before: Document, text: str) -> bytes:
 
 
 def trim_lines(text: str) -> str:
-    """Strips trailing white space. A line of nothing else stays, as a blank line."""
+    """Strip trailing white space. A line of nothing else stays, as a blank line."""
     lines = text.replace("\r\n", "\n").split("\n")
     trimmed = "\n".join(line.rstrip(" \t") for line in lines)
     return trimmed + "\n" if lines[-1] and not lines[-1].strip(" \t") else trimmed
 
 
 def fit_within(document: Document, start: int, end: int, text: str) -> Piece:
-    """The text in place of a byte range. Where that ends a line, the text's final newline is optional."""
+    """Fit text into the place of a byte range. Where that ends a line, a final newline is optional."""
     codec = document.codec
     span = Span(document.line_at(start), document.line_at(end - 1) + 1)
     rest = document.whole_lines(span)[end - document.offset(span.start) :]
@@ -80,7 +80,10 @@ def fit_within(document: Document, start: int, end: int, text: str) -> Piece:
 
 
 def fit_bytes(document: Document, start: int, end: int, data: bytes) -> Piece:
-    """Exactly these bytes in place of a byte range. If a newline goes, the next line joins this one."""
+    """Make a piece of exactly these bytes for a byte range.
+
+    If a newline goes, the next line joins this one.
+    """
     span = Span(document.line_at(start), document.line_at(max(start, end - 1)) + 1)
     head = start - document.offset(span.start)
     tail = _terminated_offset(document, span.end) - end
@@ -99,7 +102,7 @@ def byte_range(document: Document, piece: Piece) -> tuple[int, int]:
 
 
 def overlap(document: Document, first: Piece, second: Piece) -> bool:
-    """For two pieces in the order of their byte ranges. Only parts of lines may share a line."""
+    """Tell whether two pieces, in the order of their bytes, overlap. Only parts of lines may share a line."""
     if second.span.start >= first.span.end:
         return False
     if first.is_whole_lines or second.is_whole_lines:
@@ -108,7 +111,7 @@ def overlap(document: Document, first: Piece, second: Piece) -> bool:
 
 
 def join_pieces(document: Document, pieces: Sequence[Piece]) -> list[Splice]:
-    """From pieces in order that do not overlap, one splice for each group that shares lines."""
+    """Make one splice for each group of pieces that share lines. They are in order, and do not overlap."""
     groups: list[list[Piece]] = []
     for piece in pieces:
         if groups and piece.span.start < groups[-1][-1].span.end:

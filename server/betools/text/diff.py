@@ -15,7 +15,7 @@ _GLIMPSE_CHARACTERS = 48
 
 
 def plain_diff(change: Change) -> str:
-    """Removed lines with their old numbers and added lines with their new ones. Long blocks are cut."""
+    """List removed lines under their old numbers, and added ones under their new. Long blocks are cut."""
     before, after = change.before, change.after
     rows: list[str] = []
     for old, new, _ in change.hunks:
@@ -29,7 +29,7 @@ def plain_diff(change: Change) -> str:
 
 
 def glimpse_of_removed(change: Change) -> str:
-    """How the first replaced ranges began, which is enough to notice a wrong number."""
+    """Show how the first replaced ranges began, which is enough to notice a wrong number."""
     rows = []
     for old in [hunk.old for hunk in change.hunks if hunk.old.start < hunk.old.end][:_GLIMPSES]:
         line = change.before.lines(Span(old.start, old.start + 1))[0].strip()
@@ -39,7 +39,7 @@ def glimpse_of_removed(change: Change) -> str:
 
 
 def unified_diff(change: Change, name: str) -> list[str]:
-    """In hunks, the first with the header."""
+    """Give a unified diff as a list of its hunks. The first has the header too."""
     # A tab ends the name, so that `patch` reads one with spaces whole.
     label = f"{name}\t" if " " in name else name
     old, new = (label if side.exists else "/dev/null" for side in (change.before, change.after))
@@ -75,7 +75,7 @@ def unified_hunks(before: Document, after: Document, hunks: Iterable[Hunk]) -> I
 
 
 def exact_lines(document: Document, span: Span) -> list[str]:
-    """With their endings, and the first with the BOM."""
+    """Give the lines with their endings, and the first with the BOM."""
     start = document.offset(span.start) if span.start else 0
     return lines_with_endings(document.codec.show(document.data[start : document.offset(span.end)]))
 
@@ -95,7 +95,7 @@ def _signed(sign: str, lines: list[str], block: Span, shift: int) -> Iterator[st
 
 
 def _with_context(hunks: Iterable[Hunk], total: int) -> list[tuple[Span, Span]]:
-    """Joined where that overlaps."""
+    """Widen the changes by their context, and join those that then overlap."""
     # One more than is shown, because the line above changes too when a final newline moves.
     reach = _CONTEXT + 1
     windows: list[tuple[Span, Span]] = []

@@ -24,7 +24,7 @@ class Span(NamedTuple):
     end: int
 
     def __str__(self) -> str:
-        """As users count: from 1, the end included."""
+        """Spell the lines as users count them: from 1, with the end included."""
         return f"{self.start + 1}-{self.end}" if self.end - self.start > 1 else str(self.end)
 
 
@@ -56,7 +56,7 @@ class Document:
 
     @property
     def stored(self) -> "Document":
-        """The bytes on disk."""
+        """Give the document of the bytes on disk."""
         return self
 
     def remarks_after(self, line: int) -> Sequence[str]:
@@ -87,7 +87,7 @@ class Document:
 
     @cached_property
     def unterminated(self) -> bool:
-        """Whether the last line lacks its newline."""
+        """Tell whether the last line lacks its newline."""
         return len(self.data) > self._first and not self._line_ends.endswith(b"\n")
 
     @cached_property
@@ -103,20 +103,20 @@ class Document:
 
     @cached_property
     def utf8(self) -> bytes:
-        """The text as the syntax engine takes it."""
+        """Give the text as the parser takes it."""
         body = self.data[self._first :]
         return body if self.codec.name == "utf-8" else self.codec.show(body).encode()
 
     @cached_property
     def is_misread_utf8(self) -> bool:
-        """Valid UTF-8 beyond ASCII, which text in another encoding hardly ever is by chance."""
+        """Tell whether a file that is read in another encoding is valid UTF-8, which is seldom by chance."""
         if self.codec.is_unicode or self.data.isascii():
             return False
         return codec_for(None, b"").decodes(self.data)
 
     @property
     def ends_lines_with_cr(self) -> bool:
-        """Whether a CR alone ends each line, as on classic Mac OS."""
+        """Tell whether a CR alone ends each line, as on classic Mac OS."""
         cr = self.codec.crlf.removesuffix(self.codec.lf)
         return (
             self.total == 1
@@ -127,14 +127,14 @@ class Document:
 
     @property
     def closing_newline(self) -> bytes:
-        """What ends an unterminated last line when lines come after it."""
+        """Give the newline that an unterminated last line gets when lines come after it."""
         codec = self.codec
         # A bare LF would turn a CR that belongs to the line into part of its ending.
         ends_in_cr = self.data.endswith(codec.crlf.removesuffix(codec.lf))
         return codec.crlf if ends_in_cr else self.ending(self.total) or codec.lf
 
     def offset(self, line: int) -> int:
-        """Where a line starts; for `total`, where the file ends."""
+        """Give the offset at which a line starts. For `total`, it is the end of the file."""
         if line not in self._offsets:
             if len(self._offsets) > _OFFSETS_KEPT:
                 self._offsets.clear()
@@ -148,20 +148,20 @@ class Document:
         return self.data[self.offset(span.start) : self.offset(span.end)]
 
     def whole_lines(self, span: Span) -> bytes:
-        """Like `slice`, but an unterminated last line gets a newline."""
+        """Give the bytes of the lines, with a newline added to an unterminated last one."""
         data = self.slice(span)
         return data + self.closing_newline if data and self.unterminated and span.end == self.total else data
 
     def text(self, span: Span) -> str:
-        """The lines as text in which bytes that do not decode survive."""
+        """Decode the lines so that stray bytes survive."""
         return self.codec.decode(self.slice(span))
 
     def lines(self, span: Span) -> list[str]:
-        """The lines for display: without their endings, and with U+FFFD for what does not decode."""
+        """Give the lines for display: without their endings, and with U+FFFD for what does not decode."""
         return split_lines(self.codec.show(self.slice(span)))
 
     def ending(self, line: int) -> bytes:
-        """The newline of a line or, if it has none, of the nearest one that does. Empty if none does."""
+        """Give the newline of a line, or else of the nearest line that has one. It is empty if none has."""
         line = min(max(line, 0), self._index.counts[-1] - 1)
         if line < 0:
             return b""
@@ -190,10 +190,10 @@ class Document:
 
 
 def digest_of(data: bytes | None) -> bytes:
-    """What identifies a file's content across processes; None is a missing file."""
+    """Hash a file's content, to identify it across processes. None is a missing file."""
     return b"" if data is None else hashlib.sha256(data).digest()
 
 
 def split_lines(text: str) -> list[str]:
-    """Splits at LF and CRLF alone (not as `str.splitlines` does); one final newline is optional."""
+    """Split at LF and CRLF alone, unlike `str.splitlines`. One final newline is optional."""
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []

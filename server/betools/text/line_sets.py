@@ -37,7 +37,7 @@ def contains(spans: Sequence[Span], line: int) -> bool:
 
 
 def unmoved(hunks: Iterable[Hunk]) -> list[Span]:
-    """The lines that a change neither touched nor gave another number."""
+    """List the lines that a change neither touched nor gave another number."""
     spans, start, shift = [], 0, 0
     for old, new, _ in hunks:
         if shift == 0:

@@ -9,7 +9,7 @@ _LONGEST_STEP = 1 << 16
 
 
 def run_length(old: Sequence[object], i: int, new: Sequence[object], j: int) -> int:
-    """How many items are equal from `old[i]` and `new[j]` on."""
+    """Count the items that are equal from `old[i]` and `new[j]` on."""
     limit = min(len(old) - i, len(new) - j)
     if limit <= 0 or old[i] != new[j]:
         return 0
@@ -24,7 +24,7 @@ def run_length(old: Sequence[object], i: int, new: Sequence[object], j: int) -> 
 
 
 def run_length_before(old: Sequence[object], i: int, new: Sequence[object], j: int, limit: int) -> int:
-    """How many items, at most `limit`, are equal just before `old[i]` and `new[j]`."""
+    """Count the items, up to `limit`, that are equal just before `old[i]` and `new[j]`."""
     length, step = 0, 1
     while step and length < limit:
         end = min(length + step, limit)
@@ -36,7 +36,7 @@ def run_length_before(old: Sequence[object], i: int, new: Sequence[object], j: i
 
 
 def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
-    """The lengths of the common head and of the common tail of what is left."""
+    """Measure the common head, and then the common tail of what is left."""
     size = min(len(old), len(new))
     if isinstance(old, bytes) and isinstance(new, bytes) and size <= _SHORT_BYTES:
         head = size - _differing_bytes(old[:size], new[:size], "big")
@@ -54,5 +54,5 @@ def unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, 
 
 
 def _differing_bytes(old: bytes, new: bytes, order: Literal["big", "little"]) -> int:
-    """Counted from the first difference on. One XOR in C, since a batch asks this of every line it edits."""
+    """Count the bytes from the first difference on. One XOR is quick enough for every line of a batch."""
     return ((int.from_bytes(old, order) ^ int.from_bytes(new, order)).bit_length() + 7) // 8

@@ -24,7 +24,7 @@ class WindowedComparison:
         self._comparisons: dict[Hunk, Comparison] = {}
 
     def locate(self, span: Span) -> Span | None:
-        """An empty span is a gap, which counts as found only if nothing has come into it."""
+        """Find where a span is now. An empty one is a gap, which is found only if nothing came into it."""
         shifts, position = set(), span.start
         for window in self._windows:
             top = window.old.start
@@ -85,7 +85,7 @@ class WindowedComparison:
         return Hunk(before, after)
 
     def _common_middle(self, part: Hunk) -> tuple[int, int] | None:
-        """A line of each side, in the middle of a long stretch that both have once and in about one place."""
+        """Find a line of each side, amid a long stretch that both have once and in about the same place."""
         old, new = self._old, self._new
         if part.old.end - part.old.start < 4 * _MARGIN:
             return None
@@ -111,7 +111,7 @@ def _only_place(document: Document, span: Span, data: bytes) -> int | None:
 
 
 def _lines(document: Document, span: Span) -> list[str]:
-    """By their bytes where that is possible, so that a wrong `encoding` makes no difference."""
+    """Give lines to compare, as bytes where possible, so that a wrong `encoding` makes no difference."""
     if document.codec.is_wide:
         return split_lines(document.text(span))
     return split_lines(document.slice(span).decode("latin-1"))

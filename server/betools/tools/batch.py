@@ -38,7 +38,7 @@ def batch(
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> BatchResult:
-    """Makes all the edits or none, as one undo step. Every number means the files before the batch.
+    """Make all the edits or none, as one undo step. Every number means the files before the batch.
 
     `source` is the chip of a call that failed, whose good edits are then made too.
     """

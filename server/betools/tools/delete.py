@@ -29,7 +29,7 @@ def delete(
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> DeleteResult:
-    """Removes a range, a target, or the one occurrence of `old`, and saves the text as a chip."""
+    """Remove a range, a target, or the one occurrence of `old`, and save the text as a chip."""
     edit = Edit("delete", os.fspath(file), old=old, target=target, encoding=encoding, start=start, end=end)
     outcome = apply_edits(session, "delete", [edit], preview=preview, brief=brief, format=format, view=view)
     return DeleteResult(**outcome.edit_fields(), chip=outcome.chip)

@@ -34,7 +34,7 @@ def edit(
     raw: bool = False,
     fs: FileSystem | None = None,
 ) -> EditResult:
-    """Each edit is lines and their new text: "12", "12-14", "12+" to insert, or "$+" to append.
+    """Edit by pairs of lines and new text: "12", "12-14", "12+" to insert, or "$+" to append.
 
     Empty text deletes. The numbers mean the file as `view` showed it, and must have been shown.
     """

@@ -28,7 +28,7 @@ def insert(
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> InsertResult:
-    """Adds lines after line N of `path:N` (0 is the top), or after a target."""
+    """Add lines after line N of `path:N` (0 is the top), or after a target."""
     edit = Edit("insert", os.fspath(file), content, target=target, encoding=encoding, after_line=after_line)
     outcome = apply_edits(session, "insert", [edit], preview=preview, brief=brief, format=format, view=view)
     return InsertResult(**outcome.edit_fields(), after=outcome.lines_above)

@@ -25,7 +25,10 @@ def _chip_rows(result: ChipsResult, style: Style) -> Iterator[str]:
         yield say("result.no_chips")
     for chip in result.chips:
         facts = (
-            *(f"chip://{chip.id}", chip.tool, chip.reason, chip.file),
+            f"chip://{chip.id}",
+            chip.tool,
+            chip.reason,
+            chip.file,
             f"lines={chip.lines}" if chip.parts else "",
             f"parts={chip.parts}" if chip.parts > 1 else "",
             "" if chip.complete else "complete=false",
@@ -35,7 +38,7 @@ def _chip_rows(result: ChipsResult, style: Style) -> Iterator[str]:
 
 @tool(_chip_rows, example="", read_only=True)
 def list_chips(session: Session, *, fs: FileSystem | None = None) -> ChipsResult:
-    """The workspace's chips, newest first."""
+    """List the workspace's chips, newest first."""
     chips = session.store.chips.newest_first()
     return ChipsResult(chips=[_describe(name, chip) for name, chip in chips if is_visible(session, chip)])
 
@@ -61,7 +64,7 @@ def insert_chip(
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> InsertResult:
-    """Puts the text of `chip://ID` or `file://PATH` after `path:N`, over `path:A-B`, or in `path:ALL`.
+    """Put the text of `chip://ID` or `file://PATH` after `path:N`, over `path:A-B`, or in `path:ALL`.
 
     With `old`, it replaces that text, as `replace` would.
     """

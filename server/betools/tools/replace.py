@@ -30,7 +30,7 @@ def replace(
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> ReplaceResult:
-    """Puts `content` in place of a range, a target, or the one occurrence of `old`."""
+    """Put `content` in place of a range, a target, or the one occurrence of `old`."""
     edit = Edit("replace", os.fspath(file), content, old, target, encoding=encoding, start=start, end=end)
     outcome = apply_edits(session, "replace", [edit], preview=preview, brief=brief, format=format, view=view)
     return ReplaceResult(**outcome.edit_fields())

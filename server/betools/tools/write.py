@@ -30,7 +30,7 @@ def write(
     viewed_code_id: Id | None = None,
     fs: FileSystem | None = None,
 ) -> WriteResult:
-    """Creates or overwrites one file, or all of `files` or none. Unless `exact`, a BOM and CRLF stay."""
+    """Create or overwrite one file, or all of `files` or none. Unless `exact`, a BOM and CRLF stay."""
     if files and (file or content):
         raise ArgumentError(say("write.both"))
     if not files:

@@ -21,7 +21,7 @@ class EditByNumber(Operation):
     takes = needs = ("edits",)
 
     def __init__(self, edit: Edit, addresses: Addresses, *, needs_shown: bool = False) -> None:
-        """With `needs_shown`, only numbers that a reply has shown are taken."""
+        """Parse the numbers. With `needs_shown`, take only those that a reply has shown."""
         address = addresses.parse(edit.file)
         if address.names_lines:
             raise ArgumentError(say("edit.lines_in_file", file=address.file.name))

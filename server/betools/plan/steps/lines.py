@@ -38,7 +38,7 @@ class OnLines(Operation):
         return draft, plan.view_for(draft.file, self.edit.view)
 
     def piece(self, plan: Plan, draft: Draft, view: str | None, content: str) -> Piece:
-        """The content in place of what the address and `old` name."""
+        """Fit the content into the place that the address and `old` name."""
         old = self.edit.old
         if not self.address.names_lines:
             return fit_within(draft.document, *draft.locator.text(old or "", view), content)
@@ -122,7 +122,7 @@ class Move(OnLines):
 
 
 def open_at(plan: Plan, address: Address, encoding: str | None, *, may_be_new: bool = False) -> Draft:
-    """The top of a file is a place in a new one too, which a batch may be building."""
+    """Give the draft for an address. For an insertion at the top, the file need not exist yet."""
     draft = plan.text(address.file, encoding, may_be_new=may_be_new or address.numbers == (0, 0))
     if address.numbers or address.target:
         refuse_cr_only(draft)

@@ -23,7 +23,7 @@ def relaid(
     ranges: Sequence[tuple[int, int]],
     guesses: Sequence[tuple[int, int] | None] = (),
 ) -> list[tuple[int, int] | None]:
-    """For each range of `old`, the whole lines of `new` that hold the same code, or None if in doubt.
+    """Find for each range of `old` the whole lines of `new` that hold the same code. None marks a doubt.
 
     A range is its first and last line, counted from 1. Its guess is where its very text was found, and
     stands unless the trees speak against it.

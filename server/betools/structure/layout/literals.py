@@ -19,12 +19,12 @@ class Token(NamedTuple):
 
 
 def opening_of(string: Node, data: bytes) -> re.Match[bytes] | None:
-    """The prefix and the quote."""
+    """Give the prefix and the quote that open a string."""
     return _OPENING.match(data, string.start_byte, string.end_byte)
 
 
 def string_parts(string: Node, opening: re.Match[bytes], parent: str) -> Iterator[Token | Node]:
-    """Its text, and between that the code that it holds."""
+    """Split a string into its runs of text, and the code that it holds between them."""
     data, (prefix, quote) = opening.string, opening.groups()
     has_escapes = b"r" not in prefix.lower() and quote != b"`" and parent != "jsx_attribute"
 
@@ -49,14 +49,14 @@ def _has_child(node: Node, kind: str) -> bool:
 
 
 def plain_key(string: Node, data: bytes) -> bytes | None:
-    """The name in `{"name": 1}`, if it needs no quotes."""
+    """Give the name in `{"name": 1}`, if it needs no quotes."""
     pair, name = string.parent, data[string.start_byte + 1 : string.end_byte - 1]
     is_key = pair is not None and pair.child_by_field_name("key") == string
     return name if is_key and re.fullmatch(rb"[A-Za-z_$][\w$]*", name) else None
 
 
 def jsx_parts(element: Node, data: bytes) -> Iterator[Token | Node]:
-    """JSX drops white space around a line break, except between words, where one space stays."""
+    """Split JSX as it is rendered: white space at a line break goes, but one space stays between words."""
     position = element.start_byte
     for child in element.children:
         if child.type in ("jsx_text", "html_character_reference"):

@@ -92,7 +92,7 @@ def _anchors(old: _Siblings, new: _Siblings) -> dict[int, int]:
 
 
 def _multiplied_heads(old: _Siblings, new: _Siblings) -> Counter[Hashable]:
-    """Where one more has the same head, the unchanged one may be a copy of one that was then changed."""
+    """Find the heads that more units have now. An unchanged unit with such a head may be only a copy."""
     return Counter(each.head for each in new) - Counter(each.head for each in old)
 
 
@@ -101,7 +101,7 @@ def _digests(siblings: _Siblings) -> list[int]:
 
 
 def _between(old: _Siblings, new: _Siblings) -> set[_Pair]:
-    """Twins between two anchors: by place if at most one changed, else those that an anchor still touches."""
+    """Pair twins between two anchors: by place if at most one changed, or else those that touch an anchor."""
     before, after = _digests(old), _digests(new)
     if len(old) == len(new):
         changed = [i for i in range(len(old)) if before[i] != after[i]]
@@ -120,7 +120,7 @@ def _between(old: _Siblings, new: _Siblings) -> set[_Pair]:
 
 
 def _beyond_doubt(pairs: Sequence[_Pair], old: _Siblings, new: _Siblings) -> Iterator[_Pair]:
-    """Leaves out runs that may have been changed where they stood while twins of them appeared elsewhere.
+    """Leave out runs that may have been changed where they stood while twins of them appeared elsewhere.
 
     The pairs are in order, and the first and the last stand for the ends of the block.
     """
@@ -161,7 +161,7 @@ def _runs(pairs: Sequence[_Pair]) -> list[list[_Pair]]:
 
 
 def _in_order(runs: list[list[_Pair]]) -> set[_Pair]:
-    """The first pair of each run that no other has crossed."""
+    """Give the first pair of each run that no other run has crossed."""
     starts = [run[0] for run in runs]
     places = [j for _, j in starts]
     return {

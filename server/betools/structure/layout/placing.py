@@ -16,7 +16,7 @@ class Page:
     """Code as it lies on its lines."""
 
     def __init__(self, code: Code) -> None:
-        """The code must end in a newline."""
+        """Take code that ends in a newline."""
         self.code = code
         lines = Document(code.data, codec_for("latin-1", b""))
         self.offset, self.line_of, self.total = lines.offset, lines.line_at, lines.total
@@ -29,13 +29,13 @@ class Page:
         )
 
     def breaks_before(self, token: int, surroundings: object) -> list[int]:
-        """Those between a token and the one before it that have these surroundings."""
+        """List the line breaks just before a token that have these surroundings."""
         first = self.line_of(self.ends[token - 1] - 1) + 1 if token else 0
         last = self.line_of(self.starts[token]) if token < len(self.starts) else self.total
         return [each for each in range(first, last + 1) if self.surroundings(each) == surroundings]
 
     def surroundings(self, line_break: int) -> object:
-        """The optional syntax that is open at a break, with the tokens that it holds on each side."""
+        """Give the optional syntax that is open at a break, with the tokens that it holds on each side."""
         offset = self.offset(line_break)
         here = bisect_left(self.starts, offset)
         return self.code.data.endswith(b"\\\n", 0, offset), [
@@ -45,12 +45,12 @@ class Page:
         ]
 
     def margin(self, line: int) -> bytes:
-        """The indentation of the first line from here on that is not blank."""
+        """Give the indentation of the first line from here on that is not blank."""
         found = _MARGIN.match(self.code.data, self.offset(line))
         return found[1] if found else b""
 
     def indentation_of(self, token: int) -> bytes | None:
-        """None if the token does not start its line."""
+        """Give the indentation before a token, or None if the token does not start its line."""
         start = self.starts[token]
         before = self.code.data[self.offset(self.line_of(start)) : start]
         return None if before.strip() else before
@@ -63,7 +63,7 @@ class Placing:
         self._lost = matches.lost
 
     def allows(self, lines: tuple[int, int], guess: tuple[int, int]) -> bool:
-        """Whether nothing says that the same text at `guess` is a twin of the lines."""
+        """Tell whether the same text at `guess` may be the lines themselves, and not a twin of them."""
         old, new = self._old, self._new
         if not (1 <= lines[0] <= lines[1] <= old.total and guess[1] <= new.total):
             return True
@@ -92,7 +92,7 @@ class Placing:
         return (top + 1, bottom) if old.margin(first - 1) == new.margin(top) else None
 
     def _shift(self, tokens: range) -> int | None:
-        """How far the tokens moved, if they all still stand in a row."""
+        """Measure how far the tokens moved, if they all still stand in a row."""
         if tokens.start not in self._matches:
             return None
         shift = self._matches[tokens.start] - tokens.start
@@ -106,7 +106,7 @@ class Placing:
         return True
 
     def _break(self, line_break: int, following: int, shift: int, *, is_top: bool) -> int | None:
-        """The new place of the break at one end of a range."""
+        """Find the new place of the line break at one end of a range."""
         old, new = self._old, self._new
         offset, surroundings = old.offset(line_break), old.surroundings(line_break)
         cut = bisect_right(old.ends, offset)

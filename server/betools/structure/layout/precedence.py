@@ -55,7 +55,7 @@ def mean_more_than_the_tree(group: Node, inner: Node, parent: str) -> bool:
 
 
 def _is_optional_chain(node: Node) -> bool:
-    """Parentheses end one: `(a?.b).c` fails where `a?.b.c` does not."""
+    """Tell whether a node is a `?.` chain. Parentheses end one: `(a?.b).c` fails where `a?.b.c` does not."""
     while node.type in _CHAINS:
         if any(child.type in ("optional_chain", "?.") for child in node.children):
             return True

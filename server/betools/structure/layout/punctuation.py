@@ -15,7 +15,7 @@ _RUST_WORDS_BEFORE_A_VALUE = {b"in", b"else", b"move", b"ref", b"yield", b"box"}
 
 
 def optional_marks(node: Node, parent: str, code: Sequence[Node], dialect: Dialect) -> list[Node]:
-    """Of a node's children other than comments, the optional separators."""
+    """Find the optional separators among those children of a node that are not comments."""
     kind = node.type
     marks = []
     for index, child in enumerate(code):
@@ -51,7 +51,10 @@ def _is_trailing(node: Node, parent: str, code: Sequence[Node], index: int, dial
 
 
 def _is_list_in_macro(node: Node, parent: str, code: Sequence[Node]) -> bool:
-    """A Rust macro's arguments are not parsed, so what precedes `(a,)` tells a call from a tuple."""
+    """Tell a call from a tuple in a Rust macro.
+
+    Its arguments are not parsed, so what precedes `(a,)` decides.
+    """
     if parent != "token_tree" or code[0].type != "(":
         return True
     before = node.prev_sibling

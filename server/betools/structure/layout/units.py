@@ -66,7 +66,7 @@ class Code:
         return units
 
     def _units(self, node: Node, parent: str) -> list[Unit]:
-        """The node's unit, between any comments that the grammar put at its ends."""
+        """Give the node's unit, between any comments that the grammar put at its ends."""
         kind, start, end = node.type, node.start_byte, node.end_byte
         if self._has_quote_style(node) and (opening := literals.opening_of(node, self.data)):
             return [self._string(node, opening, parent)]
@@ -142,7 +142,7 @@ class Code:
             yield from self._loose(position, node.end_byte)
 
     def _loose(self, start: int, end: int) -> Iterator[Token]:
-        """Text for which the grammar has no node."""
+        """Yield the tokens of text for which the grammar has no node."""
         for found in _NOT_SPACE.finditer(self.data, start, end):
             if found[0] != b";" or not self._dialect.optional_semicolons:
                 yield Token(*found.span(), found[0])
