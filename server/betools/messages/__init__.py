@@ -12,6 +12,7 @@ TOPICS = (
     "editing",
     "files",
     "history",
+    "javascript",
     "patches",
     "reading",
     "refactoring",

@@ -1,7 +1,6 @@
 """The table of language units."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from betools.refactoring.project import File, Project
 from betools.refactoring.unit import LanguageUnit
@@ -9,7 +8,7 @@ from betools.structure.languages import language_of
 
 UNITS = {
     "betools.refactoring.python": ("python",),
-    "betools.refactoring.javascript": ("javascript", "typescript", "tsx"),
+    "betools.refactoring.javascript": ("javascript", "typescript", "tsx", "vue", "svelte"),
 }
 """Each package's `unit.Unit` serves these languages, which `structure/languages.py` names."""
 
@@ -19,7 +18,7 @@ class Units:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._made: dict[str, LanguageUnit | None] = {}
+        self._made: dict[str, LanguageUnit] = {}
 
     def of(self, file: File) -> LanguageUnit | None:
         """Give the unit that serves a file, if any does."""
@@ -36,6 +35,5 @@ class Units:
         if package is None:
             return None
         if package not in self._made:
-            is_present = find_spec(package) is not None
-            self._made[package] = import_module(f"{package}.unit").Unit(self._project) if is_present else None
+            self._made[package] = import_module(f"{package}.unit").Unit(self._project)
         return self._made[package]

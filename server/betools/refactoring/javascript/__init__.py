@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript, with the scripts of Vue and Svelte components."""

@@ -1,0 +1,46 @@
+"""Finds the files that import a module. They need not hold any of its names, as `export *` does not."""
+
+import posixpath
+import re
+from collections.abc import Collection
+
+from betools.refactoring.javascript.modules import Modules
+from betools.refactoring.javascript.suffixes import is_index, split_suffix
+from betools.refactoring.project import File, Project
+
+QUOTED = re.compile(rb"""(?<=["'`])[\w@~#$./][^"'`\s]*(?=["'`])""")
+"""Any string that may be a specifier."""
+_ONLY_DOTS = rb"""["']\.\.?(?:/\.\.)*/?["']"""
+
+
+def importers_of(project: Project, modules: Modules, targets: Collection[str]) -> list[File]:
+    """Find the files of any kind in which a string may lead to one of these modules."""
+    words = set()
+    for path in targets:
+        words.add(posixpath.basename(split_suffix(path)[0]))
+        if is_index(path):
+            words.add(posixpath.basename(posixpath.dirname(path)))
+    words |= nameless_words(modules, targets)
+    words.discard("")
+    spelled = b"|".join(re.escape(word.encode()) for word in words)
+    files = project.holding(words, rb"""(?:%b)(?:\.\w+)?/?["'`?]""" % spelled, None)
+    found = {file.path: file for file in (*files, *holders_of_dots(project, modules, targets))}
+    return [file for file in found.values() if _leads_to(modules, file, targets)]
+
+
+def nameless_words(modules: Modules, targets: Collection[str]) -> set[str]:
+    """Give the last words of the aliases and package names that stand for these modules."""
+    exact = (each for each in modules.aliases.everywhere() if "*" not in each.pattern and each.pattern != ".")
+    return {posixpath.basename(each.pattern) for each in exact if modules.file_at(each.target, "") in targets}
+
+
+def holders_of_dots(project: Project, modules: Modules, targets: Collection[str]) -> list[File]:
+    """Find the files that may import one of these modules as "." or as ".."."""
+    if not any(map(modules.is_entry, targets)):
+        return []
+    return project.holding(["from", "require", "import"], _ONLY_DOTS, None)
+
+
+def _leads_to(modules: Modules, file: File, targets: Collection[str]) -> bool:
+    strings = {each.decode(errors="replace") for each in QUOTED.findall(file.text)}
+    return any(path in targets for each in strings for path in modules.locate(file.path, each).paths)

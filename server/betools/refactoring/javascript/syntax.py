@@ -1,0 +1,161 @@
+"""One file's syntax tree, and the small questions that are asked of its nodes. It runs in the worker."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from betools.refactoring.javascript.details import Listing
+from betools.structure.base.trees import parse
+from betools.structure.languages import language_of
+from betools.structure.recheck.misreadings import Respelling, respelled
+
+FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
+FUNCTION_DECLARATIONS = frozenset(
+    {"function_declaration", "generator_function_declaration", "function_signature"}
+)
+FUNCTIONS = FUNCTION_VALUES | FUNCTION_DECLARATIONS | {"method_definition"}
+CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
+VARIABLE_STATEMENTS = frozenset({"lexical_declaration", "variable_declaration"})
+NAMESPACES = frozenset({"internal_module", "module"})
+NAME = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*"
+
+_WRAPPERS = ("parenthesized_expression", "non_null_expression", "as_expression", "satisfies_expression")
+_GAPS: list[Respelling] = [
+    (rb"(?<![&\w)\]}])(&)(?= [a-z]+[^\n<>{};=]*</)", b"x"),
+    (rb"""=["'][^"'\n]*?(&[^"'\n]*)["']""", b"x"),
+    (rb"(?m)^\s*(abstract)\??:", b"x"),
+    (rb"\bimport (type) \w+ =", b" "),
+    (rb"\bstatic (accessor) ", b" "),
+]
+"""Valid code that the grammar rejects, beyond what the check after an edit knows."""
+_TEMPLATE_TEXT = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
+
+
+class Syntax:
+    """A component is read as its scripts, with blanks in place of all else."""
+
+    def __init__(self, path: str, text: bytes) -> None:
+        language = language_of(path, text)
+        name = language.name if language else "javascript"
+        self.text, code = text, text
+        self.scripts = [range(len(text))]
+        self.is_component = name in ("vue", "svelte")
+        if self.is_component:
+            name, self.scripts = _scripts_of(path, text)
+            blanked = bytearray(text.translate(_TEMPLATE_TEXT))
+            for script in self.scripts:
+                blanked[script.start : script.stop] = text[script.start : script.stop]
+            code = bytes(blanked)
+        self.is_typescript = name != "javascript"
+        grammar = "typescript:language_typescript" if name == "typescript" else "typescript:language_tsx"
+        self.root = parse(grammar, code).root_node
+        if self.root.has_error:
+            self.root = parse(grammar, respelled(code, name, _GAPS)).root_node
+        self.statements = children(self.root)
+        self._parents: dict[int, Node | None] = {}
+
+    def word(self, node: Node | None) -> str:
+        """Give a node's text as the file has it."""
+        return self.text[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+
+    def at(self, offset: int) -> Node:
+        """Find the smallest named node at an offset."""
+        return self.root.named_descendant_for_byte_range(offset, offset + 1) or self.root
+
+    def parent(self, node: Node) -> Node:
+        """Give the node around another. The root is its own parent."""
+        if node.id not in self._parents:
+            self._parents[node.id] = node.parent
+        return self._parents[node.id] or self.root
+
+    def around(self, node: Node) -> Iterator[tuple[Node, Node]]:
+        """Go outwards from a node, and give each node around it with the child that leads there."""
+        while node.id != self.root.id:
+            child, node = node, self.parent(node)
+            yield node, child
+
+    def holder(self, node: Node) -> tuple[Node, Node]:
+        """Give the node that uses an expression, and the expression with its parentheses and casts."""
+        return next((each for each in self.around(node) if each[0].type not in _WRAPPERS), (self.root, node))
+
+    def user_of(self, name: Node) -> str:
+        """Give the type of the node that uses a name, or the chain of members that it starts."""
+        kinds = (each.type for each, _ in self.around(name))
+        return next((kind for kind in kinds if kind not in ("member_expression", "nested_identifier")), "")
+
+    def is_in_type(self, name: Node) -> bool:
+        """Tell whether a name stands in a type, and so needs no value when the program runs."""
+        return name.type == "type_identifier" or self.user_of(name) in (
+            "type_query",
+            "nested_type_identifier",
+        )
+
+    def string(self, node: Node | None) -> str | None:
+        """Give the content of a string that has no substitutions."""
+        if node is None or node.type not in ("string", "template_string"):
+            return None
+        content = self.word(node)[1:-1]
+        return None if "${" in content else content
+
+    def key(self, node: Node | None) -> str:
+        """Give the name of a member or an export, which may stand in quotes."""
+        return self.string(node) or self.word(node)
+
+
+def field(node: Node, *names: str) -> Node | None:
+    """Give the first of these fields that a node has."""
+    return next((found for name in names if (found := node.child_by_field_name(name))), None)
+
+
+def children(node: Node | None) -> list[Node]:
+    """List the named children that are no comments."""
+    return [each for each in node.named_children if not each.is_extra] if node else []
+
+
+def first(node: Node | None) -> Node | None:
+    """Give the first named child that is no comment."""
+    return next(iter(children(node)), None)
+
+
+def has_token(node: Node, token: str) -> bool:
+    """Tell whether a keyword is one of a node's own children."""
+    return any(each.type == token for each in node.children)
+
+
+def extent(node: Node) -> range:
+    return range(*node.byte_range)
+
+
+def listing_of(node: Node) -> Listing:
+    """Give the extents of a list and of its items."""
+    return Listing(extent(node), tuple(map(extent, children(node))))
+
+
+def unwrapped(node: Node) -> Node:
+    """Take the parentheses and casts off an expression."""
+    while node.type in _WRAPPERS:
+        node = children(node)[0]
+    return node
+
+
+def declaration_in(statement: Node) -> Node:
+    """Take `export` and `declare` off a statement."""
+    if statement.type == "export_statement":
+        statement = field(statement, "declaration") or statement
+    inner = first(statement) if statement.type in ("ambient_declaration", "expression_statement") else None
+    if inner and (statement.type == "ambient_declaration" or inner.type in NAMESPACES):
+        return inner
+    return statement
+
+
+def _scripts_of(path: str, text: bytes) -> tuple[str, list[range]]:
+    from betools.structure.brackets.from_markup import scan
+    from betools.structure.brackets.templates import without_expressions
+
+    language = language_of(path, text)
+    assert language is not None
+    embedded = scan(without_expressions(text, language)[0], language).embedded
+    dialects = {each.language for each in embedded}
+    name = "tsx" if "tsx" in dialects else "typescript" if "ts" in dialects else "javascript"
+    return name, [each.span for each in embedded if re.fullmatch("js|tsx?", each.language)]

@@ -1,0 +1,147 @@
+"""JavaScript and TypeScript behind the interface of a language unit."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from betools.errors import InvalidError
+from betools.messages import say
+from betools.refactoring.javascript.aliases import Aliases
+from betools.refactoring.javascript.built_ins import PRIMITIVE_TYPES, RESERVED
+from betools.refactoring.javascript.details import GLOBAL, SELF
+from betools.refactoring.javascript.modules import Modules
+from betools.refactoring.javascript.suffixes import DECLARED_IN, is_index, is_served, split_suffix
+from betools.refactoring.project import File, Project
+from betools.refactoring.records import DEFAULT, Mention, Ref, Survey
+from betools.refactoring.unit import LanguageUnit, Located, Spelled
+
+if TYPE_CHECKING:
+    from betools.refactoring.cycles import Event
+    from betools.refactoring.edits import Edits
+    from betools.refactoring.javascript.loading import Loading
+    from betools.refactoring.moving import Move
+    from betools.refactoring.relocating import Relocation
+
+_IMPORT_IN_PROSE = re.compile(
+    rb"""\b(?:import|export|const|let|var)\s+(?:type\s+)?([\w$]+\s*,\s*)?\{([^{}]*)\}\s*"""
+    rb"""(?:from\s*|=\s*require\()["']([^"'\n]+)["']"""
+)
+_REACH = 1000
+"""How many bytes around a word may belong to an import in a document."""
+
+
+class Unit(LanguageUnit):
+    star_text = rb"export\s+(?:type\s+)?\*|\.\.\.\s*require\(|exports\s*=\s*require\("
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._scripts: dict[str, set[str]] = defaultdict(set)
+        """For each global name, the classic scripts read so far that define it."""
+
+    @cached_property
+    def modules(self) -> Modules:
+        return Modules(self.project.paths, Aliases(self.project))
+
+    def read(self, file: File, words: frozenset[str] | None) -> Survey | None:
+        from betools.refactoring.javascript.survey import survey_of
+
+        survey = self.project.parse(file, survey_of, words) if is_served(file.language) else None
+        if survey and survey.details.format == "script":
+            for name in survey.definitions:
+                self._scripts[name].add(file.path)
+        return survey
+
+    def is_name(self, word: str) -> bool:
+        return word.removeprefix("#").replace("$", "_").isidentifier()
+
+    def check_renamed(self, path: str, mentions: Sequence[Mention], new: str) -> None:
+        text, survey = self.project.file_or_new(path).text, self.survey(path)
+        for each in mentions if survey else ():
+            assert survey is not None
+            is_type = each.start in survey.details.type_uses
+            is_reserved = new in RESERVED or (is_type and new in PRIMITIVE_TYPES)
+            is_private = new.startswith("#") and not each.word.startswith("#")
+            if (each.scopes and is_reserved) or is_private or new == "constructor":
+                raise InvalidError(say("refactor.bad_name", name=new))
+            is_tag = text[each.start - 1 : each.start] == b"<" and text[each.end : each.end + 1] != b"."
+            if each.scopes and is_tag and not is_type and new[0].islower() and each.word[0].isupper():
+                raise InvalidError(
+                    say("javascript.small_tag", name=new, file=self.project.name_of(path).name)
+                )
+
+    def locate(self, path: str, module: str) -> Located:
+        if module == SELF:
+            return Located([path])
+        if module.startswith(GLOBAL):
+            # The core surveys every file that holds a name before it judges any mention of it.
+            scripts = sorted(self._scripts.get(module.removeprefix(GLOBAL), ()))
+            return Located(scripts, is_sure=len(scripts) == 1)
+        return self.modules.locate(path, module)
+
+    def twins(self, path: str) -> Sequence[str]:
+        stem, suffix = split_suffix(path)
+        pairs = (pair for pair in DECLARED_IN.items() if suffix in pair)
+        found = (stem + each for pair in pairs for each in pair if each != suffix)
+        return [each for each in found if each in self.project.paths]
+
+    def passes_star(self, survey: Survey, name: str, renamed_from: str | None = None) -> bool:
+        return name != DEFAULT
+
+    def may_define_member(self, file: File, name: str) -> bool:
+        word = re.escape(name.encode())
+        return (
+            re.search(rb"(?<![\w$.])%b\s*[?!]?\s*[(<:=;]|\.%b\s*=[^=]" % (word, word), file.text) is not None
+        )
+
+    def module_word(self, path: str) -> str:
+        stem, suffix = split_suffix(path)
+        folder = posixpath.basename(posixpath.dirname(stem))
+        return folder if suffix and folder and is_index(path) else posixpath.basename(stem)
+
+    def spelled(self, file: File, start: int, word: str) -> Spelled | None:
+        for found in _IMPORT_IN_PROSE.finditer(file.text, max(start - _REACH, 0), start + _REACH):
+            if start in range(*found.span(2)):
+                module = found[3].decode(errors="replace")
+                names = re.findall(r"(?:^|,)\s*(?:type\s+)?([\w$]+)", found[2].decode(errors="replace"))
+                # A document's relative path seldom starts at the document, and then says nothing.
+                if (
+                    word in names
+                    and self.locate(file.path, module).is_sure
+                    and self.locate(file.path, module).paths
+                ):
+                    return Spelled(
+                        Ref(module, (word,)), range(*found.span(3)), names + [DEFAULT] * bool(found[1])
+                    )
+        return None
+
+    def respelled(self, file: File, spelled: Spelled, origin: str, destination: str) -> str | None:
+        from betools.refactoring.javascript.naming import Manner, specifier_for
+
+        route = self.modules.route(file.path, spelled.ref.module or "")
+        if route is None or self.modules.is_entry(origin):
+            # An entry passes the name on.
+            return spelled.ref.module
+        after = Modules({*self.project.paths, destination}, self.modules.aliases)
+        return specifier_for(after, file.path, destination, Manner.of(route))
+
+    def write_move(self, move: "Move", edits: "Edits") -> None:
+        from betools.refactoring.javascript.moving import write_move
+
+        write_move(self.modules, move, edits)
+
+    def write_relocation(self, relocation: "Relocation", edits: "Edits") -> None:
+        from betools.refactoring.javascript.relocating import write_relocation
+
+        write_relocation(self.modules, relocation, edits)
+
+    def loading(self, path: str) -> Iterable["Event"]:
+        return self._loading.events(path)
+
+    @cached_property
+    def _loading(self) -> "Loading":
+        from betools.refactoring.javascript.loading import Loading
+
+        return Loading(self, self.modules)
