@@ -14,6 +14,7 @@ from betools import Edit
 from betools.fs import durable
 from tests.editor.programs import PROGRAM, tree
 from tests.editor.trees import make, picture
+from tests.privacy.serving import Served
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -127,3 +128,14 @@ def test_a_failed_replace_on_windows_leaves_the_very_file_that_has_the_acl(proje
     inode = Path("f").stat().st_ino
     betools.replace("f:1", "b")
     assert (tree(project), Path("f").stat().st_ino == inode) == ({"f": b"b\n"}, moves < 2)
+
+
+@linux
+def test_a_server_keeps_no_replaced_file_open(project):
+    make({"f": "0\n"})
+    with Served() as server:
+        descriptors = Path(f"/proc/{server._process.pid}/fd")
+        for number in "123":
+            assert "event_id" in server.call("insert", file="f:0", content=number)
+        server.call("trx")
+        assert [each for each in descriptors.iterdir() if str(project) in os.readlink(each)] == []

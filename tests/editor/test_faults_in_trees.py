@@ -169,6 +169,18 @@ def test_a_full_disk_at_any_step_changes_nothing(start, monkeypatch, case, disks
     assert step > 3
 
 
+def test_a_recovery_that_is_killed_between_content_and_mode_is_taken_up_again(start):
+    call = batch(Edit("replace", "y:1", "new"), Edit("chmod", "y", executable=True))
+    for step in itertools.count():
+        start("remove a folder", 1)
+        before = state()
+        assert is_killed(step, call)
+        if Path("y").read_text() == "new\n":
+            break
+    assert is_killed(1, betools.trx)
+    assert state() == before
+
+
 def test_a_parked_file_is_named_when_both_its_places_are_taken(start):
     for step in itertools.count():
         assert is_killed(step, start("swap equal files", 1))

@@ -278,9 +278,15 @@ def test_whoever_may_read_a_program_may_run_it(project, mode, program):
     assert picture()["f"].mode == program
 
 
-def test_a_new_file_can_be_made_a_program_at_once(fs):
-    betools.batch([Edit("write", "run", "#!/bin/sh\n"), Edit("chmod", "run", executable=True)], fs=fs)
-    assert fs.mode("/run") == 0o755
+@posix
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o755), (0o077, 0o700)])
+def test_a_new_file_can_be_made_a_program_at_once_and_keeps_to_the_umask(project, umask, mode):
+    usual = os.umask(umask)
+    try:
+        betools.batch([Edit("write", "run", "#!/bin/sh\n"), Edit("chmod", "run", executable=True)])
+    finally:
+        os.umask(usual)
+    assert picture()["run"].mode == mode
 
 
 def test_delete_on_a_bare_name_points_to_remove(fs):

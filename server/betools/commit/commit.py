@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from betools.commit.arranging import Arrangement, FolderWillNotMove
 from betools.commit.disk import Transfer, is_as_before, publish, stage
@@ -81,7 +82,7 @@ class Commit:
 
     def publish(self, event: Event) -> None:
         session, store = self._session, self._session.store
-        with signals_deferred():
+        with signals_deferred(), self._freeing_after_reply():
             try:
                 self._write_with_fallback(event)
                 note_arranged(session, event, self._work)
@@ -91,7 +92,19 @@ class Commit:
             self._finish(event)
         for path, (digest, _) in self._versions.items():
             session.seen.note_present(path, digest)
-        store.tidy()
+        session.after_reply(store.tidy)
+
+    @contextmanager
+    def _freeing_after_reply(self) -> Iterator[None]:
+        """Let the old content of a single edited file be freed after the reply."""
+        if len(self._transfers) != 1 or not (self._transfers[0].before and self._transfers[0].after):
+            yield
+            return
+        free = self._session.fs.delay_freeing(self._transfers[0].path)
+        try:
+            yield
+        finally:
+            self._session.after_reply(free)
 
     def _entry_for(self, step: Alteration) -> Entry:
         if isinstance(step, FileChange):

@@ -77,6 +77,15 @@ def give(path: str, mode: int | None, attributes: Attributes | None) -> None:
         set_mode(path, mode & ~lost_bits)
 
 
+def umask() -> int:
+    with suppress(OSError, IndexError), open("/proc/self/status", "rb") as status:
+        return int(status.read().partition(b"Umask:")[2].split()[0], 8)
+    # Elsewhere it can be read only by setting it. A file that another thread makes meanwhile is private.
+    mask = os.umask(0o077)
+    os.umask(mask)
+    return mask
+
+
 def set_mode(path: str, mode: int) -> None:
     # On Windows a mode tells only whether the file is read-only.
     if sys.platform != "win32" or os.access(path, os.W_OK) != bool(mode & stat.S_IWRITE):
@@ -114,7 +123,7 @@ def _is_in_user_namespace() -> bool:
 
 
 def _read_extended(path: str) -> dict[bytes, bytes]:
-    found = {}
+    found: dict[bytes, bytes] = {}
     if sys.platform == "linux":
         with suppress(OSError):
             for name in os.listxattr(path, follow_symlinks=False):

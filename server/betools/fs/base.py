@@ -5,7 +5,7 @@ import io
 import re
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import BinaryIO, Literal, NamedTuple
 
@@ -82,6 +82,10 @@ class FileSystem(ABC):
         """Give the permission bits, or `LINK_MODE`. Give None if the file is missing or has no mode."""
         return None
 
+    def new_file_mode(self) -> int:
+        """Give the permission bits that a new file gets."""
+        return 0o644
+
     def attributes_at(self, path: str) -> Attributes | None:
         """Give what an undo must restore along with the content and the mode, if there is any such thing."""
         return None
@@ -152,6 +156,13 @@ class FileSystem(ABC):
     def set_mode(self, path: str, mode: int) -> None:
         """Change the permission bits. This is called only where `mode` gives some."""
         raise OSError(errno.ENOTSUP, f"{type(self).__name__} has no modes")
+
+    def delay_freeing(self, path: str) -> Callable[[], None]:
+        """Keep a file's space in use after it is replaced, until the function that this gives is called.
+
+        Freeing it takes time, which a server prefers to spend after its reply.
+        """
+        return lambda: None
 
     @abstractmethod
     def is_staged(self, path: str, token: str) -> bool: ...

@@ -11,6 +11,9 @@ from contextvars import ContextVar
 
 _MOST_OPEN_FILES = 64
 _MOST_THREADS = 8
+_FILES_PER_THREAD = 4
+"""Starting a thread costs as much as one sync on a fast disk."""
+_CREATING = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
 class _Syncs:
@@ -50,14 +53,16 @@ def syncs_together() -> Iterator[None]:
 
 
 def write_new(path: str, data: bytes, mode: int) -> None:
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(data)
-        file.flush()
-        syncs = _waiting.get()
-        if syncs is None:
-            _sync(file.fileno())
-            return
-        syncs.descriptors.append(os.dup(file.fileno()))
+    syncs = _waiting.get()
+    if syncs is None:
+        with syncs_together():
+            write_new(path, data, mode)
+        return
+    descriptor = os.open(path, _CREATING, mode)
+    syncs.descriptors.append(descriptor)
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
     # Windows can neither rename nor remove a file that is open.
     if len(syncs.descriptors) >= _MOST_OPEN_FILES or sys.platform == "win32":
         syncs.flush()
@@ -147,12 +152,12 @@ def _sync_folder_now(folder: str) -> None:
 
 def _side_by_side(job: Callable[[int], None], descriptors: list[int]) -> None:
     """Run the job on each descriptor, in several threads. A disk serves syncs that overlap as one."""
-    count = min(len(descriptors), _MOST_THREADS)
+    count = min(len(descriptors) // _FILES_PER_THREAD, _MOST_THREADS) or 1
     errors: list[OSError] = []
 
     def run_share(number: int) -> None:
         try:
-            for descriptor in descriptors[number :: count or 1]:
+            for descriptor in descriptors[number::count]:
                 job(descriptor)
         except OSError as error:
             errors.append(error)

@@ -5,13 +5,14 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from typing import BinaryIO
 
 from betools.errors import InvalidError, NotFoundError, OutsideRootError, TooLargeError
-from betools.fs import attributes as file_attributes, descriptors, durable
-from betools.fs.base import LINK_MODE, Attributes, FileSystem, Kind, is_installed_package
+from betools.fs import attributes as file_attributes, descriptors, durable, staging
+from betools.fs.base import LINK_MODE, Attributes, FileSystem, Kind
 from betools.fs.locks import lock_files
 from betools.fs.repositories import checkout_of
 from betools.fs.state_files import refuse_state_file
@@ -59,12 +60,15 @@ class RealFileSystem(FileSystem):
             return None
         return LINK_MODE if stat.S_ISLNK(status.st_mode) else stat.S_IMODE(status.st_mode)
 
+    def new_file_mode(self) -> int:
+        return 0o666 & ~file_attributes.umask()
+
     def attributes_at(self, path: str) -> Attributes | None:
         return file_attributes.read(path)
 
     def shared_identity(self, path: str) -> Hashable | None:
         status = os.lstat(path)
-        return (status.st_dev, status.st_ino) if _is_shared(path, status) else None
+        return (status.st_dev, status.st_ino) if staging.is_shared(path, status) else None
 
     def read_link(self, path: str) -> bytes:
         return os.fsencode(os.readlink(path))
@@ -137,64 +141,37 @@ class RealFileSystem(FileSystem):
         return durable.syncs_together()
 
     def stage(self, path: str, data: bytes, token: str) -> None:
-        staged = _staged(path, token)
-        if sys.platform == "win32":
-            durable.drop_backup(staged, path)
-        try:
-            status = os.stat(path)
-        except FileNotFoundError:
-            durable.write_new(_make_room(path, token), data, 0o666)
-            return
-        if not _is_shared(path, status) and not os.path.exists(_marker(path, token)):
-            try:
-                durable.write_new(staged, data, 0o600)
-                file_attributes.copy_exactly(path, staged)
-                return
-            except OSError as error:
-                if error.errno not in file_attributes.REFUSALS:
-                    raise
-        # A rename would lose a hard link, the owner or the ACL, so the file is written in place.
-        _mark_in_place(path, token)
-        if os.path.lexists(staged):
-            durable.unlink(staged)
+        staging.stage(path, data, token)
 
     def stage_entry(self, path: str, data: bytes, token: str, mode: int | None, source: str | None) -> None:
-        _stage_new(path, data, token, mode, self.attributes_at(source) if source else None)
+        staging.stage_new(path, data, token, mode, self.attributes_at(source) if source else None)
 
     def stage_with_attributes(
         self, path: str, data: bytes, token: str, mode: int | None, attributes: Attributes
     ) -> None:
-        _stage_new(path, data, token, mode, attributes)
+        staging.stage_new(path, data, token, mode, attributes)
 
     def writes_in_place(self, path: str, token: str) -> bool:
-        return not os.path.lexists(_staged(path, token))
+        return staging.writes_in_place(path, token)
 
     def set_mode(self, path: str, mode: int) -> None:
         file_attributes.set_mode(path, mode)
 
+    def delay_freeing(self, path: str) -> Callable[[], None]:
+        if sys.platform == "linux":
+            with suppress(OSError):
+                # Closing this kind of descriptor drops none of the process's locks on the file.
+                return partial(os.close, os.open(path, os.O_PATH))
+        return super().delay_freeing(path)
+
     def is_staged(self, path: str, token: str) -> bool:
-        return os.path.lexists(_staged(path, token)) or os.path.exists(_marker(path, token))
+        return staging.is_staged(path, token)
 
     def publish(self, path: str, data: bytes, token: str) -> None:
-        try:
-            durable.replace(_staged(path, token), path)
-        except OSError as error:
-            # No copy was staged, the file is mounted into a container, or Windows holds it open.
-            if error.errno not in (errno.ENOENT, errno.EBUSY, errno.EACCES, errno.EPERM, errno.EROFS):
-                raise
-            if os.path.islink(path) or os.path.islink(_staged(path, token)):
-                raise
-            with durable.syncs_together():
-                _mark_in_place(path, token)
-            durable.overwrite(path, data)
-            self.discard(path, token)
+        staging.publish(path, data, token)
 
     def discard(self, path: str, token: str) -> None:
-        if sys.platform == "win32":
-            durable.drop_backup(_staged(path, token), path)
-        for leftover in filter(os.path.lexists, (_staged(path, token), _marker(path, token))):
-            durable.unlink(leftover)
-            durable.sync_folder(os.path.dirname(path))
+        staging.discard(path, token)
 
     def move_entry(self, source: str, target: str, token: str) -> None:
         try:
@@ -312,42 +289,3 @@ def _kind_of_status(status: os.stat_result) -> Kind:
         # A junction leads elsewhere as a symlink does, though it calls itself a folder.
         return "link"
     return _KINDS.get(stat.S_IFMT(status.st_mode), "other")
-
-
-def _is_shared(path: str, status: os.stat_result) -> bool:
-    """Tell whether the file has other names that an edit must change too."""
-    return status.st_nlink > 1 and not is_installed_package(path)
-
-
-def _stage_new(path: str, data: bytes, token: str, mode: int | None, attributes: Attributes | None) -> None:
-    staged = _make_room(path, token)
-    if mode == LINK_MODE:
-        os.symlink(os.fsdecode(data), staged)
-    else:
-        durable.write_new(staged, data, 0o666 if mode is None else 0o600)
-    file_attributes.give(staged, mode, attributes)
-
-
-def _staged(path: str, token: str) -> str:
-    return os.path.join(os.path.dirname(path), f".better-edit-{token}.tmp")
-
-
-def _marker(path: str, token: str) -> str:
-    return _staged(path, f"{token}-in-place")
-
-
-def _make_room(path: str, token: str) -> str:
-    """Make the folders of a new file, and give the name to stage it under."""
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    with suppress(FileNotFoundError):
-        durable.unlink(_staged(path, token))
-    return _staged(path, token)
-
-
-def _mark_in_place(path: str, token: str) -> None:
-    """Leave a marker that tells recovery that the file may be half written, if the folder takes one."""
-    try:
-        durable.write_new(_marker(path, token), b"", 0o600)
-    except OSError as error:
-        if error.errno not in (errno.EEXIST, errno.EACCES, errno.EPERM, errno.EROFS):
-            raise

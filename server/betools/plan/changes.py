@@ -1,4 +1,4 @@
-"""From a plan's drafts to what is committed, and to what is reported of each file."""
+"""Turns a plan's drafts into the changes to commit, and into what is reported of each file."""
 
 import os
 import re
@@ -30,7 +30,6 @@ from betools.text.change import Change, rewrite
 from betools.text.document import Document
 
 _RUN_BITS, _READ_BITS = 0o111, 0o444
-_NEW_PROGRAM = 0o755
 _MISSING = document_of(None)
 
 
@@ -128,7 +127,7 @@ class _Changes:
         shown, change = draft.changes()
         file, mode = self._folders.final_name(draft.file), draft.new_mode
         if flags := draft.of_kind(SetExecutable):
-            mode = _NEW_PROGRAM if flags[-1].is_executable else None
+            mode = with_run_bits(self._fs.new_file_mode(), True) if flags[-1].is_executable else None
         is_link = mode == LINK_MODE
         self._arrivals.append(FileChange(file, rewrite(_MISSING, change.after), None, mode, whole=is_link))
         self.planned.append(Planned(file, shown, change, not is_link, True))

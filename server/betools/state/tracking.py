@@ -32,7 +32,7 @@ class Tracker:
         # A rollback and its redo cancel out. To undo that redo is then to undo the edit itself.
         redone: dict[int | None, int | None] = {}
         for each in transitions:
-            step = each._replace(undoes=redone.get(each.undoes) or each.undoes)
+            step = each._replace(undoes=edit) if (edit := redone.get(each.undoes)) else each
             if self._steps and step.undoes == self._steps[-1].after:
                 redone[step.after] = self._steps.pop().undoes
             else:
