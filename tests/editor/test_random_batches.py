@@ -34,6 +34,8 @@ def random_edit(chance):
         [
             Edit("write", file, text),
             Edit("remove", file),
+            Edit("copy", file, to=other),
+            Edit("chmod", file, executable=line > 1),
             Edit("rename", file, to=other),
             Edit("replace", f"{file}:{line}", text),
             Edit("insert", f"{file}:{line - 1}", text),

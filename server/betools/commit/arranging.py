@@ -6,7 +6,7 @@ The disk alone tells how far it has come, so each method may be called again aft
 import errno
 import os
 import stat
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from betools.commit.disk import read_stored
 from betools.errors import ConflictError, os_errors
@@ -55,6 +55,8 @@ class Arrangement:
     def apply(self) -> None:
         """Do all that comes after the rewrites."""
         fs, work = self._fs, self._work
+        if not (work.folders or work.departures or work.arrivals):
+            return
         if not self._is_marked():
             with fs.syncing_together():
                 for departure in work.departures:
@@ -93,7 +95,8 @@ class Arrangement:
         path = os.fsdecode(step.path)
         with os_errors(path):
             if isinstance(step, RemoveFolder):
-                self._fs.remove_empty_folder(path)
+                with suppress(PermissionError) if step.is_optional else nullcontext():
+                    self._fs.remove_empty_folder(path)
             else:
                 mode = None if step.mode is None else step.mode | stat.S_IRWXU
                 self._fs.make_folder(path, mode, step.attributes)

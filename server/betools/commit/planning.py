@@ -1,4 +1,4 @@
-"""From the tree that some changes leave to the work that brings it about on disk."""
+"""Works out the steps that make the disk like the tree which some changes leave."""
 
 import os
 from collections.abc import Hashable
@@ -23,7 +23,7 @@ class Planner:
         self._rewrites: list[Rewrite] = []
         self._folders: list[MakeFolder] = []
         self._departures: list[Move | RemoveFolder] = [
-            RemoveFolder(os.fsencode(each)) for each in doubtful_folders
+            RemoveFolder(os.fsencode(each), is_optional=True) for each in doubtful_folders
         ]
         self._arrivals: list[Move | MakeFolder] = []
         self._steady: dict[Node, str] = {}
@@ -85,6 +85,9 @@ class Planner:
         replaced = self._removed.get(path)
         if self._is_free(path, node):
             self._add(path, None, after)
+        elif node.origin and not node.is_moved and node.parent and not node.parent.is_new:
+            # It is made before its folder moves, and so inherits that folder's group and ACL.
+            self._add(node.origin, None, after)
         elif node.parent in self._steady and replaced and replaced.kind != "folder":
             self._add(path, _on_disk(self._removed.pop(path)), after, is_entry=True)
         else:
@@ -94,7 +97,9 @@ class Planner:
 
     def _plan_removal(self, path: str, node: Node) -> None:
         if node.kind == "folder":
-            self._departures.append(RemoveFolder(os.fsencode(path), node.old_mode, node.old_attributes))
+            self._departures.append(
+                RemoveFolder(os.fsencode(path), node.old_mode, node.old_attributes, node.may_stay)
+            )
         else:
             self._add(path, _on_disk(node), None)
 

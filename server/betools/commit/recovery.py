@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from betools.commit.arranging import Arrangement, FolderWillNotMove
 from betools.commit.disk import Stored, Transfer, is_obstructed, publish, read_stored, stage
-from betools.errors import EditError, OutsideRootError
+from betools.errors import EditError, OutsideRootError, PermissionDeniedError
 from betools.fs.base import FileSystem
 from betools.fs.folders import everything_under
 from betools.messages import say
@@ -49,7 +49,7 @@ def recover(session: Session) -> None:
                         stands = _settle(session, event, present_work)
                         key = "recovery.finished" if stands else "recovery.undone"
                         session.warn(say(key, summary=event.summary))
-        except OutsideRootError:
+        except (OutsideRootError, PermissionDeniedError):
             continue
         except (*_FAILURES, Unsettled) as error:
             session.warn(say("recovery.failed", summary=event.summary, reason=error))
@@ -78,7 +78,7 @@ def note_arranged(session: Session, event: Event, work: Work) -> None:
 
 
 def _paths_to_lock(fs: FileSystem, event: Event, work: Work) -> list[str]:
-    """Give the event's paths. Raise `OutsideRootError` if it is for a caller with other roots to settle."""
+    """Give the event's paths. Raise if it is for a caller with other roots or rules to settle."""
     places = {entry.path for entry in event.files}
     places.update(step.source for step in work.departures if isinstance(step, Move))
     return outermost_resolved(fs, [os.fsdecode(place) for place in places])

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from betools.commit.tree import Node, Tree
-from betools.errors import ConflictError, EditError, InvalidError, PermissionDeniedError, os_errors
+from betools.errors import ConflictError, InvalidError, PermissionDeniedError, os_errors
 from betools.fs.base import LINK_MODE, Attributes
 from betools.fs.folders import everything_under
 from betools.messages import say
@@ -146,8 +146,6 @@ class Rehearsal:
     def _remove_folder(self, step: FolderChange, node: Node) -> None:
         if node.kind != "folder" or node.parent is None:
             return
-        if step.is_optional and not self._may_remove_from(node.parent):
-            return
         try:
             if node.held():
                 return
@@ -155,13 +153,8 @@ class Rehearsal:
             self.doubtful_folders.append(step.file.path)
             return
         self.made.append(step._replace(mode=node.mode, attributes=node.attributes))
+        node.may_stay = step.is_optional
         self._take(node)
-
-    def _may_remove_from(self, folder: Node) -> bool:
-        try:
-            return folder.is_new or not folder.origin or not self._fs.is_read_only(folder.origin)
-        except (OSError, EditError):
-            return True
 
     def _take(self, node: Node) -> Node:
         if node.parent:

@@ -27,6 +27,8 @@ class Node:
         self.children: dict[str, Node] = {}
         """Those that have been looked at, by key."""
         self.is_new = False
+        self.may_stay = False
+        """For a folder that is removed: whether it simply stays if the system refuses."""
         self.new_document: Document | None = None
         self.new_mode: int | None = None
         self.new_attributes: Attributes | None = None

@@ -41,6 +41,8 @@ class RemoveFolder(msgspec.Struct, frozen=True, omit_defaults=True, tag="remove"
     path: bytes
     mode: int | None = None
     attributes: Attributes | None = None
+    is_optional: bool = False
+    """Whether it simply stays if it may not be removed."""
 
 
 class Work(msgspec.Struct, frozen=True, omit_defaults=True):
