@@ -1,6 +1,5 @@
 """The files in which a tree differs from the disk under it, as far as the caller may see them."""
 
-import os
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from betools.commit.disk import Stored
 from betools.commit.tree import Node, Tree
 from betools.errors import EditError
 from betools.messages import say
+from betools.plan.folders import folders_above
 from betools.session.session import Session
 
 Difference = tuple[str, Stored | None, str, Stored | None]
@@ -33,7 +33,7 @@ def differences_of(
     differences = []
     for pair in _pairs(tree):
         paths = pair.disk_path, pair.tree_path
-        if only is not None and not any(_is_within(path, only) for path in paths):
+        if only is not None and not any(only == path or only in folders_above(path) for path in paths):
             continue
         is_shown_whole = (pair.on_disk is None or pair.in_tree is None) and pair.disk_path != only
         if pair.in_tree in unknown:
@@ -89,7 +89,3 @@ def _difference(pair: _Pair) -> Difference:
     before = Stored(old.old_document.data, old.old_mode) if old else None
     after = Stored(new.document.data, new.mode) if new else None
     return pair.disk_path, before, pair.tree_path, after
-
-
-def _is_within(path: str, top: str) -> bool:
-    return path == top or path.startswith((os.path.join(top, ""), f"{top}/"))

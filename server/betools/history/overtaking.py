@@ -1,8 +1,8 @@
 """Finds where later edits stand in the way of undoing an earlier one, though the files look the same."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from betools.plan.folders import folders_above
 from betools.state.entries import Entry, FileEntry, MoveEntry
 
 
@@ -36,8 +36,5 @@ def _followed(path: bytes, moves: list[MoveEntry]) -> bytes:
     return path
 
 
-def _with_folders(path: bytes) -> Iterator[bytes]:
-    yield path
-    while (folder := os.path.dirname(path)) != path:
-        yield folder
-        path = folder
+def _with_folders(path: bytes) -> list[bytes]:
+    return [path, *folders_above(path)]

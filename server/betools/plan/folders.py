@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple
 
 from betools.errors import ConflictError, InvalidError, OutsideRootError, TooLargeError, os_errors
 from betools.fs.base import FileSystem, Kind
@@ -48,7 +48,7 @@ def is_folder(draft: Draft) -> bool:
     return draft.has(Rename) or draft.has(Remove) or draft.has(Copy)
 
 
-def folders_above(path: str) -> Iterator[str]:
+def folders_above(path: AnyStr) -> Iterator[AnyStr]:
     """Give the path's folder, then that one's, and so on."""
     while (folder := os.path.dirname(path)) != path:
         yield folder

@@ -44,7 +44,7 @@ class Transition(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """Versions in a row that patches lead between, so that either end gives the other."""
+    """A run of versions joined by patches, so that the content at either end gives that at the other."""
 
     first: Version
     last: Version
@@ -58,14 +58,14 @@ class Timeline:
         self._database = database
 
     def observe(self, path: str, document: Document) -> int:
-        """The version that the file is at, with a snapshot under it if the file is not too large."""
+        """Give the version that the file is at, and store a snapshot unless the file is too large."""
         version = self.identify(path, document)
         if self._needs_snapshot(os.fsencode(path), version):
             self.keep_snapshot(path, version, document.data)
         return version
 
     def identify(self, path: str, document: Document) -> int:
-        """The version that the file is at, which is new if another program changed it."""
+        """Give the version that the file is at. It is a new one if another program has changed the file."""
         key, run = os.fsencode(path), self._database.run
         newest = run("SELECT id, digest, total FROM versions WHERE path = ? ORDER BY id DESC LIMIT 1", key)
         version, digest, total = newest.fetchone() or (0, None, 0)
@@ -73,7 +73,7 @@ class Timeline:
             with self._database.transaction():
                 return self._insert(key, document, None, None, None)
         if document.codec.is_wide and total != document.total:
-            # It was first seen as bytes alone, when it was renamed.
+            # The file was first seen without its encoding, as in a rename, so its lines were miscounted.
             facts = document.codec.name, document.total, version
             run("UPDATE versions SET encoding = ?, total = ? WHERE id = ?", *facts)
         return int(version)
@@ -94,7 +94,7 @@ class Timeline:
         return self._insert(os.fsencode(path), document, undoes, None, None)
 
     def retract(self, path: str, before: int, after: int) -> None:
-        """Forgets versions that never reached the file, unless later ones were built on them."""
+        """Forget versions that never reached the file, unless later ones were built on them."""
         key = os.fsencode(path)
         if self._database.value("SELECT max(id) FROM versions WHERE path = ?", key) == after:
             self._database.run("DELETE FROM versions WHERE path = ? AND id > ?", key, before)
@@ -115,7 +115,7 @@ class Timeline:
         return transitions
 
     def patches(self, path: str, since: int, until: int) -> list[list[BytePatch]] | None:
-        """The patches of each step between two versions; None if one of the steps is not ours."""
+        """Give the patches of each step between two versions, or None if a step has none."""
         query = "SELECT patches FROM versions WHERE path = ? AND id > ? AND id <= ? ORDER BY id"
         rows = self._database.run(query, os.fsencode(path), since, until).fetchall()
         return None if (None,) in rows else [_read_patches(patches) for (patches,) in rows]
@@ -141,7 +141,7 @@ class Timeline:
         return [each for path, since in starts.items() for each in self.stretches(os.fsdecode(path), since)]
 
     def document(self, path: str, version: int) -> Document | None:
-        """A version's content; None if the snapshot that it rests on was not kept."""
+        """Give a version's content, or None if the snapshot that it is rebuilt from was not kept."""
         facts = self.version(version)
         query = """SELECT version, data FROM snapshots WHERE path = ? AND version <= ?
             ORDER BY version DESC LIMIT 1"""

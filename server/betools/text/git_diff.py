@@ -23,7 +23,7 @@ class Side(NamedTuple):
 
 
 def git_diff(old: Side | None, new: Side | None) -> list[str]:
-    """In hunks, the first with the header. None is a file that does not exist."""
+    """Give the diff as a list of hunks, the first with the header. A side is None if there is no file."""
     first, second = old or new, new or old
     if first is None or second is None:
         return []
@@ -64,7 +64,7 @@ def git_diff(old: Side | None, new: Side | None) -> list[str]:
 
 
 def _hunks(before: bytes, after: bytes) -> list[str]:
-    # With no BOM set apart, since to git it is part of the first line.
+    # To git a BOM is part of the first line, so none is set apart.
     old, new = (Document(data, codec_for(None, b"")) for data in (before, after))
     blocks = differences(exact_lines(old, Span(0, old.total)), exact_lines(new, Span(0, new.total)))
     return list(unified_hunks(old, new, blocks or [Hunk(Span(0, old.total), Span(0, new.total))]))
@@ -85,5 +85,5 @@ def _quoted(name: str) -> str:
 
 
 def blob_id(data: bytes, kind: str = "sha1") -> str:
-    """git's hash of a file's content."""
+    """Give git's hash of a file's content."""
     return hashlib.new(kind, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()

@@ -1,4 +1,4 @@
-"""From the edits that callers send to steps."""
+"""Turns the edits that a caller sends into steps."""
 
 from collections.abc import Iterable
 from typing import get_args
