@@ -1,6 +1,7 @@
 """The library leaves its host's signals, forks and locks as they were."""
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -157,3 +158,19 @@ def test_a_full_disk_under_stdout_is_one_sentence_that_says_the_edit_stands(proj
         assert subprocess.run([*PROGRAM, "read", "f"], stdout=full, stderr=full).returncode == 1
     assert (done.returncode, done.stderr.count(b"\n"), b"stands" in done.stderr) == (1, 1, True)
     assert cli("read", "f").stdout.endswith(b"x\n")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_server_whose_replies_meet_a_full_disk_says_so(project):
+    with open("/dev/full", "wb") as full:
+        ping = b'{"jsonrpc":"2.0","id":1,"method":"ping"}\n'
+        done = subprocess.run(PROGRAM, input=ping, stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)
+    assert b"cannot write its replies (No space left on device)" in done.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
+def test_an_edit_with_closed_outputs_succeeds(project):
+    command = shlex.join([*PROGRAM, "write", "f", "-c", "x"])
+    assert subprocess.run(["sh", "-c", f"{command} >&- 2>&-"]).returncode == 0
+    assert (project / "f").read_text().strip() == "x"

@@ -1,11 +1,10 @@
 """From the command line's words to an exit status."""
 
-import errno
 import io
 import os
 import sys
 from itertools import pairwise
-from typing import NoReturn, TextIO
+from typing import NoReturn
 
 from betools.cli.command import (
     PROGRAM,
@@ -18,6 +17,7 @@ from betools.cli.command import (
     parse,
     skim,
 )
+from betools.cli.output import print_reply
 from betools.messages import say
 from betools_installer.language import language_of, speaking
 
@@ -26,6 +26,9 @@ _INSTALLER_COMMANDS = ("install", "self")
 
 
 def run(words: list[str]) -> int:
+    # Python gives None for a stream that the caller has closed.
+    sys.stdout = sys.stdout or open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
@@ -39,43 +42,24 @@ def run(words: list[str]) -> int:
 
 
 def _answer(name: str, rest: list[str], *, wants_json: bool) -> int:
-    status = 0
     try:
-        try:
-            reply = _dispatch(name, rest)
-            status = int(reply.fields["status"] == "error")
-        except UsageError as error:
-            hint = say("usage.hint", command=f"{PROGRAM} {error.command}".strip())
-            reply, status = failure("invalid", f"{error.message}\n{hint}"), 2
-            reply = reply._replace(fields=error.fields | reply.fields)
-        except BrokenPipeError:
-            raise
-        except Exception as error:
-            reply, status = failure("io", say("internal", detail=repr(error))), 1
-        _print(reply, wants_json)
-    except OSError as error:
-        # Python would complain again when it flushes at exit.
-        _silence(sys.stdout)
-        # A reader may leave early, as `head` does. Windows says EINVAL for that.
-        if error.errno not in (errno.EPIPE, errno.EINVAL):
-            _report_lost_reply(error, has_succeeded=status == 0)
-            return status or 1
+        reply, status = _reply_to(name, rest)
+        return status if print_reply(reply, as_json=wants_json) else status or 1
     except KeyboardInterrupt:
         return 130
-    return status
 
 
-def _report_lost_reply(error: OSError, *, has_succeeded: bool) -> None:
-    """Say that the reply is lost, and whether the command ran, so that nobody repeats an edit."""
-    key = "output.lost_after_success" if has_succeeded else "output.lost"
+def _reply_to(name: str, rest: list[str]) -> tuple[Reply, int]:
+    """Run the command, and give its reply and the exit status."""
     try:
-        print(say(key, reason=error.strerror), file=sys.stderr, flush=True)
-    except OSError:
-        _silence(sys.stderr)
-
-
-def _silence(stream: TextIO) -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        reply = _dispatch(name, rest)
+        return reply, int(reply.fields["status"] == "error")
+    except UsageError as error:
+        hint = say("usage.hint", command=f"{PROGRAM} {error.command}".strip())
+        reply = failure("invalid", f"{error.message}\n{hint}")
+        return reply._replace(fields=error.fields | reply.fields), 2
+    except Exception as error:
+        return failure("io", say("internal", detail=repr(error))), 1
 
 
 def _split_command(words: list[str]) -> tuple[str, list[str]]:
@@ -134,12 +118,3 @@ def _all_commands() -> list[Command]:
     from betools.cli import editor, installer
 
     return [*editor.commands(), *installer.commands()]
-
-
-def _print(reply: Reply, as_json: bool) -> None:
-    if as_json:
-        import json
-
-        print(json.dumps(reply.fields, ensure_ascii=False), flush=True)
-    else:
-        print(reply.text, file=sys.stderr if reply.fields["status"] == "error" else sys.stdout, flush=True)

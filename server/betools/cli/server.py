@@ -5,8 +5,9 @@ import sys
 
 from betools._version import __version__
 from betools.catalogue import TOOL_NAMES
-from betools.cli.command import PROGRAM, Command, Flag, Options, Reply, UsageError
+from betools.cli.command import PROGRAM, Command, Flag, Options, Reply, UsageError, failure
 from betools.cli.editor import root_flag
+from betools.cli.output import has_reader_left
 from betools.errors import EditError
 from betools.messages import say
 from betools.replies.rendering import as_fields, error_text
@@ -46,8 +47,12 @@ def _run(options: Options) -> Reply:
         print(say("mcp.terminal", program=PROGRAM), file=sys.stderr)
     gc.freeze()
     gc.enable()
-    with standard_streams() as streams:
-        Server(streams, roots, offer, json_output=options.get("output") == "json").serve()
+    try:
+        with standard_streams() as streams:
+            Server(streams, roots, offer, json_output=options.get("output") == "json").serve()
+    except OSError as error:
+        if not has_reader_left(error):
+            return failure("io", say("mcp.output_lost", reason=error.strerror))
     sys.exit(0)
 
 

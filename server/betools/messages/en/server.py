@@ -10,6 +10,7 @@ MESSAGES = {
     "mcp.guide.refactor": "{be}refactor renames or moves a definition or module, and updates its uses.",
     "mcp.guide.chips": "If an error names a chip://ID, use it instead of retyping the text.",
     "mcp.terminal": "This is an MCP server, waiting for JSON on standard input. For the commands, see `{program} --help`.",
+    "mcp.output_lost": "The server stops, because it cannot write its replies ({reason}). The edits that it has made stand.",
     "mcp.broken": "The request is not valid JSON ({reason}). Nothing was done.",
     "mcp.not_request": "Expected a JSON-RPC 2.0 request, with a method and a string or integer id.",
     "mcp.not_object": "{name} must be an object.",

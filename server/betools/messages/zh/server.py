@@ -10,6 +10,7 @@ MESSAGES = {
     "mcp.guide.refactor": "{be}refactor 可重命名或移动定义与模块，并同步更新引用。",
     "mcp.guide.chips": "错误里若给出 chip://ID，直接用它，不必重写文本。",
     "mcp.terminal": "这是 MCP 服务器，正在等待标准输入的 JSON。子命令见 `{program} --help`。",
+    "mcp.output_lost": "服务器无法写出回复（{reason}），因此停止运行。已经完成的编辑仍然有效。",
     "mcp.broken": "请求不是合法的 JSON（{reason}），未执行任何操作。",
     "mcp.not_request": "需要 JSON-RPC 2.0 请求：含 method，且 id 为字符串或整数。",
     "mcp.not_object": "{name} 必须是对象。",
