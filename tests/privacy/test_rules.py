@@ -2,13 +2,14 @@
 
 import json
 import os
+import time
 import unicodedata
 from pathlib import Path
 
 import pytest
 
 from betools.errors import PermissionDeniedError
-from betools.privacy import claude_settings
+from betools.privacy import claude_settings, symlinks
 from betools.privacy.file_system import GuardedFileSystem
 from betools.privacy.flags import Flags
 from betools.privacy.ignore_files import IGNORE_FILES
@@ -59,6 +60,23 @@ def test_a_rule_file_is_read_as_people_save_it(project, encoding):
         ".claude/settings.json", '{"permissions": {"deny": [\r\n"Read(a\\u0062)", // x\n],}}'.encode(encoding)
     )
     assert unreadable("合同/a indented last ab other") == "合同/a indented last ab"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"permissions": {"deny": [ // see [1], and Ann\'s 5" note\n "Read(s/**)"]}}',
+        '{"permissions": {"deny": /* [] */ [ /* 5" ]\n */ "Read(s/**)", // "Read(open)"\n]}}',
+        '{"$schema": "https://x/*", "permissions": {"deny": ["Bash(a ])", "Read(s/**)", "Bash(*/)"]}}',
+        "{permissions: {deny: ['Read(s/**)'], allow: ['Read(open)']}}",
+        '{"permissions": {"deny": ["Bash(a,\n "Read(s/**)"\n "allow": ["Read(open)"]',
+        r'{"permissions": {"deny": ["Read(.\\s\\**)"]}}',
+        r'{"permissions": {"deny": ["Read(.\s\*.txt)"]}}',
+    ],
+)
+def test_no_slip_in_the_settings_lifts_a_rule(project, text):
+    put(".claude/settings.json", text)
+    assert unreadable("s/a.txt open") == "s/a.txt"
 
 
 def test_case_and_the_spelling_of_accents_make_no_difference(project):
@@ -214,6 +232,29 @@ def test_a_symlink_is_private_from_both_ends(project):
     assert unreadable("deals/plan store/plan", guarded(allow=["deals/**"])) == ""
     for name in hidden.split():
         assert guarded(allow=[advised_glob(refusal(guarded().resolve, name))]).resolve(name)
+
+
+@needs_links
+@pytest.mark.parametrize("source", ["file", "settings", "flag"])
+def test_a_link_that_a_wildcard_matches_hides_its_target(project, source, monkeypatch):
+    rules = ["*.key", ".env", "vault*", "vendor/*"]
+    put(".aiignore", "\n".join(rules) if source == "file" else "")
+    put(".claude/settings.json", settings(*(f"Read({rule})" for rule in rules if source == "settings")))
+    put("blob"), put("conf/prod"), put("store/plan"), put("lib/a.js"), put("apps/web/x"), put("vendor/x")
+    links = {"a.key": "blob", "vault1": "store", "vendor/lib": "../lib", "b.txt": "apps/web/x"}
+    for link, target in links.items():
+        os.symlink(target, link)
+    # Every folder's time counts as settled, so that only a change of it can show the next link.
+    monkeypatch.setattr(symlinks, "_CLOCK_STEP_NS", -1)
+    fs = guarded(deny=rules if source == "flag" else ())
+    names = "blob store/plan conf/prod lib/a.js apps/web/x"
+    assert unreadable(names, fs) == "blob store/plan"
+    assert "*.key" in refusal(fs.resolve, "blob")
+    os.symlink("../../conf/prod", "apps/web/.env"), os.unlink("a.key")
+    for folder in (".", "apps/web"):
+        os.utime(folder, (time.time() + 5,) * 2)
+    fs.privacy.start_call()
+    assert unreadable(names, fs) == "store/plan conf/prod"
 
 
 @needs_links

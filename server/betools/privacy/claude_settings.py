@@ -3,8 +3,10 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 
 import msgspec
 
@@ -18,8 +20,9 @@ MANAGED_FOLDER = {
     "win32": r"C:\Program Files\ClaudeCode",
 }.get(sys.platform, "/etc/claude-code")
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_DENY_LIST = re.compile(rf'"deny"\s*:\s*\[((?:{_STRING}|[^\]])*+)')
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_TOKEN = re.compile(rf"{_STRING}|//.*|/\*[\s\S]*?\*/|\w+|[\[\]]")
+"""A string, a comment, a bare word or a bracket."""
 _PATH_RULE = re.compile(r"(Read|Edit)\((.+)\)", re.DOTALL)
 
 
@@ -72,7 +75,7 @@ def _parsed(
         found = _PATH_RULE.fullmatch(entry.strip())
         if not found:
             continue
-        tool, pattern = found[1], found[2].strip().replace(r"\(", "(").replace(r"\)", ")")
+        tool, pattern = found[1], _with_slashes(found[2].strip().replace(r"\(", "(").replace(r"\)", ")"))
         is_anchored = pattern.startswith(("/", "~/", "../"))
         if pattern.startswith("//"):
             rules = [rule_under(os.sep, _as_folder(pattern), entry)]
@@ -96,11 +99,25 @@ def _as_folder(pattern: str) -> str:
     return pattern.removesuffix("**") if pattern.endswith("/**") else pattern
 
 
-def _denied(text: str) -> list[str]:
-    """Find the strings of the `deny` list without parsing the file, so that a stray comma lifts no rule."""
-    entries = []
-    for listed in _DENY_LIST.findall(text):
-        for string in re.findall(_STRING, listed):
-            with suppress(msgspec.DecodeError):
-                entries.append(msgspec.json.decode(string, type=str))
-    return entries
+def _denied(text: str) -> Iterator[str]:
+    """Find the strings of the `deny` list without parsing the file, so that no slip in it lifts a rule."""
+    tokens = [token for token in _TOKEN.findall(text) if not token.startswith("/")]
+    is_in_list = False
+    for before, token in pairwise(tokens):
+        if token in ("[", "]"):
+            is_in_list = token == "[" and before.strip("\"'") == "deny"
+        elif is_in_list:
+            yield _unquoted(token)
+
+
+def _unquoted(string: str) -> str:
+    try:
+        return msgspec.json.decode(string, type=str)
+    except msgspec.DecodeError:
+        # It has single quotes, or a Windows path whose backslashes were not doubled.
+        return string[1:-1]
+
+
+def _with_slashes(pattern: str) -> str:
+    """Read a backslash as a Windows separator, unless it escapes a character that would need it."""
+    return re.sub(r"\\(?=[\w.]|\*\*|\*\.)", "/", pattern)

@@ -10,7 +10,7 @@ from itertools import islice
 
 SCANNED_ENTRIES = 200_000
 
-_PACKAGE_FOLDERS = frozenset({"node_modules", "site-packages"})
+PACKAGE_FOLDERS = frozenset({"node_modules", "site-packages"})
 """Package managers fill these with hard links, to their stores and to a project's own sources."""
 _STAGED = ".better-edit-"
 """A file that is being renamed has a second name like this for a moment."""
@@ -25,7 +25,7 @@ class HardLinks:
     def other_names(self, path: str, status: os.stat_result) -> list[str]:
         if status.st_nlink < 2 or not stat.S_ISREG(status.st_mode):
             return []
-        if not _PACKAGE_FOLDERS.isdisjoint(path.split(os.sep)):
+        if not PACKAGE_FOLDERS.isdisjoint(path.split(os.sep)):
             return []
         names = []
         for name in self._by_inode.get(status.st_ino, ()):
@@ -38,7 +38,7 @@ class HardLinks:
     @cached_property
     def _by_inode(self) -> dict[int, list[str]]:
         by_inode: dict[int, list[str]] = {}
-        for entry in islice(entries_under(self._folders, _PACKAGE_FOLDERS), SCANNED_ENTRIES):
+        for entry in islice(entries_under(self._folders, PACKAGE_FOLDERS), SCANNED_ENTRIES):
             with suppress(OSError):
                 if not entry.name.startswith(_STAGED):
                     by_inode.setdefault(entry.inode(), []).append(entry.path)

@@ -14,6 +14,7 @@ from betools.privacy.flags import Flags, flag_rules, glob_for
 from betools.privacy.hard_links import HardLinks, entries_under
 from betools.privacy.ignore_files import IGNORE_FILES
 from betools.privacy.rulebook import Project, Rulebook, Verdict
+from betools.privacy.symlinks import Symlinks
 from betools.session.privacy import Privacy, is_secret
 
 # Windows takes `name::$DATA` for the file itself.
@@ -45,6 +46,7 @@ class PrivateFiles(Privacy):
         self._git_folder = checkout.common_folder if checkout and is_apart else None
         self._denied = flag_rules("--deny", flags.deny, folders)
         self._allowed = flag_rules("--allow", flags.allow, folders)
+        self._symlinks = Symlinks(folders)
         self.start_call()
 
     def start_call(self) -> None:
@@ -118,7 +120,7 @@ class PrivateFiles(Privacy):
     @property
     def _rulebook(self) -> Rulebook:
         if self._current is None:
-            self._current = Rulebook(self._disk, self._project, self._denied)
+            self._current = Rulebook(self._disk, self._project, self._denied, self._symlinks)
         return self._current
 
     def _hiding(self, path: str, is_folder: bool) -> Verdict | None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from betools.fs.real import RealFileSystem
@@ -10,6 +11,7 @@ from betools.privacy.claude_settings import LOCAL_SETTINGS, SETTINGS_FOLDER, SHA
 from betools.privacy.ignore_files import IGNORE_FILES, ignore_rules
 from betools.privacy.rule_files import RuleFiles
 from betools.privacy.rules import RuleSet, sieve_for
+from betools.privacy.symlinks import Symlinks
 
 _SOURCES = (*IGNORE_FILES, SETTINGS_FOLDER)
 
@@ -44,7 +46,10 @@ class _Folder(NamedTuple):
 class Rulebook:
     """A call makes a new one, and so sees every change to a rule file. Parsed rules are cached by content."""
 
-    def __init__(self, disk: RealFileSystem, project: Project, denied: RuleSet | None) -> None:
+    def __init__(
+        self, disk: RealFileSystem, project: Project, denied: RuleSet | None, symlinks: Symlinks
+    ) -> None:
+        self._symlinks = symlinks
         self.files = RuleFiles(disk)
         self.links: set[str] = set()
         """The symlinks through which some rule reaches its files."""
@@ -138,9 +143,13 @@ class Rulebook:
             main = project.checkout.top
         return [] if main == project.base else self._claude.of_project(main, LOCAL_SETTINGS, project.base)
 
+    @cached_property
+    def _found_links(self) -> list[str]:
+        return self._symlinks.find()
+
     def _followed(self, sets: list[RuleSet]) -> tuple[RuleSet, ...]:
         for each in sets:
-            each.follow_links()
+            each.follow_links(self._found_links)
             self.links.update(each.links)
         return tuple(sets)
 

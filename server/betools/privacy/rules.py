@@ -73,19 +73,22 @@ class RuleSet:
         self.is_local = is_local
         """Whether the source belongs to one folder, and not to the user or the machine."""
         self.links: dict[str, str] = {}
-        """The symlinks that the rules spell out, each with its target."""
+        """The symlinks that the rules spell out or match, each with its target."""
         self._written = [rule for rule in rules if rule.pattern.removeprefix(ANY_DEPTH)]
         self._places = {place for rule in self._written for place in _split(rule)[0]}
         self.rules = tuple(self._written)
         """Those that were written, and their copies for the links' targets."""
-        self._wildcards = _compiled(self.rules)
+        self._wildcards = self._written_wildcards = _compiled(self.rules)
 
-    def follow_links(self) -> None:
-        """Make a rule that names a symlink cover the link's present target too."""
-        links = {place: os.path.realpath(place) for place in self._places if _is_link(place)}
+    def follow_links(self, found: Sequence[str] = ()) -> None:
+        """Make the rules cover the target of each symlink that they spell out, or match in `found`."""
+        spelled_out = [place for place in self._places if _is_link(place)]
+        matched = [link for link in self._matching_links(found) if link not in spelled_out]
+        links = {link: os.path.realpath(link) for link in (*spelled_out, *matched)}
         if links != self.links:
             self.links = links
-            self.rules = tuple(each for rule in self._written for each in self._with_target(rule))
+            written = [each for rule in self._written for each in self._with_target(rule, spelled_out)]
+            self.rules = (*written, *(each for link in matched for each in self._for_target_of(link)))
             self._wildcards = _compiled(self.rules)
 
     def matches(self, path: str, is_folder: bool) -> bool:
@@ -104,12 +107,7 @@ class RuleSet:
 
     def deciding_rule(self, path: str, is_folder: bool) -> Rule:
         """Find the rule by which a path matches. This is slow, and only for a refusal's message."""
-        candidates = [rule for rule in self.rules if not rule.is_exception]
-        while len(candidates) > 1:
-            middle = len(candidates) // 2
-            later = candidates[middle:]
-            candidates = later if _compiled(later).verdict(_spelled(path), is_folder) else candidates[:middle]
-        return candidates[0]
+        return _last_match(self.rules, path, is_folder)
 
     def may_match_under(self, folder: str) -> bool:
         """Tell whether some path inside the folder could match."""
@@ -121,16 +119,41 @@ class RuleSet:
                 return True
         return False
 
-    def _with_target(self, rule: Rule) -> list[Rule]:
+    def _matching_links(self, links: Sequence[str]) -> list[str]:
+        wildcards, by_spelling = self._written_wildcards, {_spelled(link): link for link in links}
+        suspects = [by_spelling[each] for each in wildcards.matching("", list(by_spelling))] if links else []
+        return [link for link in suspects if wildcards.verdict(_spelled(link), os.path.isdir(link))]
+
+    def _with_target(self, rule: Rule, links: Sequence[str]) -> list[Rule]:
         places, rest = _split(rule)
-        if self.links.keys().isdisjoint(places):
+        if not any(place in links for place in places):
             return [rule]
-        target = os.path.realpath(places[-1])
-        if os.path.join(rule.folder, "").startswith(os.path.join(target, "")):
-            # A link back to the project, or above it, must not hide the whole project.
-            return [rule]
-        folder, name = os.path.split(target)
-        return [rule, rule._replace(folder=folder, pattern="/".join([escaped(name), *rest]))]
+        return [rule, *_moved_to(rule, os.path.realpath(places[-1]), rest)]
+
+    def _for_target_of(self, link: str) -> list[Rule]:
+        rule = _last_match(self._written, link, os.path.isdir(link))
+        # `vendor/*` hides what a folder holds, and links in a hidden folder often lead to open sources.
+        takes_any_name = not rule.pattern.rstrip("/").rpartition("/")[2].strip("*")
+        return [] if takes_any_name else _moved_to(rule, self.links[link], [])
+
+
+def _moved_to(rule: Rule, target: str, rest: list[str]) -> list[Rule]:
+    """Give a copy of the rule for a link's target. `rest` is what the pattern has after the link."""
+    if os.path.join(rule.folder, "").startswith(os.path.join(target, "")):
+        # A link back to the project, or above it, must not hide the whole project.
+        return []
+    folder, name = os.path.split(target)
+    return [rule._replace(folder=folder, pattern="/".join([escaped(name), *rest]))]
+
+
+def _last_match(rules: Sequence[Rule], path: str, is_folder: bool) -> Rule:
+    """Find, by halving, the last of the rules that matches. One of them must."""
+    candidates = [rule for rule in rules if not rule.is_exception]
+    while len(candidates) > 1:
+        middle = len(candidates) // 2
+        later = candidates[middle:]
+        candidates = later if _compiled(later).verdict(_spelled(path), is_folder) else candidates[:middle]
+    return candidates[0]
 
 
 def sieve_for(sets: Sequence[RuleSet]) -> RuleSet:
