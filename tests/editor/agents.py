@@ -8,9 +8,9 @@ from betools.session.session import Session
 
 class Agent:
     def __init__(self, fs=None):
-        self._session = Session(
+        self.session = Session(
             betools.RootedFileSystem(".") if fs is None else fs, "server", budget=FOR_MODEL
         )
 
     def __call__(self, tool, /, **arguments):
-        return tool_named(tool).serving(arguments).call(self._session, arguments)
+        return tool_named(tool).serving(arguments).call(self.session, arguments)

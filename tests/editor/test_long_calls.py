@@ -3,12 +3,16 @@
 import asyncio
 import json
 import os
+import re
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from betools.fs.locks import lock_files
+from betools.mcp.watcher import Cancelled
+from tests.editor.agents import Agent
 from tests.editor.programs import PROGRAM, request, text_of, tool_call
 from tests.privacy.serving import Served, put
 
@@ -76,3 +80,31 @@ def test_the_official_client_sees_progress_grow(project, lock, mode):
 
     assert not asyncio.run(talk()).is_error
     assert seen[0] < seen[1]
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_the_lines_of_a_cancelled_read_do_not_count_as_shown(project, is_late):
+    put("a.txt", "a\nb\n"), put("sub/b.txt", "b\n"), put("c.txt", "c\n")
+    with Served() as server:
+        view = re.search(r"view=(\d+)", server.call("read", file="a.txt:1"))[1]
+        server.call("read", file="c.txt")
+        with lock_files([] if is_late else [str(project / "sub/b.txt")]):
+            arguments = {"files": ["a.txt", "c.txt", "sub/b.txt"]}
+            meta = {} if is_late else {"progressToken": 7}
+            server.send(request(2, "tools/call", name="be-read", arguments=arguments, _meta=meta))
+            server.receive()
+            server.send(cancellation(2), request(3, "ping"))
+            while server.receive().get("id") != 3:
+                pass
+        assert server.call("write", file="sub/b.txt", content="x").startswith("stale")
+        assert server.call("edit", file="a.txt", view=view, edits=[["2", "x"]]).startswith("stale")
+        assert "event_id" in server.call("write", file="c.txt", content="x")
+
+
+def test_a_cancelled_commit_forgets_nothing(project):
+    agent = Agent()
+    agent("write", file="a.txt", content="a")
+    agent.session.confirm_wanted = Mock(side_effect=Cancelled)
+    with pytest.raises(Cancelled):
+        agent("trx", action="commit")
+    assert len(agent("trx").snapshots) == 1

@@ -25,6 +25,7 @@ def forget_edits(session: Session, *, preview: bool) -> int:
     paths = {os.fsencode(path + form) for event in events for path in event.paths for form in ("", CELLS)}
     versions = newest_versions(store.database, paths)
     files = {path: _on_disk(session, os.fsdecode(path), newest) for path, newest in versions.items()}
+    session.confirm_wanted()
     with store.database.transaction(durable=True):
         # A restore must still know whose edits it would take back.
         for checkpoint in store.checkpoints.newest_first():

@@ -13,7 +13,7 @@ from betools.catalogue import tool_named
 from betools.errors import EditError, InvalidError, StorageError
 from betools.limits import MESSAGE_BYTES, MIB
 from betools.mcp.broken_requests import BrokenRequests
-from betools.mcp.client import META_PREFIX, Client
+from betools.mcp.client import META_PREFIX, Client, cancelled_id
 from betools.mcp.offer import Json, Offer
 from betools.mcp.roots import Roots
 from betools.mcp.salvage import request_id
@@ -22,6 +22,7 @@ from betools.mcp.watcher import Cancelled, Watcher
 from betools.messages import say
 from betools.replies.rendering import Style, as_fields, error_text, json_bytes
 from betools.results.reading import Image, ReadResult
+from betools.session.session import Session
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSION = "2026-07-28"
@@ -50,6 +51,9 @@ class Server:
         self._watcher = Watcher(streams, self._client)
         self._is_stateless = False
         self._after_reply: list[Callable[[], None]] = []
+        self._request_id: object = None
+        self._last_call: tuple[object, Session] | None = None
+        """The id of the last request that reached a tool, and its session."""
         self._broken = BrokenRequests(roots)
 
     def serve(self) -> None:
@@ -88,6 +92,8 @@ class Server:
         is_notification = isinstance(method, str) and "id" not in message
         if is_notification or (method is None and ("result" in message or "error" in message)):
             self._client.take(message)
+            # A cancellation and its call's reply may cross. The client then drops the reply.
+            self._forget_reply(cancelled_id(message))
             return None
         try:
             if message.get("jsonrpc") != "2.0" or not isinstance(method, str) or identifier is None:
@@ -99,6 +105,7 @@ class Server:
                 result = self._result(method, params)
             return {"jsonrpc": "2.0", "id": identifier, "result": result}
         except Cancelled:
+            self._forget_reply(identifier)
             return None
         except _ProtocolError as error:
             return self._failure(identifier, error)
@@ -107,12 +114,19 @@ class Server:
                 identifier, _ProtocolError(_INTERNAL_ERROR, say("internal", detail=repr(error)))
             )
 
+    def _forget_reply(self, identifier: object) -> None:
+        """Make sure that the lines of a cancelled call do not count as shown."""
+        if self._last_call and self._last_call[0] == identifier:
+            self._last_call[1].forget_reply()
+            self._last_call = None
+
     def _watched_call(self, identifier: object, params: Json) -> Json:
         meta = _member(params, "_meta")
         if f"{META_PREFIX}protocolVersion" not in meta:
             self._client.wait_for_roots()
         if self._client.has_cancelled(identifier):
             raise Cancelled
+        self._request_id = identifier
         with self._watcher.watching(identifier, meta.get("progressToken")):
             return self._result("tools/call", params)
 
@@ -167,6 +181,7 @@ class Server:
 
     def _call(self, sent_name: str, arguments: Json) -> Json:
         name, session = sent_name.removeprefix("be-"), self._roots.session_for_call()
+        self._last_call = self._request_id, session
         session.confirm_wanted = self._watcher.confirm_wanted
         session.after_reply = self._after_reply.append
         if name in _OLD_TRX_TOOLS:

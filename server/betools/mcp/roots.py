@@ -50,6 +50,7 @@ class Roots:
             self._session = Session(self._fs, "server", self._served, budget=FOR_MODEL)
         elif self._session.fs is not self._fs:
             self._session.move_to(self._fs)
+        self._session.start_call()
         self._session.privacy = self._fs.privacy
         self._session.doubts_base = self._doubts_base
         return self._session

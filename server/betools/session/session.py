@@ -19,7 +19,7 @@ from betools.session.seen import SeenContents
 from betools.session.worker_link import WorkerLink
 from betools.state.database import database_path
 from betools.state.store import Store
-from betools.state.views import new_view_id
+from betools.state.views import Shown, new_view_id
 from betools.text.document import Span
 from betools.text.listing import clipped
 
@@ -89,6 +89,7 @@ class Session:
         self.doubts_base = False
         """Whether relative names start at a folder that the caller may not expect."""
         self.seen = SeenContents(keeps_track=host == "server")
+        self._shown_before_call: dict[tuple[str, bytes], Shown] = {}
 
     @cached_property
     def store(self) -> Store:
@@ -149,4 +150,18 @@ class Session:
         if lines:
             self.seen.note_shown(path, digest)
             with self.store.best_effort():
-                self.store.views.add_shown(path, digest, lines)
+                earlier = self.store.views.add_shown(path, digest, lines)
+                if self.seen.keeps_track:
+                    self._shown_before_call.setdefault((path, digest), earlier)
+
+    def start_call(self) -> None:
+        """Mark the point to which `forget_reply` goes back."""
+        self.seen.start_call()
+        self._shown_before_call.clear()
+
+    def forget_reply(self) -> None:
+        """Count nothing of the last call as shown, since its reply never reached the caller."""
+        self.seen.forget_call()
+        with self.store.best_effort():
+            for (path, digest), shown in self._shown_before_call.items():
+                self.store.views.set_shown(path, digest, shown)

@@ -76,13 +76,19 @@ class Views:
 
     def add_shown(
         self, path: str, digest: bytes, lines: Iterable[Span], edit_view: str | None = None
-    ) -> None:
+    ) -> Shown:
+        """Add to the lines that were shown, and return them as they were before."""
         with self._database.transaction():
             known = self.shown(path, digest)
             merged = Shown(union([*known.lines, *lines]), edit_view or known.edit_view)
             if merged != known:
-                values = os.fsencode(path), digest, msgspec.msgpack.encode(merged.lines), merged.edit_view
-                self._database.run("INSERT OR REPLACE INTO shown VALUES (?, ?, ?, ?)", *values)
+                self.set_shown(path, digest, merged)
+        return known
+
+    def set_shown(self, path: str, digest: bytes, shown: Shown) -> None:
+        values = os.fsencode(path), digest, msgspec.msgpack.encode(shown.lines), shown.edit_view
+        with self._database.transaction():
+            self._database.run("INSERT OR REPLACE INTO shown VALUES (?, ?, ?, ?)", *values)
 
     def _starting_with(self, start: str) -> list[int]:
         query = "SELECT version FROM views WHERE id BETWEEN ? AND ? AND created > ?"
