@@ -193,3 +193,17 @@ def test_a_refactoring_neither_changes_nor_shows_a_private_importer(project, dea
 def test_a_name_that_is_too_long_is_invalid(deals):
     with Served() as server:
         assert server.call("read", file="a/" * 20_000 + "x").startswith("invalid")
+
+
+@pytest.mark.parametrize("later", ["", "C=3\n"])
+def test_a_preview_or_a_refused_edit_copies_no_secret(project, tmp_path, monkeypatch, later):
+    monkeypatch.setenv("BETTER_EDIT_SNAPSHOT_DIR", str(state := tmp_path / "state"))
+    put(".env", f"A=1\nTOKEN={SECRET}\n")
+    with Served() as server:
+        view = re.search(r"view=(\d+)", server.call("read", file=".env"))[1]
+        put(".env", f"{later}A=1\nTOKEN={SECRET}\n")
+        server.call("edit", file=".env", view=view, edits=[["1", "A=2"]], preview=True)
+        server.call("replace", file=".env:1", content="A=2", preview=True)
+        assert SECRET.encode() not in b"".join(tree(state).values())
+        assert "event_id" in server.call("replace", file=".env", old="A=1", content="A=2")
+        assert "rolled_back=1" in server.call("trx", action="rollback")

@@ -24,7 +24,7 @@ class OpenView:
     ) -> None:
         self._session, self._name, self._present, self._stale = session, name, source.document, stale
         self.version = version
-        session.store.timeline.observe(source.key, source.document)
+        session.present_version(source)
         self._tracker = Tracker(session.store.timeline, source.key, version.id, source.document)
         self._shown = session.store.views.shown(source.key, version.digest)
         self._layouts = Layouts(session, source.syntax_name)

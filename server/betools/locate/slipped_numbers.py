@@ -25,7 +25,7 @@ class SlippedNumbers:
     """Serves one call on one file."""
 
     def __init__(self, session: Session, source: Source) -> None:
-        self._store, self._source = session.store, source
+        self._session, self._store, self._source = session, session.store, source
         self._trackers: dict[int, Tracker] = {}
 
     def likelier_place(self, numbers: Span, place: Span, new_text: str) -> Span | None:
@@ -66,7 +66,7 @@ class SlippedNumbers:
             map(_keeps_numbers, timeline.transitions(path, recent[-1].version))
         ):
             return []
-        timeline.observe(path, document)
+        self._session.present_version(self._source)
         return recent
 
     def _tracker(self, version: int) -> Tracker:

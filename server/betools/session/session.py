@@ -126,14 +126,18 @@ class Session:
             self.seen.note_present(source.key, source.document.digest)
             return source, self.view_of(source, [])
 
+    def present_version(self, source: Source) -> int:
+        """Give the stored version of the file as it was just read."""
+        # A secret that is only read is not copied, so its view cannot follow another program's change.
+        record = self.store.timeline.identify if is_secret(source.path) else self.store.timeline.observe
+        return record(source.key, source.document)
+
     def view_of(self, source: Source, shown: Iterable[Span]) -> str:
         """A new id for the file as it was just read. The caller holds the file's lock."""
         store = self.store
         try:
             with store.database.transaction():
-                # A secret that is only read is not copied. Its view cannot follow another program's change.
-                record = store.timeline.identify if is_secret(source.path) else store.timeline.observe
-                view = store.views.issue(record(source.key, source.document))
+                view = store.views.issue(self.present_version(source))
                 self.note_shown(source, shown)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
