@@ -207,3 +207,10 @@ def test_a_preview_or_a_refused_edit_copies_no_secret(project, tmp_path, monkeyp
         assert SECRET.encode() not in b"".join(tree(state).values())
         assert "event_id" in server.call("replace", file=".env", old="A=1", content="A=2")
         assert "rolled_back=1" in server.call("trx", action="rollback")
+
+
+@pytest.mark.parametrize("tool", ["read", "outline"])
+@pytest.mark.parametrize("name", ["deals", "deals::price"])
+def test_a_private_folder_is_refused_by_its_rule(deals, tool, name):
+    with Served() as server:
+        assert server.call(tool, file=name).startswith("permission: deals: it is private, by the rule")

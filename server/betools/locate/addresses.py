@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from betools.errors import EditError, InvalidError, OutsideRootError, os_errors
+from betools.errors import EditError, InvalidError, OutsideRootError, PermissionDeniedError, os_errors
 from betools.messages import say
 from betools.requests import Target
 from betools.session.files import FileName
@@ -189,7 +189,10 @@ class Addresses:
 
     def _is_folder(self, name: str) -> bool:
         with suppress(EditError, OSError):
-            self._fs.list_folder(self._fs.resolve(name))
+            path = self._fs.resolve(name)
+            # A private folder is a folder too. The walk refuses it, and names the rule.
+            with suppress(PermissionDeniedError):
+                self._fs.list_folder(path)
             return True
         return False
 
