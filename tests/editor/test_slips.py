@@ -232,3 +232,9 @@ def test_replace_all_refuses_slips_too(fs, content):
     error = suspect(betools.replace_all, "def f():", content, "m.py", fs=fs)
     betools.replace_all("def f():", f"chip://{error.chip}", "m.py", fs=fs)
     assert fs["m.py"].startswith(content.encode())
+
+
+def test_the_name_of_a_chip_that_is_gone_is_not_saved_as_text(fs):
+    with pytest.raises(betools.NotFoundError) as refusal:
+        betools.write("a/long/name/for/a/new/file.md", "chip://50cbff", fs=fs)
+    assert refusal.value.chip is None

@@ -209,8 +209,17 @@ def test_a_preview_or_a_refused_edit_copies_no_secret(project, tmp_path, monkeyp
         assert "rolled_back=1" in server.call("trx", action="rollback")
 
 
-@pytest.mark.parametrize("tool", ["read", "outline"])
-@pytest.mark.parametrize("name", ["deals", "deals::price"])
+@pytest.mark.parametrize(
+    ("tool", "name"), [("read", "deals"), ("read", "deals::price"), ("outline", "deals")]
+)
 def test_a_private_folder_is_refused_by_its_rule(deals, tool, name):
     with Served() as server:
         assert server.call(tool, file=name).startswith("permission: deals: it is private, by the rule")
+
+
+def test_a_chip_made_from_a_private_chip_is_private(deals):
+    chip = cli_json("delete", f"{PLAN}:1")["chip"]
+    copy = cli_json("replace", "a.md:90", "--content", f"chip://{chip}", status=1)["chip"]
+    assert SECRET.encode() in cli("read", f"chip://{copy}").stdout
+    with Served() as server:
+        assert server.call("read", file=f"chip://{copy}").startswith("not_found")

@@ -15,7 +15,7 @@ from betools.calls.spelling import NEW_TEXT, own_name
 from betools.errors import ArgumentError, EditError, SuspectError
 from betools.limits import CHIP_THRESHOLD_BYTES
 from betools.locate.addresses import Addresses
-from betools.locate.chips import SavedText, meant_by
+from betools.locate.chips import CHIP_NAME, SavedText, find_chip, meant_by
 from betools.messages import say
 from betools.replies.rendering import json_bytes
 from betools.requests import Edit, Role
@@ -54,8 +54,10 @@ def save_failed_call(
         return
     texts: list[_Text] = []
     rest = json_bytes(_without_texts(parameters, arguments, texts)).decode()
+    if texts and not error.kept and all(_names_no_text(session, text) for text in texts):
+        return
     parts = [_part_of(session, text) for text in texts]
-    paths = list(map(os.fsencode, sorted({*error.paths, *_paths_of(session, texts)})))
+    paths = sorted(set(map(os.fsencode, [*error.paths, *_paths_of(session, texts)])))
     reason = SuspectError.code if is_suspect else error.code
     chip = Chip(tool, reason, time.time(), parts, rest, kept=error.kept, owner=session.owner, paths=paths)
     error.chip = session.store.save_chip(chip)
@@ -102,11 +104,26 @@ def _part_of(session: Session, text: _Text) -> Part:
 
 
 def _paths_of(session: Session, texts: list[_Text]) -> Iterator[str]:
-    """Give the files that the texts were meant for. One that is out of reach must not hide the chip."""
+    """Give the files that the texts came from or were meant for.
+
+    A destination that is out of reach must not hide the chip.
+    """
     addresses = Addresses(session)
     for file in {text.file for text in texts if text.file}:
         with suppress(EditError, OSError):
             yield addresses.parse(file).file.path
+    for name in {text.text for text in texts if CHIP_NAME.fullmatch(text.text)}:
+        with suppress(EditError):
+            yield from map(os.fsdecode, find_chip(session, name).chip.paths)
+
+
+def _names_no_text(session: Session, text: _Text) -> bool:
+    """Tell whether a text is only the name of a chip, or of a part, that is not there."""
+    try:
+        meant_by(session, text.text)
+    except EditError:
+        return True
+    return False
 
 
 def _without_texts(
