@@ -238,3 +238,22 @@ def test_the_name_of_a_chip_that_is_gone_is_not_saved_as_text(fs):
     with pytest.raises(betools.NotFoundError) as refusal:
         betools.write("a/long/name/for/a/new/file.md", "chip://50cbff", fs=fs)
     assert refusal.value.chip is None
+
+
+@pytest.mark.parametrize("content", ["    {}", "{} ", "`{}`", "import os\n{}\n"])
+def test_a_chips_name_on_a_line_of_other_text_is_not_written(fs, content):
+    fs["f"] = "kept\nx\n"
+    name = f"chip://{betools.delete('f:1', fs=fs).chip}"
+    with pytest.raises(betools.SuspectError, match=name):
+        betools.replace("f:1", content.format(name), fs=fs)
+    betools.replace("f:1", name, fs=fs)
+    assert fs["f"] == b"kept\n"
+
+
+@pytest.mark.parametrize("whole_match", ["$0", "${0}", "$&"])
+def test_other_tools_names_for_the_whole_match_are_slips(fs, whole_match):
+    fs["f"] = "12\n"
+    with pytest.raises(betools.SuspectError, match=r"write \\g<0>"):
+        betools.replace_all(r"\d+", f"({whole_match})", "f", regex=True, fs=fs)
+    betools.replace_all(r"\d+", r"\g<0> at $0.50", "f", regex=True, fs=fs)
+    assert fs["f"] == b"12 at $0.50\n"

@@ -6,7 +6,6 @@ A refusal of right work is a fault too, so `benchmarks.slips` replays real commi
 import re
 from collections.abc import Iterator
 
-from betools.locate.chips import CHIP_NAME
 from betools.messages import say
 from betools.plan.markers import lost_markers
 from betools.plan.omissions import PROSE_FILES, stand_in_comment
@@ -18,6 +17,7 @@ _NUMBERED = re.compile(r"[ +]{0,6}([0-9]{1,9})-?[\t→]")
 _ROW_OF_A_REPLY = re.compile(r"[ +-]{0,6}([0-9]{1,9})-?\t(\s*+[^\r]+)\r?")
 _CUT_MARK = re.compile(r"…\[(?:\+[0-9]+ characters|另有 [0-9]+ 个字符)\]")
 """What a reply puts in place of the rest of a long line, in either language."""
+_CHIP_LINE = re.compile(r"^[ \t`]*+(chip://[0-9a-f]{6}(?:/[0-9]+)?)[ \t`]*+\r?$", re.MULTILINE)
 _OUTPUT_ROW = re.compile(r"^\tout: ", re.MULTILINE)
 """How a read of a notebook sums up a cell's outputs."""
 _PATCH = re.compile(
@@ -30,12 +30,12 @@ _PATCH_FILES = (".patch", ".diff", ".rej")
 
 def slips_in(name: str, document: Document, span: Span, content: str, *, is_function: bool) -> Iterator[str]:
     """Give a reason for each doubt about content that is to take the place of these lines."""
-    if CHIP_NAME.fullmatch(content):
-        # Only a hunk can bring this, since any other content that names a chip has become its text.
-        yield say("suspect.chip", file=name, chip=content.strip())
+    # Content that is exactly a chip's name has become its text by now, unless it is a hunk's.
+    if "chip://" in content and (chip := _CHIP_LINE.search(content)) and not _holds(document, span, chip[1]):
+        yield say("suspect.chip", file=name, chip=chip[1])
     if _has_pasted_numbers(document, span, content, name):
         yield say("suspect.numbers", file=name)
-    if (mark := _CUT_MARK.search(content)) and mark[0] not in document.codec.show(document.slice(span)):
+    if (mark := _CUT_MARK.search(content)) and not _holds(document, span, mark[0]):
         yield say("suspect.cut_mark", file=name, mark=mark[0])
     if document.form and _OUTPUT_ROW.search(content) and not _OUTPUT_ROW.search(document.text(span)):
         yield say("suspect.outputs", file=name)
@@ -46,6 +46,10 @@ def slips_in(name: str, document: Document, span: Span, content: str, *, is_func
         yield say("suspect.omission", file=name, comment=comment)
     if is_function and (lost := lost_markers(document, span, content)):
         yield say("suspect.dropped", file=name, lost=", ".join(lost))
+
+
+def _holds(document: Document, span: Span, text: str) -> bool:
+    return text in document.codec.show(document.slice(span))
 
 
 def _has_pasted_numbers(document: Document, span: Span, content: str, name: str) -> bool:

@@ -9,7 +9,7 @@ from betools.search.pattern import Pattern
 
 _ESCAPE = re.compile(r"\\(?:([0-9]{1,2})|g<(\w+)>|([\\nt]))")
 _ESCAPED = {"\\": "\\", "n": "\n", "t": "\t"}
-_DOLLAR_GROUP = re.compile(r"\$(?:([1-9])|\{(\w+)\}|<(\w+)>|([^\W\d]\w*))")
+_DOLLAR_GROUP = re.compile(r"\$(?:([1-9]|0(?!\.?[0-9]))|&|\{(\w+)\}|<(\w+)>|([^\W\d]\w*))")
 
 
 class Template:
@@ -53,7 +53,8 @@ def _parts_of(content: str, groups: dict[str, int]) -> list[str | int]:
 def _doubt_about(content: str, groups: dict[str, int]) -> str:
     """Look for a group that is named as other tools name it, such as `$1`, which is plain text here."""
     for found in _DOLLAR_GROUP.finditer(content):
-        group = next(filter(None, found.groups()))
-        if groups.get(group):
+        # `$&` is JavaScript's name for the whole match.
+        group = next(filter(None, found.groups()), "0")
+        if group in groups:
             return say("search.dollar", text=found[0], group=group)
     return ""

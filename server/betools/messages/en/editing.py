@@ -86,7 +86,7 @@ MESSAGES = {
     "suspect.numbers": "The text for {file} starts its lines with the N<TAB> numbers of a read. Send it without them.",
     "suspect.cut_mark": "The text for {file} holds {mark!r}, our mark of a line that was cut, so the rest of that line would be lost. Change a part of the line with old.",
     "suspect.patch": "The text for {file} is a patch, which would be written and not applied. Send the new lines themselves.",
-    "suspect.chip": "A hunk for {file} would write the name {chip}, and not that chip's text. Put the text there with replace or insert.",
+    "suspect.chip": "The text for {file} would write the name {chip}, and not that chip's text. A chip counts only as the whole text of an edit, and not in a hunk.",
     "suspect.omission": "In the text for {file}, {comment!r} seems to stand for omitted code, which would be lost. Send the code, or replace fewer lines.",
     "suspect.dropped": "In {file}, the function has {lost}, which its replacement lacks. Put that at the start of the text.",
     "suspect.mixing": "{file} is valid UTF-8, so text in {encoding} would mix two encodings in it. Leave encoding out.",

@@ -86,7 +86,7 @@ MESSAGES = {
     "suspect.numbers": "{file} 的新文本带着读取结果里的“行号<TAB>”前缀。请去掉后再发。",
     "suspect.cut_mark": "{file} 的新文本里有 {mark!r}，这是长行被截断的标记，写入会丢掉该行的其余内容。请用 old 只改这一行的一部分。",
     "suspect.patch": "{file} 的新文本是一个补丁，它会被原样写入，而不是被应用。请直接发送修改后的行。",
-    "suspect.chip": "{file} 的一个 hunk 会写入 {chip} 这个名字，而不是该 chip 的文本。请用 replace 或 insert 放入文本。",
+    "suspect.chip": "给 {file} 的文本会写入 {chip} 这个名字，而不是该 chip 的内容。chip 只有作为一处编辑的全部文本才有效，在 hunk 里无效。",
     "suspect.omission": "{file} 的新文本里，{comment!r} 像是代替了省略的代码，写入会丢掉那些代码。请写全代码，或缩小替换范围。",
     "suspect.dropped": "{file} 中的函数带有 {lost}，新文本里却没有。请把它补在新文本开头。",
     "suspect.mixing": "{file} 是合法的 UTF-8，写入 {encoding} 文本会让两种编码混在一起。请去掉 encoding。",
