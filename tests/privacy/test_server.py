@@ -219,7 +219,7 @@ def test_a_private_folder_is_refused_by_its_rule(deals, tool, name):
 
 def test_a_chip_made_from_a_private_chip_is_private(deals):
     chip = cli_json("delete", f"{PLAN}:1")["chip"]
-    copy = cli_json("replace", "a.md:90", "--content", f"chip://{chip}", status=1)["chip"]
+    copy = cli_json("replace", "a.md:90", "--content", f"chip://{chip}", "--old", "x" * 50, status=1)["chip"]
     assert SECRET.encode() in cli("read", f"chip://{copy}").stdout
     with Served() as server:
         assert server.call("read", file=f"chip://{copy}").startswith("not_found")
