@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -24,19 +25,22 @@ def is_distinctive(name: str) -> bool:
 
 
 def _starts(text: bytes, word: str) -> Iterator[int]:
-    spelled = word.encode(errors="surrogateescape")
-    start = text.find(spelled) if spelled else -1
-    while start >= 0:
-        end = start + len(spelled)
-        if _starts_word(text, start) and not _is_in_name(text[end : end + 4].decode(errors="ignore")[:1]):
+    for found in _pattern(word).finditer(text) if word else ():
+        start, end = found.span()
+        before = text[max(start - 4, 0) : start].decode(errors="ignore")[-1:]
+        after = text[end : end + 4].decode(errors="ignore")[:1]
+        if (before.isascii() or not _is_in_name(before)) and not _is_in_name(after):
             yield start
-        start = text.find(spelled, end)
 
 
-def _starts_word(text: bytes, start: int) -> bool:
-    before = text[max(start - 4, 0) : start]
-    follows_escape = before.endswith((b"\\n", b"\\t", b"\\b"))
-    return follows_escape or not _is_in_name(before.decode(errors="ignore")[-1:])
+@lru_cache(maxsize=256)
+def _pattern(word: str) -> re.Pattern[bytes]:
+    """Match a word with no ASCII letter beside it, but for that of an escape such as `\\n`.
+
+    The word comes first in the pattern, since that lets `re` skip ahead quickly.
+    """
+    spelled = re.escape(word.encode(errors="surrogateescape"))
+    return re.compile(rb"%b(?!\w)(?:(?<!\w%b)|(?<=\\[ntb]%b))" % (spelled, spelled, spelled))
 
 
 def _is_in_name(character: str) -> bool:
