@@ -31,7 +31,7 @@ class Client:
         self.seconds, self.reply_bytes = time.perf_counter() - started, len(line)
         return json.loads(line)["result"]
 
-    def call(self, name: str, **arguments: object) -> str:
+    def call(self, name: str, /, **arguments: object) -> str:
         result = self.request("tools/call", name=name, arguments=arguments)
         text: str = result["content"][0]["text"]
         if result.get("isError"):
