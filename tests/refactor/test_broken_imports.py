@@ -76,3 +76,18 @@ def test_an_ordinary_edit_loads_none_of_this(w):
         betools.delete("shop/text.py:1")
         print([name for name in sys.modules if name.startswith("betools.refactoring")])"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_scripts_and_notebooks_are_named_too(w):
+    code = "from shop.text import spare\n"
+    w.put(FILES | {"bin/tool": f"#!/usr/bin/env python3\n{code}", "NOTES": code})
+    betools.write("a.ipynb", f"# %%\n{code}")
+    assert warned(betools.delete("shop/text.py::spare"))[0].endswith(": a.ipynb:2, bin/tool:2")
+
+
+def test_files_that_name_the_module_come_first_and_a_full_list_ends_the_search(w):
+    w.put(FILES | {"a.py": "from z0 import spare\n"})
+    w.put({f"z{each}.py": "from shop.text import spare\n" for each in range(11)})
+    (warning,) = warned(betools.delete("shop/text.py::spare"))
+    assert warning.endswith("z8.py:1, …")
+    assert "a.py" not in warning

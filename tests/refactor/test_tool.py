@@ -65,6 +65,17 @@ def test_a_notebook_follows_as_its_cells(w):
     w.check("util.py::fetch", changes, to="b.py")
 
 
+def test_a_notebook_follows_a_module_and_a_method(w):
+    w.put({"util.py": "class Cart:\n    def add(self): pass\n"})
+    listing = "# %%\nimport {0}\n# %%\n%run {0}.py\nclass Sub({0}.Cart):\n    def put(self): self.{1}()\n"
+    betools.write("a.ipynb", listing.format("util", "add"))
+    assert "a.ipynb:6" in w.refused(betools.ConflictError, "util.py::Cart.add", name="put")
+    assert betools.refactor("util.py::Cart.add", name="push").left == []
+    assert betools.refactor("util.py", to="carts.py").left == []
+    cells = json.loads(w.files()["a.ipynb"])["cells"]
+    assert "".join(f"# %%\n{''.join(each['source'])}\n" for each in cells) == listing.format("carts", "push")
+
+
 def test_the_project_reaches_above_the_working_folder(w, monkeypatch):
     w.put(
         {"shop/__init__.py": "", "shop/util.py": "def load(): pass\n", "m.py": "from shop.util import load\n"}

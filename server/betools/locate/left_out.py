@@ -7,7 +7,7 @@ from betools.messages import say
 Reason = Literal["ignored", "worktree", "excluded", "internal", "binary", "link", "secret", "language"]
 """The first four are a walk's own."""
 
-_NAMES_SHOWN = 10
+NAMES_SHOWN = 10
 _NAMES_PER_REASON = 4
 _LABELS: dict[Reason, str] = {
     "ignored": "search.left.ignored",
@@ -59,4 +59,4 @@ class LeftOut:
 
 def listed(names: list[str]) -> str:
     """Join the first few names."""
-    return ", ".join([*names[:_NAMES_SHOWN], "…"] if len(names) > _NAMES_SHOWN else names)
+    return ", ".join([*names[:NAMES_SHOWN], "…"] if len(names) > NAMES_SHOWN else names)

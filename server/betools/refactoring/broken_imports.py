@@ -6,17 +6,17 @@ from contextlib import suppress
 from time import monotonic
 
 from betools.errors import EditError
-from betools.locate.left_out import listed
+from betools.locate.left_out import NAMES_SHOWN, listed
 from betools.messages import say
 from betools.plan.removals import Removal, Removals
 from betools.refactoring.bindings import Bindings, is_sure
 from betools.refactoring.conflicts import place_name
+from betools.refactoring.glances import glances
 from betools.refactoring.project import OutOfTime, Project
 from betools.refactoring.records import Ref
 from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
 from betools.refactoring.words import holds_any
-from betools.session.files import is_shown_as_cells
 from betools.session.session import Session
 
 SECONDS = 0.35
@@ -29,8 +29,13 @@ def warn_of_broken_imports(session: Session, removals: Removals) -> None:
     try:
         with suppress(EditError, OSError):
             project = Project(session, removals.gone[0].file, deadline=monotonic() + SECONDS)
-            for what, place in _Search(project, removals).broken():
+            search = _Search(project, removals)
+            for what, place in search.broken():
                 places.setdefault(what, {})[place] = None
+                if places.keys() >= search.sought and all(
+                    len(each) > NAMES_SHOWN for each in places.values()
+                ):
+                    break
     except OutOfTime:
         session.warn(say("refactor.imports_unchecked", file=removals.gone[0].file.name))
     for what, lines in places.items():
@@ -56,6 +61,10 @@ class _Search:
         staying = (each for each in removals.files if each.held is None and each.change.after.exists)
         self._texts = {project.path_of(each.file): each.stored_change.after.utf8 for each in staying}
         self._modules = {path: named for path, named in self._modules.items() if path not in self._texts}
+        self.sought = {project.name_of(path).name for path in set(self._modules.values())}.union(
+            *self._names.values()
+        )
+        """All that `broken` may yield as gone."""
         self._before = Units(project.changed(self._texts | dict.fromkeys(self._modules, b"") | before))
         self._after = Units(project.changed(self._texts, self._modules))
 
@@ -111,24 +120,21 @@ class _Search:
         return self._modules.get(submodule) if submodule and not new.submodule(present[0], name) else None
 
     def _holders(self, unit: LanguageUnit, words: Collection[str], near: str) -> Iterator[str]:
-        """Go through the unit's files that hold a word, the nearest first, since time may run out."""
-        project = unit.project
-        folder = posixpath.dirname(near)
-        for path in (
-            sorted(project.paths, key=lambda path: (not path.startswith(folder), path)) if words else ()
-        ):
-            project.check_time()
-            is_notebook = is_shown_as_cells(path, None)
-            if is_notebook or self._after.of_path(path) is unit:
-                with suppress(OSError, EditError):
-                    data = self._texts.get(path) or project.session.fs.read(project.name_of(path).path)
-                    # Only its text tells a notebook's language, so it is opened once it holds a word.
-                    if holds_any(data, words) and (not is_notebook or self._is_served(path, unit)):
-                        yield path
+        """Go through the unit's files that hold a word. Since time may run out, the likeliest come first.
 
-    def _is_served(self, path: str, unit: LanguageUnit) -> bool:
-        file = unit.project.file(path)
-        return file is not None and self._after.of(file) is unit
+        Those are the files that name the edited module or a folder around it, and of them the nearest.
+        """
+        folder = posixpath.dirname(near)
+        homes = {unit.module_word(near), *folder.split("/")}
+        paths = sorted(unit.project.paths, key=lambda path: (not path.startswith(folder), path))
+        unlikely = []
+        for path, text in glances(self._after, unit, paths if words else (), words):
+            if holds_any(text, words):
+                if posixpath.dirname(path) == folder or holds_any(text, homes):
+                    yield path
+                else:
+                    unlikely.append(path)
+        yield from unlikely
 
     def _files_under(self, removal: Removal) -> list[str]:
         project, planned = self._project, removal.planned

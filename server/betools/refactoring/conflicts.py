@@ -1,17 +1,23 @@
 """Refuses a new name that is taken in a scope which it would enter."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from betools.errors import ConflictError
 from betools.messages import say
+from betools.refactoring import prose
 from betools.refactoring.bindings import Bindings, Place, Unsure
+from betools.refactoring.glances import glances
 from betools.refactoring.project import Project
 from betools.refactoring.records import Mention, Survey
 from betools.refactoring.targets import classes_in, members_named
 from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
 from betools.refactoring.words import holds_any
+
+_CLASS_HEADS = [re.compile(rb"%b +([\w$]+)([^:{]{0,500})" % word) for word in (b"class", b"interface")]
+_ALIAS = re.compile(rb" as (_*[A-Z][\w$]*)")
 
 
 def check_new_name(
@@ -102,17 +108,20 @@ def _possible_subclasses(units: Units, unit: LanguageUnit, family: Collection[Pl
 
     The new name alone may be a word as common as `get`, for which thousands of files would be parsed.
     """
-    paths, searched = set(), set[str]()
-    names = {each.names[-2].partition("@")[0] for each in family}
-    while fresh := names - searched:
-        searched |= fresh
-        either = "|".join(map(re.escape, fresh)).encode()
-        heirs = re.compile(
-            rb"(?:class|interface) +([\w$]+)[^:{]*?\b(?:%b)\b|\b(?:%b) +as +(\w+)" % (either, either)
-        )
-        for file in unit.project.holding(fresh, most=None):
-            if units.of(file) is unit and (found := heirs.findall(file.text)):
-                names |= {b"".join(groups).decode() for groups in found}
-                if holds_any(file.text, [new]):
-                    paths.add(file.path)
+    heirs: dict[bytes, list[tuple[bytes, str | None]]] = defaultdict(list)
+    # Each name leads to the classes and aliases made from it, each with its file if that holds `new`.
+    for path, text in glances(units, unit, unit.project.paths, [new]):
+        holder = path if holds_any(text, [new]) else None
+        for name, head in (each for pattern in _CLASS_HEADS for each in pattern.findall(text)):
+            for base in re.findall(rb"[\w$]+", head):
+                heirs[base].append((name, holder))
+        for alias in _ALIAS.finditer(text):
+            original = re.split(rb"[^\w$]", prose.before(text, alias.start()))[-1]
+            heirs[original].append((alias[1], None))
+    paths = set()
+    names = [each.names[-2].partition("@")[0].encode() for each in family]
+    for base in names:
+        for name, holder in heirs.pop(base, ()):
+            names.append(name)
+            paths |= {holder} if holder else set()
     return paths

@@ -90,7 +90,7 @@ class Project:
 
     def name_of(self, path: str) -> FileName:
         """Give the name that the other tools take for one of the project's paths."""
-        whole = reduce(join, path.split("/"), self._root)
+        whole = self._whole(path)
         return FileName(self.session.name_of(whole), whole)
 
     def file(self, path: str) -> File | None:
@@ -102,6 +102,19 @@ class Project:
     def file_or_new(self, path: str) -> File:
         """Read a file, or give an empty one that does not exist yet."""
         return self.file(path) or _file(path, document_of(None))
+
+    def glance(self, path: str, most: int | None = None) -> bytes:
+        """Give the bytes of one of `paths`, or none if it cannot be read. Unlike `file`, this keeps nothing.
+
+        With `most`, only so many are read.
+        """
+        if known := self._files.get(path):
+            return known.text
+        fs, whole = self.session.fs, self._whole(path)
+        try:
+            return fs.read(whole) if most is None else fs.peek(whole, most)
+        except (EditError, OSError):
+            return b""
 
     def holding(self, words: Collection[str], also: bytes = b"", most: int | None = MOST_FILES) -> list[File]:
         """Find the files that hold one of the words, and in which the regular expression `also` matches."""
@@ -161,6 +174,9 @@ class Project:
         """Raise `OutOfTime` unless so many seconds are left."""
         if monotonic() + needed > self._deadline:
             raise OutOfTime
+
+    def _whole(self, path: str) -> str:
+        return reduce(join, path.split("/"), self._root)
 
     def _search(self, texts: frozenset[str]) -> dict[str, bytes]:
         if texts not in self._searches:
