@@ -290,3 +290,9 @@ def test_a_cycle_that_does_not_fail_is_allowed(w):
 def test_a_move_that_would_change_the_meaning_is_refused(w, origin, destination, error, words):
     w.put({"a.py": origin + "\n", "b.py": destination + "\n"})
     assert words in w.refused(error, "a.py::f", to="b.py")
+
+
+@pytest.mark.parametrize("pattern", [r"util\.load", r"util\.(save|load)", "util.{save,load}", "util[.]load"])
+def test_a_pattern_that_spells_the_old_path_is_left(w, pattern):
+    w.put({"util.py": "def load(): pass\n", "t.py": f"EXPECTED = r'<{pattern} at'\n"})
+    w.check("util.py::load", {"util.py": "", "b.py": "def load(): pass\n"}, ["t.py:1"], to="b.py")

@@ -192,7 +192,7 @@ def _follow_in_prose(move: Move, file: File, start: int, word: str, edits: Edits
             edits.leave(file.path, start)
         else:
             edits.replace(file.path, spelled.module.start, spelled.module.stop, text)
-    elif prose.qualifiers(file.text, start)[-1:] == [unit.module_word(origin)]:
+    elif prose.may_follow(unit.module_word(origin), file.text, start):
         if not spelled or not bindings.provider(file.path, spelled.ref):
             edits.leave(file.path, start)
     elif prose.is_program(file) and prose.is_quoted(file.text, start, start + len(word.encode())):

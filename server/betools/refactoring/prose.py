@@ -42,6 +42,13 @@ def qualifiers(text: bytes, start: int) -> list[str]:
     return _names(found[0]) if found else []
 
 
+def may_follow(owner: str, text: bytes, start: int) -> bool:
+    """Tell whether a word may be a member of `owner`, also in a pattern such as `text\\.(load|save)`."""
+    spelled = re.escape(owner.encode(errors="surrogateescape"))
+    member = rb"(?<!\w)%b(?:::|#|(?:\\*\.|\[\.\])(?:[({](?:\?:)?(?:\w+[|,] ?)*)?)\Z" % spelled
+    return bool(owner) and re.search(member, before(text, start)) is not None
+
+
 def file_reference(project: Project, file: File, start: int) -> FileReference | None:
     """Read the path of one of the project's files before a word."""
     line = before(file.text, start)
