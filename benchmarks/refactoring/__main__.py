@@ -20,6 +20,8 @@ from random import Random
 from benchmarks.refactoring.tasks import KINDS, pick_tasks
 from benchmarks.refactoring.trials import Outcome, Trial, Trials
 
+PASSING = (Outcome.DONE, Outcome.PASSES_WITH_LEFT)
+
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
@@ -48,14 +50,16 @@ def print_table(tool: str, trials: list[Trial]) -> None:
         if counts:
             cells = " | ".join(str(counts[each]) for each in Outcome)
             print(f"| {kind or 'all'} | {counts.total()} | {cells} |")
+    top_level = [each for each in trials if each.task.kind != "rename method"]
+    at_once = sum(each.outcome in PASSING for each in top_level)
+    print(f"\nTop-level renames and moves that passed after one call: {at_once} of {len(top_level)}.")
     seconds = [each.seconds for each in trials]
-    print(f"\nSeconds for one: median {statistics.median(seconds):.2f}, most {max(seconds):.2f}.")
+    print(f"Seconds for one: median {statistics.median(seconds):.2f}, most {max(seconds):.2f}.")
     if advised := [each.advised for each in trials if each.advised]:
-        passed = sum(each in (Outcome.DONE, Outcome.PASSES_WITH_LEFT) for each in advised)
+        passed = sum(each in PASSING for each in advised)
         print(
             f"Refusals that named definitions to take along: {len(advised)}, of which {passed} then passed."
         )
-    print(f"Undone exactly: {sum(each.is_undone for each in trials)} of {len(trials)}.")
 
 
 def main() -> int:
@@ -72,6 +76,7 @@ def main() -> int:
         ours = [] if arguments.only_rope else [trials.with_our_tool(task) for task in tasks]
         if ours:
             print_table("be-refactor", ours)
+            print(f"Undone exactly: {sum(each.is_undone for each in ours)} of {len(ours)}.")
         if arguments.rope:
             print_table("rope", [trials.with_rope(task, arguments.rope) for task in tasks])
     return any(Outcome.BROKEN in (each.outcome, each.advised) or not each.is_undone for each in ours)
