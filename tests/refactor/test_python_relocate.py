@@ -153,3 +153,64 @@ def test_a_folder_of_scripts_keeps_its_imports(w):
     w.put(files)
     moved = {path.replace("bin", "tools/run"): text for path, text in files.items()}
     w.check("bin", dict.fromkeys(files) | moved, to="tools/run")
+
+
+@pytest.mark.parametrize("file", ["util.py", "util.py::load"])
+@pytest.mark.parametrize(
+    ("more", "to", "words"),
+    [
+        ({"lib.py": ""}, "lib/helpers.py", "lib is taken at lib.py"),
+        ({"lib/a.py": ""}, "lib.py", "lib is taken"),
+        ({"lib/__init__.py": "def words(): pass\n"}, "lib/words.py", "taken at lib/__init__.py"),
+        ({"lib/__init__.py": "import logging\n"}, "lib/logging.py", "taken at lib/__init__.py"),
+        ({}, "io.py", "standard library"),
+        ({}, "os/helpers.py", "standard library"),
+        ({"other.py": "import json.decoder\n"}, "json.py", "standard library"),
+    ],
+)
+def test_a_module_name_that_means_something_else_is_a_conflict(w, file, more, to, words):
+    w.put({"util.py": "def load(): pass\n", "m.py": "from util import load\n"} | more)
+    assert words in w.refused(betools.ConflictError, file, to=to)
+
+
+@pytest.mark.parametrize("file", ["shop/util.py", "shop/util.py::load"])
+@pytest.mark.parametrize("to", ["shop/io.py", "shop/load.py", "calendar.py", "lib/io.py"])
+def test_a_module_name_that_hides_nothing_in_use_is_allowed(w, file, to):
+    w.put(
+        {
+            "shop/__init__.py": "from shop.util import load\n",
+            "shop/util.py": "def load(): return 7\n",
+            "m.py": "import io, shop\nprint(shop.load())\n",
+        }
+    )
+    betools.refactor(file, to=to)
+    assert w.python("m.py") == "7\n"
+
+
+def test_a_module_that_is_taken_from_its_package_cannot_share_a_name_there(w):
+    w.put(
+        {
+            "shop/__init__.py": "from .util import load\n",
+            "shop/util.py": "def load(): pass\n",
+            "m.py": "from shop import util\nutil.load()\n",
+        }
+    )
+    assert "shop/__init__.py" in w.refused(betools.ConflictError, "shop/util.py", to="shop/load.py")
+
+
+def test_a_module_whose_new_package_closes_a_cycle_is_refused(w):
+    w.put({"a/__init__.py": "from c import X\n", "b.py": "Y = 1\n", "c.py": "from b import Y\nX = Y\n"})
+    assert "a/__init__.py would need X from c.py" in w.refused(betools.ConflictError, "b.py", to="a/b.py")
+
+
+def test_a_cycle_that_a_moved_module_was_in_already_is_no_conflict(w):
+    w.put(
+        {
+            "a/__init__.py": "import d\n",
+            "b.py": "from c import X\nY = 1\n",
+            "c.py": "X = 1\nfrom b import Y\n",
+            "d.py": "",
+        }
+    )
+    betools.refactor("b.py", to="a/b.py")
+    assert w.python("-c", "import c; print(c.Y)") == "1\n"

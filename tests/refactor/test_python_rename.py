@@ -302,3 +302,31 @@ def test_no_other_byte_changes(w):
 
     w.put(spelled(b"load"))
     w.check("util.py::load", spelled(b"get"), name="get")
+
+
+def test_a_private_method_has_no_overrides_and_its_mangled_name_is_left(w):
+    text = """
+        class A:
+            def @@(self): return self.@@()
+        class B(A):
+            def __go(self): return self.__go()
+        A()._A__go()
+    """
+    w.put({"a.py": text.replace("@@", "__go")})
+    w.check("a.py::A.__go", {"a.py": text.replace("@@", "go")}, ["a.py:5"], name="go")
+    betools.trx("rollback")
+    assert [each.line for each in betools.refactor("a.py::A", name="C").left] == [5]
+
+
+def test_a_special_method_is_refused_but_not_such_a_variable(w):
+    w.put({"a.py": "__version__ = 1\nclass A:\n    def __len__(self): return 1\n"})
+    assert "special method" in w.refused(betools.InvalidError, "a.py::A.__len__", name="size")
+    betools.refactor("a.py::__version__", name="VERSION")
+    assert w.files()["a.py"].startswith(b"VERSION = 1")
+
+
+@pytest.mark.parametrize(("use", "left"), [("", ["a.py:3"]), ("E().@@(1)\n", [])])
+def test_a_method_that_only_a_base_from_outside_can_call_is_listed(w, use, left):
+    text = "import json\nclass E(json.JSONEncoder):\n    def @@(self, o): pass\n" + use
+    w.put({"a.py": text.replace("@@", "default")})
+    w.check("a.py::E.default", {"a.py": text.replace("@@", "fallback")}, left, name="fallback")

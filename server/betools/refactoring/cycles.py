@@ -1,6 +1,6 @@
 """Finds an import that would fail on a cycle, by playing through how the modules load."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from betools.refactoring.unit import LanguageUnit
@@ -38,14 +38,23 @@ class Failure(NamedTuple):
     need: Need
 
 
-def new_failure(before: LanguageUnit, after: LanguageUnit, changed: Iterable[str]) -> Failure | None:
-    """Find a failure that the changes bring. One that the project had already is not theirs."""
+def new_failure(
+    before: LanguageUnit, after: LanguageUnit, changed: Iterable[str], old_paths: Mapping[str, str] = {}
+) -> Failure | None:
+    """Find a failure that the changes bring. One that the project had already is not theirs.
+
+    `old_paths` tells where each file that moves was before.
+    """
     old, new, changed = _Loader(before), _Loader(after), list(changed)
     for start in dict.fromkeys([*changed, *new.cycles_through(changed)[:_MOST_STARTS]]):
         if failures := new.failures_from(start):
-            starts = {start, *(each.path for each in failures)}
+            starts = {old_paths.get(path, path) for path in (start, *(each.path for each in failures))}
             known = {(each.path, each.need.name) for first in starts for each in old.failures_from(first)}
-            if fresh := [each for each in failures if (each.path, each.need.name) not in known]:
+            if fresh := [
+                each
+                for each in failures
+                if (old_paths.get(each.path, each.path), each.need.name) not in known
+            ]:
                 return fresh[0]
     return None
 

@@ -4,10 +4,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from betools.errors import InvalidError
+from betools.errors import ConflictError, InvalidError
 from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.bindings import Bindings, Place
+from betools.refactoring.cycles import Load, new_failure
 from betools.refactoring.edits import Edits
 from betools.refactoring.project import File, Project
 from betools.refactoring.unit import LanguageUnit
@@ -65,8 +66,30 @@ def relocate(units: Units, project: Project, old: str, new: str) -> Edits:
     relocations = [Relocation(units, unit, edits, holders) for unit in involved]
     for relocation in relocations:
         relocation.bindings.unit.write_relocation(relocation, edits)
+        _check_loading(relocation, edits)
     _Paths(units, relocations[0], edits, words).follow()
     return edits
+
+
+def _check_loading(relocation: Relocation, edits: Edits) -> None:
+    """Refuse a move that closes a cycle. Only the packages that load before a module can do so."""
+    unit, project, moved = relocation.bindings.unit, edits.project, relocation.moved
+    packages: set[str] = set()
+    for old, new in moved.items():
+        packages |= {*map(edits.new_path, unit.packages(old))} ^ {*relocation.after.packages(new)}
+    old_paths = {new: old for old, new in moved.items()}
+    events = (event for path in packages for event in unit.loading(old_paths.get(path, path)))
+    if not any(isinstance(event, Load) for event in events):
+        return
+    texts = {file.path: file.text for file in relocation.files if file.path in moved} | edits.changed_texts()
+    texts = {edits.new_path(path): text for path, text in texts.items()}
+    after = unit.changed(dict.fromkeys(old_paths, b"") | texts, moved)
+    # A notebook's listing is not code, and nothing imports it.
+    changed = [path for path in texts if not project.file_or_new(old_paths.get(path, path)).document.form]
+    if failure := new_failure(unit, after, changed, old_paths):
+        file, source = (project.name_of(path).name for path in (failure.path, failure.need.path))
+        message = say("refactor.cycle", name=failure.need.name, file=file, source=source)
+        raise ConflictError(f"{message} {say('refactor.elsewhere')}")
 
 
 def _take_twins(unit: LanguageUnit, old: str, new: str, edits: Edits) -> None:

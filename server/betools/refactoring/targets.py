@@ -77,7 +77,7 @@ def family_of(bindings: Bindings, target: Place, paths: Iterable[str]) -> set[Pl
         return {Place(path, each.names) for each in places for path in (each.path, *unit.twins(each.path))}
 
     family = with_twins([target])
-    if len(target.names) == 1:
+    if len(target.names) == 1 or not unit.is_overridable(target.names[-1]):
         return family
     groups = [members_named(bindings, each, target.names[-1]) for each in classes_in(unit, paths)]
     while joining := [group for group in groups if group & family and not group <= family]:

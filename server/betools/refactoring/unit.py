@@ -111,6 +111,10 @@ class LanguageUnit(ABC):
         """Refuse a name that cannot stand where these mentions do, such as a small letter in a JSX tag."""
         return
 
+    def is_overridable(self, name: str) -> bool:
+        """Tell whether a subclass's member of this name overrides that of its base."""
+        return True
+
     def submodule(self, path: str, name: str) -> str | None:
         """Find the module that is a member of the one at `path`, in a language that has packages."""
         return None

@@ -11,6 +11,7 @@ from betools.refactoring.edits import Edits
 from betools.refactoring.moving import Move
 from betools.refactoring.python.following import Followers
 from betools.refactoring.python.import_text import Wanted, remove_items
+from betools.refactoring.python.module_names import check_new_module
 from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
 from betools.refactoring.python.naming import add_package_files
 from betools.refactoring.records import Import, Mention
@@ -26,6 +27,9 @@ def write_move(modules: Modules, move: Move, edits: Edits) -> None:
         add_package_files(modules, move.origin.path, move.destination.path, edits)
         edits.insert(move.destination.path, 0, "")
     _Ends(modules, move, edits).write()
+    if not move.destination.document.exists:
+        old, new = move.origin.path, move.destination.path
+        check_new_module(modules, move.bindings, edits, old, new, may_hide=move.is_moved)
 
 
 class _Ends:

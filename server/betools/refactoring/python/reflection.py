@@ -5,11 +5,12 @@ What such code does is known only at run time. These are its common shapes, and 
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from betools.refactoring.bindings import Bindings, Place
 from betools.refactoring.project import File
 from betools.refactoring.python.modules import is_python
+from betools.refactoring.words import occurrences
 
 Spot = tuple[str, int]
 
@@ -35,6 +36,16 @@ def around_definition(bindings: Bindings, place: Place) -> Iterator[Spot]:
     definition = bindings.definition(place)
     if definition and definition.kind == "class":
         yield from _named_after_class(bindings, name)
+        yield from _mangled(bindings, name, definition.members)
+    elif definition and len(place.names) > 1:
+        yield from _mangled(bindings, place.names[-2], [name])
+        if _may_serve_outside_base(bindings, place):
+            yield place.path, definition.start
+
+
+def is_mangled(name: str) -> bool:
+    """Tell whether Python stores a member under its class's name, as it does `__add` under `_Cart__add`."""
+    return name.startswith("__") and not name.endswith("__")
 
 
 def in_modules(bindings: Bindings, paths: Collection[str]) -> Iterator[Spot]:
@@ -81,6 +92,22 @@ def _inspected_names(file: File) -> dict[int, str]:
         if name in imported
         or (file.text[start - 1] == ord(".") and not file.text.endswith(b"self.", 0, start))
     }
+
+
+def _mangled(bindings: Bindings, owner: str, members: Iterable[str]) -> Iterator[Spot]:
+    """Find where private members are spelled with the name of their class."""
+    words = [f"_{owner.partition('@')[0].lstrip('_')}{name}" for name in members if is_mangled(name)]
+    for file in bindings.unit.project.holding(words, most=None) if words else ():
+        yield from ((file.path, start) for start, _ in occurrences(file.text, words))
+
+
+def _may_serve_outside_base(bindings: Bindings, method: Place) -> bool:
+    """Tell whether a method is likely there for a base from outside, since the project never calls it."""
+    name, bases = method.names[-1], bindings.ancestry(Place(method.path, method.names[:-1]))
+    if is_mangled(name) or name.startswith("test") or all(isinstance(each, Place) for each in bases):
+        return False
+    callers = bindings.unit.project.holding([name], rb"\.%b\b" % name.encode(), None)
+    return not any(map(is_python, callers))
 
 
 def _named_after_class(bindings: Bindings, name: str) -> Iterator[Spot]:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import partial
 
 from betools.refactoring import prose
 from betools.refactoring.bindings import Place, Unsure
@@ -11,6 +12,7 @@ from betools.refactoring.project import File
 from betools.refactoring.python import reflection
 from betools.refactoring.python.import_text import Wanted
 from betools.refactoring.python.importers import Importer, is_string
+from betools.refactoring.python.module_names import check_new_module
 from betools.refactoring.python.modules import Modules, is_python, relative_stem, stem_of
 from betools.refactoring.python.naming import Naming, add_package_files
 from betools.refactoring.records import Import, Mention, Ref
@@ -35,10 +37,36 @@ def write_relocation(modules: Modules, relocation: Relocation, edits: Edits) -> 
         if unit.survey(file.path, [relocation.word, relocation.new_word]):
             _Follower(modules, relocation, stems, file, edits).write()
     if stems.old != stems.new:
+        may_hide = partial(_may_hide, relocation, stems)
+        check_new_module(
+            modules,
+            relocation.bindings,
+            edits,
+            relocation.old,
+            relocation.new,
+            leaving=relocation.moved,
+            may_hide=may_hide,
+        )
         for path, offset in reflection.in_package(relocation.bindings, posixpath.dirname(stems.old)):
             edits.leave(path, offset)
     for file in relocation.holders:
         _follow_in_prose(modules, relocation, stems, file, edits)
+
+
+def _may_hide(relocation: Relocation, stems: "_Stems", meaning: object) -> bool:
+    """Tell whether the module may share its new name with something in its package.
+
+    `from .load import load` is common, and does no harm unless a file wants the module from the package.
+    """
+    if not isinstance(meaning, Place) or meaning.path not in relocation.moved:
+        return False
+    bindings = relocation.bindings
+    surveys = ((file.path, bindings.unit.survey(file.path, [relocation.word])) for file in relocation.files)
+    return not meaning.names or not any(
+        each.ref and each.ref.steps and stems.is_moved_module(bindings.meaning(path, each.ref))
+        for path, survey in surveys
+        for each in (survey.mentions if survey else ())
+    )
 
 
 class _Stems:

@@ -12,13 +12,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from betools.errors import InvalidError
+from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.bindings import Bindings, Place
 from betools.refactoring.project import File
 from betools.refactoring.python import reflection
 from betools.refactoring.python.details import Details
 from betools.refactoring.python.modules import Modules, is_package, stem_of
-from betools.refactoring.records import Ref, Survey
+from betools.refactoring.records import Mention, Ref, Survey
 from betools.refactoring.unit import LanguageUnit, Located, Spelled
 
 if TYPE_CHECKING:
@@ -51,6 +53,15 @@ class Unit(LanguageUnit):
 
     def locate(self, path: str, module: str) -> Located:
         return self.modules.locate(path, module)
+
+    def check_renamed(self, path: str, mentions: Sequence[Mention], new: str) -> None:
+        for each in mentions:
+            is_member = each.role == "binding" and each.scopes[-1:] != (0,)
+            if is_member and each.word.startswith("__") and each.word.endswith("__"):
+                raise InvalidError(say("refactor.special_method", name=each.word))
+
+    def is_overridable(self, name: str) -> bool:
+        return not reflection.is_mangled(name)
 
     def submodule(self, path: str, name: str) -> str | None:
         if not is_package(path) or not name.isidentifier():
