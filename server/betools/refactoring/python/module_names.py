@@ -34,7 +34,8 @@ def check_new_module(
 ) -> None:
     """Raise `ConflictError` if the file or folder `new` cannot be imported as the edits spell it.
 
-    Its code comes from `old`, and the files in `leaving` will be gone. `may_hide` tells which names of its package it may share.
+    Its code comes from `old`, and the files in `leaving` will be gone. `may_hide` tells which
+    names of its package it may share.
     """
     project = edits.project
     is_file = new.endswith((".py", ".pyi"))
