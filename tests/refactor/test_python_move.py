@@ -296,3 +296,13 @@ def test_a_move_that_would_change_the_meaning_is_refused(w, origin, destination,
 def test_a_pattern_that_spells_the_old_path_is_left(w, pattern):
     w.put({"util.py": "def load(): pass\n", "t.py": f"EXPECTED = r'<{pattern} at'\n"})
     w.check("util.py::load", {"util.py": "", "b.py": "def load(): pass\n"}, ["t.py:1"], to="b.py")
+
+
+@pytest.mark.parametrize("body", ["numpy.pi", "PI"])
+@pytest.mark.parametrize(("core", "is_new"), [("", True), ("import numpy\n", False)])
+def test_a_library_that_the_whole_package_would_need_is_pointed_out(w, body, core, is_new):
+    extra = f"import numpy\nPI = numpy.pi\ndef f(): return {body}\n"
+    w.put({"shop/__init__.py": "from . import core\n", "shop/core.py": core, "shop/extra.py": extra})
+    result = betools.refactor("shop/extra.py::f", to="shop/core.py")
+    assert [each.text for each in result.left] == [f"def f(): return {body}"] * is_new
+    assert [each[:32] for each in result.warnings] == ["shop/__init__.py now needs numpy"] * is_new

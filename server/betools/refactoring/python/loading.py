@@ -1,7 +1,8 @@
 """What happens, in order, while a Python module loads."""
 
 import builtins
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 
 from betools.refactoring.cycles import Bind, Event, Load, Need
 from betools.refactoring.records import Import, Mention, Survey
@@ -29,6 +30,26 @@ def loading(unit: LanguageUnit, path: str) -> list[Event]:
             if not is_deferred and (source := _source_of(unit, path, survey, mention)):
                 events.append((mention.start, Need(source, mention.word)))
     return [event for _, event in sorted(events, key=lambda each: each[0])]
+
+
+def libraries_loaded(unit: LanguageUnit, starts: Iterable[str]) -> dict[str, set[str]]:
+    """Give each module that loads with these, and the libraries beyond the standard one that it needs."""
+    loaded: dict[str, set[str]] = {}
+    waiting = list(starts)
+    for path in waiting:
+        if path not in loaded:
+            survey = unit.survey(path)
+            loaded[path] = libraries_of(unit, path, survey.imports if survey else ())
+            waiting += unit.packages(path)
+            waiting += [each.path for each in loading(unit, path) if isinstance(each, Load)]
+    return loaded
+
+
+def libraries_of(unit: LanguageUnit, path: str, imports: Iterable[Import]) -> set[str]:
+    """Name the libraries without which these imports of a file would stop it from loading."""
+    plain = (each for each in imports if each.runs_on_load and not each.details.statement.guard)
+    tops = {each.module.partition(".")[0] for each in plain} - {"", *sys.stdlib_module_names}
+    return {top for top in tops if not unit.locate(path, top).paths}
 
 
 def _of_import(unit: LanguageUnit, path: str, record: Import) -> Iterator[Event]:

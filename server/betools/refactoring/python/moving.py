@@ -5,12 +5,14 @@ import re
 import sys
 from collections.abc import Sequence
 
+from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.bindings import Outside, Place
 from betools.refactoring.edits import Edits
 from betools.refactoring.moving import Move
 from betools.refactoring.python.following import Followers
 from betools.refactoring.python.import_text import Wanted, remove_items
+from betools.refactoring.python.loading import libraries_loaded, libraries_of
 from betools.refactoring.python.module_names import check_new_module
 from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
 from betools.refactoring.python.naming import add_package_files
@@ -63,7 +65,25 @@ class _Ends:
             self._leave_registrations()
         if move.users:
             self._leave_set_up()
+        self._leave_new_libraries()
         self._followers.finish()
+
+    def _leave_new_libraries(self) -> None:
+        """List the definitions if their whole package will need a library that may have been optional."""
+        move, unit = self._move, self._bindings.unit
+        origin, destination = move.origin.path, move.destination.path
+        package = [*unit.packages(destination), destination][0]
+        loaded = libraries_loaded(unit, [package]) if is_package(package) else {}
+        if destination not in loaded or origin in loaded:
+            return
+        copied = (each for each in self._copied if each.runs_on_load)
+        sources = [path for each in copied for path in unit.locate(origin, each.module).paths[:1]]
+        added = libraries_loaded(unit, [origin] if self._needs_origin else sources)
+        libraries = libraries_of(unit, origin, self._copied).union(*added.values())
+        if new := sorted(libraries.difference(*loaded.values())):
+            name = unit.project.name_of(package).name
+            unit.project.session.warn(say("refactor.new_libraries", file=name, names=", ".join(new)))
+            self._edits.leave(origin, move.survey.definitions[move.names[0]].start)
 
     def _leave_set_up(self) -> None:
         """List the origin's statements that fill or register a moved name, since its users now skip them."""
