@@ -55,13 +55,12 @@ class Exports:
             elif statement.type in VARIABLE_STATEMENTS:
                 for declarator in children(statement):
                     self._read_assignment(statement, field(declarator, "value"), field(declarator, "name"))
-        self.format = self._format(imports)
+        self.format = self._format()
 
-    def _format(self, imports: Sequence[Import]) -> Format:
+    def _format(self) -> Format:
         syntax = self._syntax
-        if syntax.is_component or any(
-            each.type.startswith(("import_", "export_")) for each in syntax.statements
-        ):
+        has_statements = any(each.type.startswith(("import_", "export_")) for each in syntax.statements)
+        if has_statements or syntax.is_component:
             return "module"
         assigns = re.search(rb"\bmodule\.exports\b|\bexports\.[\w$]+ *=|\brequire\(", syntax.text)
         return "commonjs" if assigns else "script"

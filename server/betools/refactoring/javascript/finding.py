@@ -7,6 +7,7 @@ from collections.abc import Collection
 from betools.refactoring.javascript.modules import Modules
 from betools.refactoring.javascript.suffixes import is_index, split_suffix
 from betools.refactoring.project import File, Project
+from betools.refactoring.unit import LanguageUnit
 
 QUOTED = re.compile(rb"""(?<=["'`])[\w@~#$./][^"'`\s]*(?=["'`])""")
 """Any string that may be a specifier."""
@@ -26,6 +27,19 @@ def importers_of(project: Project, modules: Modules, targets: Collection[str]) -
     files = project.holding(words, rb"""(?:%b)(?:\.\w+)?/?["'`?]""" % spelled, None)
     found = {file.path: file for file in (*files, *holders_of_dots(project, modules, targets))}
     return [file for file in found.values() if _leads_to(modules, file, targets)]
+
+
+def barrels_over(unit: LanguageUnit, modules: Modules, path: str, name: str) -> list[str]:
+    """List the modules that pass on an export of this one by `export *`, directly or through each other."""
+    barrels = unit.project.holding(["export", "require"], unit.star_text, None)
+    reached = [path]
+    for source in reached:
+        for file in (each for each in barrels if each.path not in reached):
+            survey = unit.survey(file.path) if _leads_to(modules, file, [source]) else None
+            stars = survey.stars if survey and name not in (survey.exports or ()) else ()
+            if any(source in modules.locate(file.path, star).paths for star in stars):
+                reached.append(file.path)
+    return reached[1:]
 
 
 def nameless_words(modules: Modules, targets: Collection[str]) -> set[str]:

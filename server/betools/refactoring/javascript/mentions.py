@@ -12,12 +12,20 @@ from betools.refactoring.javascript.imports import mocked_by
 from betools.refactoring.javascript.refs import imported_as
 from betools.refactoring.javascript.scopes import Scopes, Space
 from betools.refactoring.javascript.structures import Structures
-from betools.refactoring.javascript.syntax import FUNCTIONS, NAME, Syntax, children, extent, field, first
+from betools.refactoring.javascript.syntax import (
+    FUNCTIONS,
+    MEMBERS,
+    NAME,
+    Syntax,
+    children,
+    extent,
+    field,
+    first,
+)
 from betools.refactoring.records import Import, Mention, Ref, Role
 from betools.refactoring.words import occurrences
 
 _TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")
-_MEMBERS = ("member_expression", "nested_identifier", "nested_type_identifier")
 _BODIES = ("class_body", "interface_body", "enum_body")
 _PATTERNS = ("object_pattern", "array_pattern", "rest_pattern", "pair_pattern", "parenthesized_expression")
 _ASSIGNS = re.compile(r"(?:\w+_)?assignment_(?:expression|pattern)|for_in_statement")
@@ -72,7 +80,7 @@ class Mentions:
     def _of_identifier(self, node: Node, word: str) -> Iterator[Mention]:
         syntax, start = self._syntax, node.start_byte
         parent = syntax.parent(node)
-        is_member = parent.type in _MEMBERS and first(parent) != node
+        is_member = parent.type in MEMBERS and first(parent) != node
         if is_member:
             yield self._member(
                 node, word, children(parent)[0], "binding" if self._is_assigned(parent) else "use"
@@ -202,11 +210,8 @@ class Mentions:
             if _TAKES_MEMBER_NAME.search(syntax.word(field(syntax.parent(parent), "function"))):
                 yield self._member(node, word, parts[0], "use")
         elif parent.type == "literal_type" and (lookup := syntax.parent(parent)).type == "lookup_type":
-            owner = self._refs.instance(first(lookup))
-            yield Mention(start, word, "use", owner and owner.then(word))
-        elif (
-            parent.type.startswith(("pair", "method_", "property_")) and field(parent, "key", "name") == node
-        ):
+            yield Mention(start, word, "use", self._refs.member_of_type(children(lookup)[0], word))
+        elif parent.type.startswith(("pair", "method_", "property_")) and parts[0] == node:
             yield from self._of_key(start, word, node)
 
     def _in_comment(self, node: Node, start: int, word: str) -> Iterator[Mention]:

@@ -1,13 +1,12 @@
 """Changes what the origin and the destination of a move export."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from betools.refactoring.bindings import is_sure
 from betools.refactoring.conflicts import taken
 from betools.refactoring.edits import Edits
 from betools.refactoring.javascript.details import Details, Export, Listing
-from betools.refactoring.javascript.finding import importers_of
+from betools.refactoring.javascript.finding import barrels_over
 from betools.refactoring.javascript.importers import Importer
 from betools.refactoring.javascript.listings import edit_listing, remove_statement
 from betools.refactoring.javascript.modules import Modules
@@ -36,6 +35,11 @@ class Offering:
         if names:
             return local if local in names else names[0]
         self.gain(local, local)
+        survey = self._move.survey
+        must_spell_types = self._modules.aliases.compiler_option(self._importer.path, "isolatedDeclarations")
+        if must_spell_types and local not in survey.details.types:
+            # The compiler then infers no type for an export, so this one may need an annotation.
+            self._edits.leave(self._move.origin.path, survey.definitions[local].start)
         return local
 
     def gain(self, name: str, local: str, like: Export | None = None) -> None:
@@ -73,7 +77,8 @@ class Offering:
 
     def finish(self) -> None:
         file, edits, style = self._importer.file, self._edits, self._importer.style
-        self._check_names(file.path, [*self._gained], set())
+        for name, local in self._gained.items():
+            self._check_export(name, local)
         dropped: dict[Listing, list[Export]] = defaultdict(list)
         for export in self._lost:
             if export.listing:
@@ -115,21 +120,13 @@ class Offering:
             owner = "module.exports" if is_long else "exports"
             self._lines.append(f"{owner}.{name} = {local}{self._importer.style.semicolon}")
 
-    def _check_names(self, path: str, names: Sequence[str], seen: set[str]) -> None:
+    def _check_export(self, name: str, local: str) -> None:
         """Refuse a name that the file exports already, or that would meet another in an `export *`."""
-        bindings, unit = self._move.bindings, self._move.bindings.unit
-        survey = unit.survey(path)
-        if survey is None or path in seen:
-            return
-        if seen:
-            names = [each for each in names if each not in (survey.exports or ())]
-        seen.add(path)
-        for name in names if survey.details.format != "script" else ():
-            there = bindings.exported(path, name)
-            if is_sure(there) and there != bindings.own(self._move.origin.path, self._gained[name]):
-                raise taken(unit.project, path, None, name)
-        names = [each for each in names if each != DEFAULT]
-        for file in importers_of(unit.project, self._modules, [path]) if names else ():
-            barrel = unit.survey(file.path) if b"export *" in file.text else None
-            if barrel and any(path in self._modules.locate(file.path, each).paths for each in barrel.stars):
-                self._check_names(file.path, names, seen)
+        bindings, path = self._move.bindings, self._importer.path
+        paths = [path] if self._details.format != "script" else []
+        if name != DEFAULT:
+            paths += barrels_over(bindings.unit, self._modules, path, name)
+        for each in paths:
+            there = bindings.exported(each, name)
+            if is_sure(there) and there != bindings.own(self._move.origin.path, local):
+                raise taken(self._edits.project, each, None, name)

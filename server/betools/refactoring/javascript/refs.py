@@ -12,6 +12,7 @@ from betools.refactoring.javascript.scopes import Declared, Found, Scopes, Space
 from betools.refactoring.javascript.syntax import (
     CLASSES,
     FUNCTIONS,
+    MEMBERS,
     NAMESPACES,
     Syntax,
     children,
@@ -25,7 +26,6 @@ from betools.refactoring.records import BUILT_IN, CALL, DEFAULT, INSTANCE, SUPER
 BUILT_IN_OBJECT = BUILT_IN.then(INSTANCE)
 STRUCTURES = CLASSES | {"object", "object_type", "interface_declaration"}
 _LITERALS = ("string", "template_string", "number", "array", "regex", "array_type", "tuple_type")
-_MEMBERS = ("member_expression", "nested_identifier", "nested_type_identifier")
 _DEEPEST = 40
 """A longer chain of calls or of variables is given up."""
 
@@ -139,6 +139,15 @@ class Refs:
             owner = self._loaded_for(holder)
         return owner and owner.then(name)
 
+    def member_of_type(self, owner: Node, name: str) -> Ref | None:
+        """Follow a member that a type looks up, as in `Cart["add"]` or `(typeof util)["load"]`."""
+        if owner.type == "parenthesized_type":
+            return self.member_of_type(children(owner)[0], name)
+        if owner.type == "type_query":
+            return self.member(first(owner), name)
+        found = self.instance(owner)
+        return found and found.then(name)
+
     def instance(self, annotation: Node | None) -> Ref | None:
         """Give a value of a type."""
         found = self.type(annotation)
@@ -164,7 +173,7 @@ class Refs:
             return BUILT_IN_OBJECT
         if kind == "type_identifier" and word(node) in SEALED_TYPES and self._is_global(node):
             return BUILT_IN_OBJECT
-        return self.of(node) if kind in ("type_identifier", "object_type", *_MEMBERS) else None
+        return self.of(node) if kind in ("type_identifier", "object_type", *MEMBERS) else None
 
     def _of(self, node: Node) -> Ref | None:
         kind, syntax = node.type, self._syntax
@@ -172,7 +181,7 @@ class Refs:
             return Ref(module, (DEFAULT,) if "require" in syntax.word(node).partition("(")[0] else ())
         if kind in ("identifier", "type_identifier", "shorthand_property_identifier"):
             return self._of_name(node)
-        if kind in _MEMBERS:
+        if kind in MEMBERS:
             return self.member(first(node), syntax.word(children(node)[-1]))
         if kind in ("call_expression", "new_expression"):
             callee = field(node, "function", "constructor")

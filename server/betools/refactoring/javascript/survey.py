@@ -9,25 +9,14 @@ from tree_sitter import Node
 from betools.refactoring.javascript.details import SELF, Details
 from betools.refactoring.javascript.exports import Exports
 from betools.refactoring.javascript.imports import imports_of
+from betools.refactoring.javascript.layout import Layout
 from betools.refactoring.javascript.mentions import Mentions
 from betools.refactoring.javascript.refs import imported_as
-from betools.refactoring.javascript.scopes import Declared, Scopes
+from betools.refactoring.javascript.scopes import Scopes
 from betools.refactoring.javascript.structures import Structures, is_only_a_type
-from betools.refactoring.javascript.syntax import (
-    Syntax,
-    children,
-    declaration_in,
-    extent,
-    field,
-    first,
-    listing_of,
-)
+from betools.refactoring.javascript.syntax import Syntax, children, field, listing_of
 from betools.refactoring.records import DEFAULT, Definition, Import, Mention, Ref, Survey
-from betools.structure.base.lines import line_start
-from betools.text.doc_comments import is_about_the_file, is_marked_as_doc
 
-_PRAGMA = re.compile(rb"""["']use |\W*@(?:ts-nocheck|ts-check|flow|jsx)""")
-_REST_OF_LINE = re.compile(rb"[ \t;]*(?://.*|/\*.*\*/[ \t]*)?(?:\r?\n|\Z)")
 _ATTACHED = re.compile(r"([\w$]+)\.(prototype\.)?([\w$]+)")
 
 
@@ -40,11 +29,8 @@ def survey_of(path: str, text: bytes, words: frozenset[str] | None) -> Survey | 
     scopes = Scopes(syntax, imports)
     structures = Structures(syntax, scopes)
     exports = Exports(syntax, scopes, structures, imports)
-    own = {
-        name: kept
-        for name, all in scopes.top.items()
-        if (kept := [each for each in all if not each.imported])
-    }
+    own = {name: [each for each in declared if not each.imported] for name, declared in scopes.top.items()}
+    own = {name: declared for name, declared in own.items() if declared}
     definitions = {name: structures.definition(declared, syntax.root) for name, declared in own.items()}
     definitions = exports.definitions | definitions
     attached = _attach(syntax, structures, definitions)
@@ -52,7 +38,7 @@ def survey_of(path: str, text: bytes, words: frozenset[str] | None) -> Survey | 
     mentions = [*reader.of(words), *_in_kebab_case(syntax, imports, words)]
     definitions |= structures.nameless()
 
-    layout = _Layout(syntax, imports)
+    layout = Layout(syntax, imports)
     statements = {name: [layout.statement_of(each) for each in declared] for name, declared in own.items()}
     if words is None and not syntax.is_component:
         whole: dict[str, Sequence[Node | None]] = {**statements, **exports.statements}
@@ -131,10 +117,9 @@ def _in_kebab_case(
     """Find the tags by which a Vue template means an import, such as `<my-button>` for `MyButton`."""
     for name in {each.local for each in imports} & (words or set()) if syntax.is_component else ():
         tag = re.sub(r"(?<=.)(?=[A-Z])", "-", name).lower()
-        for found in (
-            re.finditer(rb"<(%b)(?![\w-])" % re.escape(tag.encode()), syntax.text) if "-" in tag else ()
-        ):
-            yield Mention(found.start(1), name, "doubt", Ref(None, (name,)), (0,))
+        for found in re.finditer(rb"<(%b)(?![\w-])" % re.escape(tag.encode()), syntax.text):
+            if "-" in tag:
+                yield Mention(found.start(1), name, "doubt", Ref(None, (name,)), (0,))
 
 
 def _keyword_place(statement: Node) -> int:
@@ -146,86 +131,3 @@ def _jsx_statements(syntax: Syntax) -> Iterator[int]:
         marks = re.compile(rb"</|/>").finditer(syntax.text, *statement.byte_range)
         if any(syntax.at(each.start()).type.startswith("jsx_") for each in marks):
             yield statement.start_byte
-
-
-class _Layout:
-    """Which lines belong to which top-level statement."""
-
-    def __init__(self, syntax: Syntax, imports: Sequence[Import]) -> None:
-        self._syntax, self._text = syntax, syntax.text
-        self._bound_by_require = [each.start for each in imports if each.local]
-        self.pragmas: list[range] = []
-        self.body = 0
-        self.body = self._read_head()
-
-    def statement_of(self, declared: Declared) -> Node | None:
-        """Find the top-level statement of a declaration, unless that stands in a block or a loop."""
-        *_, (_, statement) = self._syntax.around(declared.name)
-        declaration = declaration_in(statement)
-        is_plain = declaration.type != "for_in_statement" and (
-            declaration == declared.node or declaration == self._syntax.parent(declared.node)
-        )
-        return statement if is_plain else None
-
-    def lines_of(self, statements: Sequence[Node | None]) -> list[range]:
-        """Give the lines of some statements, if each has its lines to itself and imports nothing."""
-        parts = []
-        for node in statements:
-            rest = node and _REST_OF_LINE.match(self._text, node.end_byte)
-            if node is None or not rest or any(each in extent(node) for each in self._top_imports(node)):
-                return []
-            if self._text[line_start(self._text, node.start_byte) : node.start_byte].strip():
-                return []
-            parts.append(range(self._first_line(node), rest.end()))
-        return parts
-
-    def end(self, exports_object: Node | None) -> int:
-        """Find where new definitions go: at the end, but before a closing `module.exports = { … }`."""
-        last = self._syntax.statements[-1:]
-        if exports_object and exports_object.start_byte >= last[0].start_byte and self.lines_of(last):
-            return self._first_line(last[0])
-        return len(self._text)
-
-    def _top_imports(self, statement: Node) -> Iterator[int]:
-        """List the starts of the `require` calls that a statement binds beside its definitions."""
-        for declarator in children(statement) if statement.type.endswith("_declaration") else ():
-            name, value = field(declarator, "name"), field(declarator, "value")
-            if name and value and self._text.startswith(b"require(", value.start_byte):
-                yield from (each for each in self._bound_by_require if each in extent(declarator))
-
-    def _first_line(self, node: Node) -> int:
-        """Go up over the comments that stand right above a statement."""
-        text, start = self._text, line_start(self._text, node.start_byte)
-        while start > self.body and (end := len(text[:start].rstrip())):
-            comment = self._syntax.at(end - 1)
-            line, words = line_start(text, comment.start_byte), text[comment.start_byte : end]
-            # The compiler gives a doc comment to the next statement across a blank line too.
-            is_near = text.count(b"\n", end, start) == 1 or (
-                is_marked_as_doc(words) and start == line_start(text, node.start_byte)
-            )
-            if comment.type != "comment" or not is_near or line < self.body or is_about_the_file(words):
-                break
-            if text[line : comment.start_byte].strip():
-                break
-            start = line
-        return start
-
-    def _read_head(self) -> int:
-        """Find the end of the comments and directives that speak of the whole file."""
-        text, body, is_licence = self._text, 0, False
-        for node in self._syntax.root.named_children:
-            words = text[node.start_byte : node.end_byte]
-            is_directive = node.type == "expression_statement" and (first(node) or node).type == "string"
-            if not is_directive and node.type not in ("comment", "hash_bang_line"):
-                break
-            end = text.find(b"\n", node.end_byte) + 1 or len(text)
-            is_licence = (is_licence and words.startswith(b"//")) or (
-                b"opyright" in words and words[:2] == b"//"
-            )
-            stands_apart = re.compile(rb"[ \t]*\r?\n").match(text, end) is not None
-            if _PRAGMA.match(words):
-                self.pragmas.append(extent(node))
-            if is_directive or is_licence or stands_apart or is_about_the_file(words) or _PRAGMA.match(words):
-                body = end
-            is_licence &= not stands_apart
-        return body

@@ -1,13 +1,13 @@
 """One file's syntax tree, and the small questions that are asked of its nodes. It runs in the worker."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from betools.refactoring.javascript.details import Listing
+from betools.structure.base.placeholders import blanked
 from betools.structure.base.trees import parse
-from betools.structure.languages import language_of
+from betools.structure.languages import Language, language_of
 from betools.structure.recheck.misreadings import Respelling, respelled
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -18,8 +18,10 @@ FUNCTIONS = FUNCTION_VALUES | FUNCTION_DECLARATIONS | {"method_definition"}
 CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 VARIABLE_STATEMENTS = frozenset({"lexical_declaration", "variable_declaration"})
 NAMESPACES = frozenset({"internal_module", "module"})
+MEMBERS = frozenset({"member_expression", "nested_identifier", "nested_type_identifier"})
 NAME = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*"
 
+_DIALECTS = ("js", "ts", "tsx")
 _WRAPPERS = ("parenthesized_expression", "non_null_expression", "as_expression", "satisfies_expression")
 _GAPS: list[Respelling] = [
     (rb"(?<![&\w)\]}])(&)(?= [a-z]+[^\n<>{};=]*</)", b"x"),
@@ -29,29 +31,24 @@ _GAPS: list[Respelling] = [
     (rb"\bstatic (accessor) ", b" "),
 ]
 """Valid code that the grammar rejects, beyond what the check after an edit knows."""
-_TEMPLATE_TEXT = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 
 
 class Syntax:
-    """A component is read as its scripts, with blanks in place of all else."""
+    """A Vue or Svelte component is read as its scripts, with blanks in place of all else."""
 
     def __init__(self, path: str, text: bytes) -> None:
         language = language_of(path, text)
-        name = language.name if language else "javascript"
+        assert language is not None
         self.text, code = text, text
         self.scripts = [range(len(text))]
-        self.is_component = name in ("vue", "svelte")
+        self.is_component = language.name in ("vue", "svelte")
         if self.is_component:
-            name, self.scripts = _scripts_of(path, text)
-            blanked = bytearray(text.translate(_TEMPLATE_TEXT))
-            for script in self.scripts:
-                blanked[script.start : script.stop] = text[script.start : script.stop]
-            code = bytes(blanked)
-        self.is_typescript = name != "javascript"
-        grammar = "typescript:language_typescript" if name == "typescript" else "typescript:language_tsx"
-        self.root = parse(grammar, code).root_node
+            language, self.scripts = _scripts_of(language, text)
+            code = _with_only(self.scripts, text)
+        self.is_typescript = language.name != "javascript"
+        self.root = parse(language.grammar, code).root_node
         if self.root.has_error:
-            self.root = parse(grammar, respelled(code, name, _GAPS)).root_node
+            self.root = parse(language.grammar, respelled(code, language.name, _GAPS)).root_node
         self.statements = children(self.root)
         self._parents: dict[int, Node | None] = {}
 
@@ -86,10 +83,8 @@ class Syntax:
 
     def is_in_type(self, name: Node) -> bool:
         """Tell whether a name stands in a type, and so needs no value when the program runs."""
-        return name.type == "type_identifier" or self.user_of(name) in (
-            "type_query",
-            "nested_type_identifier",
-        )
+        is_in_query = self.user_of(name) in ("type_query", "nested_type_identifier")
+        return is_in_query or name.type == "type_identifier"
 
     def string(self, node: Node | None) -> str | None:
         """Give the content of a string that has no substitutions."""
@@ -149,13 +144,21 @@ def declaration_in(statement: Node) -> Node:
     return statement
 
 
-def _scripts_of(path: str, text: bytes) -> tuple[str, list[range]]:
+def _scripts_of(component: Language, text: bytes) -> tuple[Language, list[range]]:
+    """Find a component's scripts, and the language that can read them all."""
     from betools.structure.brackets.from_markup import scan
     from betools.structure.brackets.templates import without_expressions
 
-    language = language_of(path, text)
+    embedded = scan(without_expressions(text, component)[0], component).embedded
+    scripts = [each for each in embedded if each.language in _DIALECTS]
+    suffix = max((each.language for each in scripts), key=_DIALECTS.index, default="js")
+    language = language_of(f".{suffix}", b"")
     assert language is not None
-    embedded = scan(without_expressions(text, language)[0], language).embedded
-    dialects = {each.language for each in embedded}
-    name = "tsx" if "tsx" in dialects else "typescript" if "ts" in dialects else "javascript"
-    return name, [each.span for each in embedded if re.fullmatch("js|tsx?", each.language)]
+    return language, [each.span for each in scripts]
+
+
+def _with_only(scripts: list[range], text: bytes) -> bytes:
+    code = bytearray(blanked(text))
+    for script in scripts:
+        code[script.start : script.stop] = text[script.start : script.stop]
+    return bytes(code)

@@ -9,10 +9,14 @@ from typing import TYPE_CHECKING
 
 from betools.errors import InvalidError
 from betools.messages import say
+from betools.refactoring.bindings import Bindings, is_sure
+from betools.refactoring.conflicts import taken
 from betools.refactoring.javascript.aliases import Aliases
 from betools.refactoring.javascript.built_ins import PRIMITIVE_TYPES, RESERVED
 from betools.refactoring.javascript.details import GLOBAL, SELF
+from betools.refactoring.javascript.finding import barrels_over
 from betools.refactoring.javascript.modules import Modules
+from betools.refactoring.javascript.naming import Manner, specifier_for
 from betools.refactoring.javascript.suffixes import DECLARED_IN, is_index, is_served, split_suffix
 from betools.refactoring.project import File, Project
 from betools.refactoring.records import DEFAULT, Mention, Ref, Survey
@@ -35,6 +39,7 @@ _REACH = 1000
 
 class Unit(LanguageUnit):
     star_text = rb"export\s+(?:type\s+)?\*|\.\.\.\s*require\(|exports\s*=\s*require\("
+    names_modules = False
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
@@ -58,19 +63,31 @@ class Unit(LanguageUnit):
         return word.removeprefix("#").replace("$", "_").isidentifier()
 
     def check_renamed(self, path: str, mentions: Sequence[Mention], new: str) -> None:
-        text, survey = self.project.file_or_new(path).text, self.survey(path)
-        for each in mentions if survey else ():
-            assert survey is not None
+        survey = self.survey(path)
+        if survey is None or not mentions:
+            return
+        text, old = self.project.file_or_new(path).text, mentions[0].word
+        if new == "constructor" or (new.startswith("#") and not old.startswith("#")):
+            raise InvalidError(say("refactor.bad_name", name=new))
+        for each in (each for each in mentions if each.scopes):
             is_type = each.start in survey.details.type_uses
-            is_reserved = new in RESERVED or (is_type and new in PRIMITIVE_TYPES)
-            is_private = new.startswith("#") and not each.word.startswith("#")
-            if (each.scopes and is_reserved) or is_private or new == "constructor":
+            if new in RESERVED or (is_type and new in PRIMITIVE_TYPES):
                 raise InvalidError(say("refactor.bad_name", name=new))
             is_tag = text[each.start - 1 : each.start] == b"<" and text[each.end : each.end + 1] != b"."
-            if each.scopes and is_tag and not is_type and new[0].islower() and each.word[0].isupper():
-                raise InvalidError(
-                    say("javascript.small_tag", name=new, file=self.project.name_of(path).name)
-                )
+            if is_tag and not is_type and new[0].islower() and old[0].isupper():
+                file = self.project.name_of(path).name
+                raise InvalidError(say("javascript.small_tag", name=new, file=file))
+        if old in (survey.exports or ()):
+            self._check_barrels(path, mentions[0], new)
+
+    def _check_barrels(self, path: str, renamed: Mention, new: str) -> None:
+        """Refuse a name that would meet another in an `export *`, whose file holds neither of them."""
+        bindings = Bindings(self)
+        is_exported = bindings.exported(path, renamed.word) == bindings.meaning(path, renamed.ref)
+        if is_exported and self.project.holding([new], most=None):
+            for barrel in barrels_over(self, self.modules, path, renamed.word):
+                if is_sure(bindings.exported(barrel, new)):
+                    raise taken(self.project, barrel, None, new)
 
     def locate(self, path: str, module: str) -> Located:
         if module == SELF:
@@ -106,20 +123,14 @@ class Unit(LanguageUnit):
             if start in range(*found.span(2)):
                 module = found[3].decode(errors="replace")
                 names = re.findall(r"(?:^|,)\s*(?:type\s+)?([\w$]+)", found[2].decode(errors="replace"))
+                located = self.locate(file.path, module)
                 # A document's relative path seldom starts at the document, and then says nothing.
-                if (
-                    word in names
-                    and self.locate(file.path, module).is_sure
-                    and self.locate(file.path, module).paths
-                ):
-                    return Spelled(
-                        Ref(module, (word,)), range(*found.span(3)), names + [DEFAULT] * bool(found[1])
-                    )
+                if word in names and located.is_sure and located.paths:
+                    companions = [*names, DEFAULT] if found[1] else names
+                    return Spelled(Ref(module, (word,)), range(*found.span(3)), companions)
         return None
 
     def respelled(self, file: File, spelled: Spelled, origin: str, destination: str) -> str | None:
-        from betools.refactoring.javascript.naming import Manner, specifier_for
-
         route = self.modules.route(file.path, spelled.ref.module or "")
         if route is None or self.modules.is_entry(origin):
             # An entry passes the name on.
