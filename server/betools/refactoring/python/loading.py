@@ -47,7 +47,7 @@ def libraries_loaded(unit: LanguageUnit, starts: Iterable[str]) -> dict[str, set
 
 def libraries_of(unit: LanguageUnit, path: str, imports: Iterable[Import]) -> set[str]:
     """Name the libraries without which these imports of a file would stop it from loading."""
-    plain = (each for each in imports if each.runs_on_load and not each.details.statement.guard)
+    plain = (each for each in imports if each.runs_on_load and each.details.statement.guard == "none")
     tops = {each.module.partition(".")[0] for each in plain} - {"", *sys.stdlib_module_names}
     return {top for top in tops if not unit.locate(path, top).paths}
 
