@@ -223,3 +223,12 @@ def test_a_chip_made_from_a_private_chip_is_private(deals):
     assert SECRET.encode() in cli("read", f"chip://{copy}").stdout
     with Served() as server:
         assert server.call("read", file=f"chip://{copy}").startswith("not_found")
+
+
+def test_the_list_of_chips_shows_no_line_of_a_secret(project):
+    put(".env", f"TOKEN={SECRET}\n")
+    chip = f"chip://{cli_json('delete', '.env:1')['chip']}"
+    with Served() as server:
+        listed = server.call("insert-chip")
+        assert (chip in listed, SECRET in listed) == (True, False)
+        assert SECRET in server.call("read", file=chip)

@@ -40,7 +40,8 @@ def _chip_rows(result: ChipsResult, style: Style) -> Iterator[str]:
 def list_chips(session: Session, *, fs: FileSystem | None = None) -> ChipsResult:
     """List the workspace's chips, newest first."""
     chips = session.store.chips.newest_first()
-    return ChipsResult(chips=[_describe(name, chip) for name, chip in chips if is_visible(session, chip)])
+    visible = [(name, chip) for name, chip in chips if is_visible(session, chip)]
+    return ChipsResult(chips=[_describe(session, name, chip) for name, chip in visible])
 
 
 @tool(
@@ -110,8 +111,10 @@ def _cut_from_file(session: Session, address: Address, encoding: str | None) -> 
     return Part.cut_from(address.file.name, codec, data)
 
 
-def _describe(chip_id: str, chip: Chip) -> ChipInfo:
+def _describe(session: Session, chip_id: str, chip: Chip) -> ChipInfo:
     texts = [part.text for part in chip.parts]
+    # Like a search, the list shows no line of a secret that the call has not named.
+    is_secret = any(session.privacy.hides_lines(os.fsdecode(path)) for path in chip.paths)
     return ChipInfo(
         id=chip_id,
         tool=chip.tool,
@@ -120,7 +123,7 @@ def _describe(chip_id: str, chip: Chip) -> ChipInfo:
         parts=len(texts),
         lines=sum(text.removesuffix("\n").count("\n") + 1 for text in texts if text),
         bytes=sum(len(part.data) for part in chip.parts),
-        preview=preview_of(texts[0] if texts else chip.arguments),
+        preview=say("chip.secret") if is_secret else preview_of(texts[0] if texts else chip.arguments),
         complete=chip.complete,
         created_at=int(chip.created),
     )

@@ -105,6 +105,7 @@ MESSAGES = {
     "chip.bad_source": "from must be chip://ID or file://PATH, not {value!r}.",
     "chip.missing": "There is no chip://{chip}; it may have been evicted. insert-chip with no arguments lists the chips.",
     "chip.no_content": "chip://{chip} holds a call that had no content: {arguments}",
+    "chip.secret": "(a secret: read the chip to see it)",
     "chip.which_part": "Choose a part of chip://{chip}:\n{parts}",
     "chip.source_undecodable": "{file} is not valid {encoding}. Give its encoding.",
     "chip.insist": "If it is meant as it is, send the same call with chip://{chip} as the text.",

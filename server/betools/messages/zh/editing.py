@@ -105,6 +105,7 @@ MESSAGES = {
     "chip.bad_source": "from 必须是 chip://ID 或 file://PATH，不能是 {value!r}。",
     "chip.missing": "没有 chip://{chip}，可能已被淘汰。不带参数调用 insert-chip 可列出所有 chip。",
     "chip.no_content": "chip://{chip} 保存的调用没有内容可插入：{arguments}",
+    "chip.secret": "（机密内容：读取该 chip 才会显示）",
     "chip.which_part": "请选择 chip://{chip} 中的一段：\n{parts}",
     "chip.source_undecodable": "{file} 不是合法的 {encoding}，请指定它的 encoding。",
     "chip.insist": "如果本意如此，请重发同一调用，并把文本写成 chip://{chip}。",
