@@ -175,3 +175,22 @@ def test_no_call_shows_stores_copies_or_changes_a_private_file(project, tmp_path
     assert SECRET not in json.dumps(server.said)
     assert stored
     assert SECRET.encode() not in stored + b"".join(tree(state).values())
+
+
+def test_notebooks_images_and_searches_by_name_show_nothing_private(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("BETTER_EDIT_SNAPSHOT_DIR", str(state := tmp_path / "state"))
+    lay_out(project, RULE)
+    cell = {"cell_type": "code", "source": [f"from open import price\nprice('{SECRET}')"], "outputs": []}
+    put("work/deals/a.ipynb", json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4}))
+    put("work/deals/a.png", b"\x89PNG\r\n\x1a\n" + SECRET.encode())
+    with Served() as server:
+        for name in ("a.ipynb", "a.png"):
+            os.symlink(f"work/deals/{name}", f"link_{name}"), os.link(f"work/deals/{name}", f"twin_{name}")
+            for way in ("work/deals/", "door/", "link_", "twin_"):
+                assert server.call("read", file=way + name).startswith("permission")
+            assert "deals" not in server.call("read", file=name)
+        assert server.call("read", file="::price").startswith("open.py:1-2")
+        assert "total=1" in server.call("find", text="price($$$A)", syntax=True)
+        assert "ipynb" not in server.call("delete", file="open.py::price")
+    assert SECRET not in json.dumps(server.said)
+    assert SECRET.encode() not in b"".join(tree(state).values())
