@@ -37,7 +37,8 @@ def slips_in(name: str, document: Document, span: Span, content: str, *, is_func
         yield say("suspect.numbers", file=name)
     if (mark := _CUT_MARK.search(content)) and not _holds(document, span, mark[0]):
         yield say("suspect.cut_mark", file=name, mark=mark[0])
-    if document.form and _OUTPUT_ROW.search(content) and not _OUTPUT_ROW.search(document.text(span)):
+    is_notebook = name.lower().endswith(".ipynb")
+    if is_notebook and _OUTPUT_ROW.search(content) and not _OUTPUT_ROW.search(document.text(span)):
         yield say("suspect.outputs", file=name)
     is_example = name.lower().endswith(PROSE_FILES) and content.lstrip().startswith("```")
     if _PATCH.match(content) and not name.lower().endswith(_PATCH_FILES) and not is_example:
