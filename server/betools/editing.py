@@ -143,12 +143,10 @@ def _passes_over_unseen_change(session: Session, planned: Planned) -> bool:
 
 
 def _note_seen(session: Session, planned: Planned) -> None:
-    """Record that the caller knows what it wrote, and knows a renamed file as well as it did before."""
-    new = Source(planned.file.path, planned.change.after)
+    """Record that the caller knows the text that it wrote."""
     if planned.is_text_edit:
+        new = Source(planned.file.path, planned.change.after)
         session.files.remember(new)
-    is_known = planned.origin and session.seen.may_overwrite(planned.old_path, new.document.digest)
-    if planned.is_text_edit or is_known:
         session.seen.note_shown(new.key, new.document.digest)
 
 

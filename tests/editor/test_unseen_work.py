@@ -190,3 +190,33 @@ def test_a_file_that_was_shown_may_be_overwritten_under_its_new_name(fs):
     agent("write", file="shown2", content="1\n")
     stale(agent, "write", file="unseen2", content="2\n")
     assert (fs["shown2"], fs["unseen2"]) == (b"1\n", b"two\n")
+
+
+def test_what_the_caller_knows_follows_a_renamed_folder_there_and_back(fs):
+    fs["a/shown"], fs["a/changed"], fs["ab/other"], agent = "one\n", "one\ntwo\n", "x\n", Agent(fs)
+    agent("read", files=["a/shown", "a/changed", "ab/other"])
+    fs["a/changed"] = "zero\none\ntwo\n"
+    agent("batch", edits=[{"op": "rename", "file": "a", "to": "b"}])
+    agent("write", file="b/shown", content="1\n", preview=True)
+    agent("write", file="ab/other", content="1\n", preview=True)
+    agent("trx", action="rollback")
+    agent("write", file="a/shown", content="1\n")
+    agent("batch", edits=[{"op": "rename", "file": "a", "to": "c"}])
+    assert "2\tone" in stale(agent, "delete", file="c/changed:2").message
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "name"),
+    [
+        ("trx", {"action": "rollback"}, "f"),
+        ("batch", {"edits": [{"op": "rename", "file": "f", "to": "g"}]}, "g"),
+        ("batch", {"edits": [{"op": "chmod", "file": "f", "executable": True}]}, "f"),
+    ],
+)
+def test_a_call_that_shows_no_lines_does_not_hide_another_programs_change(project, tool, arguments, name):
+    agent = Agent()
+    agent("write", file="f", content="one\ntwo\nthree\nfour\n")
+    agent("replace", file="f:4", content="4")
+    (project / "f").write_bytes(b"zero\none\ntwo\nthree\n4\n")
+    agent(tool, **arguments)
+    assert "2\tone" in stale(agent, "delete", file=f"{name}:2").message

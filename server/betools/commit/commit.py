@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from betools.commit.arranging import Arrangement, FolderWillNotMove
 from betools.commit.disk import Transfer, is_as_before, publish, stage
+from betools.commit.noting import note_own_changes
 from betools.commit.planning import Planner
 from betools.commit.recovery import Unsettled, forget, note_arranged, put_files_back
 from betools.commit.rehearsal import Alteration, FileChange, HalfMove, Rehearsal
@@ -35,6 +36,7 @@ class Commit:
         self._session = session
         self._rehearsal = Rehearsal(session)
         self.tree, self.in_hand = self._rehearsal.tree, self._rehearsal.in_hand
+        self._steps: list[Alteration] = []
         self._entries: list[Entry] = []
         self._names: dict[str, str] = {}
         self._versions: dict[str, tuple[bytes, int]] = {}
@@ -53,6 +55,7 @@ class Commit:
     def store_entries(self) -> list[Entry]:
         """Store the versions of what was added since the last call, and give its entries."""
         entries = [self._entry_for(step) for step in self._rehearsal.made]
+        self._steps += self._rehearsal.made
         self._rehearsal.made.clear()
         self._entries += entries
         return entries
@@ -90,8 +93,7 @@ class Commit:
                 self._take_back(event, error)
                 raise
             self._finish(event)
-        for path, (digest, _) in self._versions.items():
-            session.seen.note_present(path, digest)
+        note_own_changes(session.seen, self._steps)
         session.after_reply(store.tidy)
 
     @contextmanager
