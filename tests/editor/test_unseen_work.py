@@ -220,3 +220,13 @@ def test_a_call_that_shows_no_lines_does_not_hide_another_programs_change(projec
     (project / "f").write_bytes(b"zero\none\ntwo\nthree\n4\n")
     agent(tool, **arguments)
     assert "2\tone" in stale(agent, "delete", file=f"{name}:2").message
+
+
+def test_deleting_and_adding_a_file_does_not_lose_another_programs_change(fs):
+    fs["f"], agent = "one\n", Agent(fs)
+    patch = "*** Begin Patch\n*** Delete File: f\n*** Add File: f\n+new\n*** End Patch"
+    agent("read", file="f")
+    fs["f"] = "one\nlater work\n"
+    assert "later work" in stale(agent, "patch", patch=patch).message
+    agent("patch", patch=patch)
+    assert fs["f"] == b"new\n"

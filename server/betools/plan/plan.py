@@ -177,6 +177,11 @@ class Plan:
         ):
             raise draft.locator.stale.unseen_content()
 
+    def check_rewrite(self, draft: Draft) -> None:
+        """Refuse to replace a file that the call deletes, if it has changed since a server showed it."""
+        if self.session.seen.has_missed_change(draft.source.key, draft.document.digest):
+            self.check_overwrite(draft)
+
     def save_deleted(self, part: Part) -> None:
         self.deleted.append((self.step, part))
 

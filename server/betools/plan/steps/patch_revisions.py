@@ -8,7 +8,7 @@ from betools.locate.near_misses import difference
 from betools.messages import say
 from betools.patches.blobs import is_null, matching_blob
 from betools.patches.model import FilePatch
-from betools.plan.actions import SetMode, Write
+from betools.plan.actions import Remove, SetMode, Write
 from betools.plan.draft import Draft
 from betools.plan.steps.patched_files import Content, PatchedFiles, mode_for
 from betools.plan.steps.whole_files import refuse_change_of_case, remove_emptied_folders
@@ -144,6 +144,10 @@ class Revision:
         """Decide whether a file may take a name. This is the one place where a patch overwrites."""
         there = files.at(name)
         if there is None:
+            # To delete a file and add it again is to rewrite it, from what the caller last saw.
+            deleted = files.plan.entry(name, may_be_new=True)
+            if patch.format != "diff" and deleted.has(Remove):
+                files.plan.check_rewrite(deleted)
             return
         if patch.format != "diff":
             if not files.is_written(there):
