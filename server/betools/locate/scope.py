@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from time import monotonic
 from typing import NamedTuple
 
-from betools.errors import EditError, InvalidError, TooLargeError, os_errors
+from betools.errors import EditError, InvalidError, OutsideRootError, TooLargeError, os_errors
 from betools.fs.base import LINK_MODE, Kind
 from betools.fs.repositories import join
 from betools.fs.state_files import state_folder
@@ -181,7 +181,8 @@ class Scope:
         self.left_out.add(reason, self._session.name_of(path))
 
     def _note_failure(self, path: str, error: Exception) -> None:
-        if not isinstance(error, FileNotFoundError):
+        # A hard link to a private file is only found out when it is read. It is passed over too.
+        if not isinstance(error, FileNotFoundError | OutsideRootError):
             self._note_unsearched(path, _cause(error))
 
     def _is_folder(self, name: str) -> bool:

@@ -25,7 +25,10 @@ class GuardedFileSystem(RootedFileSystem):
         self.privacy = PrivateFiles(self._folder, self._roots, flags)
 
     def resolve(self, name: str) -> str:
-        return self._checked(name, super().resolve(name))
+        path = super().resolve(name)
+        # A glob is no name, though a rule may match its spelling. Its walk is judged file by file.
+        is_glob = ("*" in name or "?" in name) and not os.path.lexists(path)
+        return path if is_glob else self._checked(name, path)
 
     def resolve_entry(self, name: str) -> str:
         return self._checked(name, super().resolve_entry(name))

@@ -61,7 +61,7 @@ class Walk(NamedTuple):
             return None
         if checkout and checkout.top == self.folder:
             return rules
-        plain = Walk(self.fs, self.folder, self.base, state_folder=self.state_folder)
+        plain = Walk(self.fs, self.folder, self.base, state_folder=self.state_folder, hides=self.hides)
         kept = plain._visit(_Folder(self.folder, "", rules, (checkout,) if checkout else ()))
         return None if all(os.path.basename(path) in _PLACEHOLDERS for path, _ in kept) else rules
 
