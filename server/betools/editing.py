@@ -106,11 +106,14 @@ def apply_steps(
                 if shown := lines_in_diff(report, "-"):
                     session.note_shown(Source(each.old_path, each.change.before), shown)
 
-    # A refactoring lists what it left itself.
-    session.removals = None if tool == "refactor" else removals_in(files)
     results = iter(checks.results())
     for own, report in zip(parts, outcome.reports, strict=True):
         report.balance = balance_text([next(results) for _ in own])
+    if planning.checks_imports and (removals := removals_in(files)):
+        # Few edits remove a definition, and the others never load the refactoring code.
+        from betools.refactoring.broken_imports import warn_of_broken_imports
+
+        warn_of_broken_imports(session, removals)
     return outcome
 
 

@@ -84,25 +84,14 @@ class Tool:
     def _run(self, session: Session, arguments: Mapping[str, Any]) -> AnyResult:
         check_depth(arguments)
         session.files.start_call(session.privacy)
-        session.removals = None
         checker = Arguments(self.name, partial(meant_by, session))
         checked = checker.checked(self.parameters, arguments) if self.parameters else {}
         try:
             with os_errors(checked.get("file", ".")):
                 recover(session)
-                result = self._function(session, **checked)
-                _warn_of_broken_imports(session)
-                return result
+                return self._function(session, **checked)
         except MemoryError:
             raise TooLargeError(say("memory")) from None
-
-
-def _warn_of_broken_imports(session: Session) -> None:
-    removals, session.removals = session.removals, None
-    if removals:
-        from betools.refactoring.broken_imports import warn_of_broken_imports
-
-        warn_of_broken_imports(session, removals)
 
 
 DECLARED: dict[str, Tool] = {}

@@ -35,6 +35,8 @@ class Planning(NamedTuple):
     """Whether the whole call comes from a chip, so that nothing in it is doubted again."""
     checks_syntax: bool = True
     """False where the new content is what the files held before, so that there is nothing to report."""
+    checks_imports: bool = True
+    """False for a refactoring, which mends the imports itself and lists those that it left."""
 
 
 class Plan:

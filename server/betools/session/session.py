@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from betools.budget import FOR_SCRIPT, Budget
 from betools.fs.base import FileSystem
@@ -22,9 +22,6 @@ from betools.state.store import Store
 from betools.state.views import Shown, new_view_id
 from betools.text.document import Span
 from betools.text.listing import clipped
-
-if TYPE_CHECKING:
-    from betools.plan.removals import Removals
 
 Host = Literal["library", "command", "server"]
 
@@ -84,8 +81,6 @@ class Session:
         self.parser = WorkerLink(host)
         self.owner = f"{host}:{os.urandom(8).hex()}"
         """Marks the edits, chips and checkpoints of this session, and says what kind of caller it was."""
-        self.removals: Removals | None = None
-        """What the current call's edit may have removed that other files import."""
         self.doubts_base = False
         """Whether relative names start at a folder that the caller may not expect."""
         self.seen = SeenContents(keeps_track=host == "server")

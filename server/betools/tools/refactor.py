@@ -8,6 +8,7 @@ from betools.calls.declaration import tool
 from betools.editing import apply_steps
 from betools.fs.base import FileSystem
 from betools.messages import say
+from betools.plan.plan import Planning
 from betools.replies.edit_replies import compact_files_rows
 from betools.replies.rendering import Style, view_label
 from betools.replies.reporting import Diff
@@ -48,7 +49,10 @@ def refactor(
 
     edits = plan_refactoring(session, os.fspath(file), name, os.fspath(to) if to else None)
     diff: Diff = "none" if brief else "plain" if preview else "compact"
-    outcome = apply_steps(session, "refactor", steps_for(edits), preview=preview, diff=diff)
+    planning = Planning(checks_imports=False)
+    outcome = apply_steps(
+        session, "refactor", steps_for(edits), preview=preview, diff=diff, planning=planning
+    )
     return RefactorResult(
         results=outcome.reports,
         event_id=outcome.event_id,
