@@ -57,8 +57,15 @@ def _definition_tasks(
 ) -> Iterator[Task]:
     for file in files:
         outline = betools.outline(str(file), fs=fs)
-        symbols = {each.name: each.kind for each in outline.symbols}
-        variables = VARIABLE.findall(LONG_STRING.sub("", (project / file).read_text("utf-8", "replace")))
+        text = (project / file).read_text("utf-8", "replace")
+        lines = text.split("\n")
+        # The outline names the functions in an object literal as if they stood at the top of the file.
+        symbols = {
+            each.name: each.kind
+            for each in outline.symbols
+            if "." in each.name or not lines[each.start - 1][:1].isspace()
+        }
+        variables = VARIABLE.findall(LONG_STRING.sub("", text))
         siblings = [each for each in files if each.parent == file.parent and each != file and _is_plain(each)]
         for name in dict.fromkeys([*symbols, *variables]):
             *owners, last = name.split(".")

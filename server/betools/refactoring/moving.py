@@ -253,7 +253,9 @@ def _check_loading(units: Units, move: Move, edits: Edits, advises: bool) -> Non
     for path in dict.fromkeys([*ends, *changed]):
         if after.survey(path, None if path in ends else move.names) is None:
             raise InvalidError(say("refactor.would_break", file=unit.project.name_of(path).name))
-    failure = new_failure(unit, after, dict.fromkeys([*ends, *changed]))
+    # A new file's code was the origin's, and so were the failures that this code had already.
+    old_paths = {} if move.destination.document.exists else {move.destination.path: move.origin.path}
+    failure = new_failure(unit, after, dict.fromkeys([*ends, *changed]), old_paths)
     if failure is None:
         return
     file, source = (unit.project.name_of(path).name for path in (failure.path, failure.need.path))

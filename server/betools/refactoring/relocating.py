@@ -107,6 +107,9 @@ class _Paths:
         self._units, self._relocation, self._edits, self._words = units, relocation, edits, words
         self._project = edits.project
         self._is_unique = True
+        moving = filter(None, map(units.of_path, relocation.moved))
+        self._knows_only_paths = not any(unit.names_modules for unit in moving)
+        """If so, a word such as the `text` of `reply.text()` cannot mean the module."""
 
     def follow(self) -> None:
         relocation, edits = self._relocation, self._edits
@@ -123,6 +126,8 @@ class _Paths:
             is_plain = not prose.is_in_file_name(file.text, start, end)
             if is_unique and is_plain and is_distinctive(relocation.word):
                 edits.replace(file.path, start, end, relocation.new_word)
+            elif is_plain and self._knows_only_paths and not prose.is_quoted(file.text, start, end):
+                continue
             elif _may_find_module(file, start, end) or (is_renamed and _may_name_module(file, start, end)):
                 edits.leave(file.path, start)
 

@@ -59,6 +59,8 @@ class LanguageUnit(ABC):
     """A regular expression that matches in every file whose survey has `stars`, to spare parsing others."""
     blank_lines: ClassVar[int] = 1
     """How many stand between top-level definitions."""
+    names_modules: ClassVar[bool] = True
+    """Whether a module has a name apart from its file's path, as `shop.text` is."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
