@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks import comparisons, endurance, install, views
+from benchmarks import comparisons, endurance, install, patches, views
 from release.build import build
 
 _REFERENCE = "@modelcontextprotocol/server-filesystem"
@@ -17,10 +17,13 @@ _MEASURES = {
     "edits": comparisons.edits_and_reads,
     "first": comparisons.first_edits,
     "batches": comparisons.batches,
+    "patch": patches.one_line,
+    "hunks": patches.many_hunks,
     "launches": comparisons.launches,
     "cli": comparisons.command_lines,
     "long": endurance.long_run,
     "large": endurance.large_file,
+    "notebook": endurance.large_notebook,
     "views": views.landings,
     "limits": endurance.refusals,
 }
