@@ -253,16 +253,21 @@ def test_a_series_copies_a_file_as_the_commit_before_left_it(git, put, project):
     assert patched({"a": lines}, series) == files
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_blocks_in_one_patch_do_what_they_do_one_by_one(seed):
-    rng = random.Random(seed)
-    for _ in range(4):
-        words = ["same", "", *(f"word {number}" for number in range(rng.choice([20, 300])))]
-        before = "".join(f"{word}\n" for word in rng.choices(words, k=80))
+@pytest.mark.parametrize(
+    ("encoding", "endings"),
+    [("utf-8", ["\n"]), ("utf-8-sig", ["\n", "\r\n"]), ("utf-16", ["\r\n"]), ("cp932", ["\n"])],
+)
+@pytest.mark.parametrize("seed", [0])
+def test_blocks_in_one_patch_do_what_they_do_one_by_one(encoding, endings, seed):
+    rng = random.Random(f"{encoding} {seed}")
+    for size in (3, 12, 80, 80):
+        words = ["same", "", *(f"上 {number}" for number in range(rng.choice([20, 300])))]
+        text = "".join(word + rng.choice(endings) for word in rng.choices(words, k=size))
+        before = (text + rng.choice(["", "unterminated"])).encode(encoding)
         fs, blocks = betools.MemoryFileSystem({"f": before}), ""
-        for _ in range(50):
-            lines = fs["f"].decode().splitlines(True)
-            start = rng.randrange(len(lines))
+        for _ in range(40):
+            lines = [f"{line}\n" for line in fs["f"].decode(encoding).splitlines()]
+            start = rng.randint(0, len(lines))
             old = lines[start : start + rng.randint(1, 3)]
             new = [
                 *old[: rng.randint(0, 2)],
@@ -271,14 +276,31 @@ def test_blocks_in_one_patch_do_what_they_do_one_by_one(seed):
             one = block("".join(old), "".join(new))
             codes = []
             try:
-                betools.patch(one, fs=fs)
+                betools.patch(one, encoding=encoding, fs=fs)
                 blocks += one
             except betools.EditError as error:
                 codes = [error.code]
             if codes and rng.random() < 0.2:
-                failures = refusal(betools.MemoryFileSystem({"f": before}), blocks + one).failures
-                assert [each.code for each in failures] == codes
-        assert patched({"f": before}, blocks) == contents(fs)
+                with pytest.raises(betools.EditError) as refused:
+                    betools.patch(blocks + one, encoding=encoding, fs=betools.MemoryFileSystem({"f": before}))
+                assert [each.code for each in refused.value.failures] == codes
+        together = betools.MemoryFileSystem({"f": before})
+        betools.patch(blocks, encoding=encoding, fs=together)
+        assert together["f"] == fs["f"]
+
+
+def test_a_chained_block_is_checked_against_the_whole_file():
+    lines = "".join(f"line {number}\n" for number in range(1, 31))
+    chain = block("line 20\n", "x\n") + block("x\n", "y\n")
+    fs = betools.MemoryFileSystem({"f": lines})
+    assert refusal(fs, chain + block("y\n", "z\n21\tline 21\n")).code == "suspect"
+    assert refusal(fs, chain + block("y\n", "line 1\n") + block("line 1\n", "")).code == "ambiguous"
+    with pytest.raises(betools.EncodingError):
+        betools.patch(
+            chain + block("y\n", "é\n"), fs=betools.MemoryFileSystem({"f": b"\xe9\n" + lines.encode()})
+        )
+    new_file = block("", lines, "n.txt") + chain.replace("f\n<", "<") + block("line  3\n", "", "n.txt")
+    assert "3\tline 3" in refusal(fs, new_file).message
 
 
 def test_a_mended_block_builds_on_the_kept_ones():

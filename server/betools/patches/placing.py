@@ -31,7 +31,7 @@ class Missed(NamedTuple):
 class Placer:
     def __init__(self, search: LineSearch, definition_end: Callable[[int], int | None]) -> None:
         """Take `definition_end`, which gives the end of the definition that a line opens, or else None."""
-        self._search, self._total = search, search.document.total
+        self._search, self._total = search, search.total
         self._scope_end = cache(lambda heading: definition_end(heading) or self._total)
         self._block_end = cache(self._end_by_indentation)
 

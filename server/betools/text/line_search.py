@@ -20,26 +20,26 @@ class LineSearch:
     """Scans the bytes for its first searches. After those, a search costs the same in a file of any size."""
 
     def __init__(self, document: Document) -> None:
-        self.document = document
+        self.document, self.total = document, document.total
         # In other encodings a character may have two spellings, so the bytes are no guide.
         self._scans_left = _SCANS if document.codec.name == "utf-8" else 0
-        self._all_lines: list[str] = []
+        self._all_lines: list[str] | None = None
 
     def lines(self, start: int, end: int) -> list[str]:
         """Give the lines without their endings. Bytes that do not decode are kept as surrogates."""
-        if self._all_lines:
+        if self._all_lines is not None:
             return self._all_lines[start:end]
         return split_lines(self.document.text(Span(start, end)))
 
     def fits(self, wanted: list[str], start: int | None, trim: Trim = str) -> bool:
-        if start is None or not 0 <= start <= self.document.total - len(wanted):
+        if start is None or not 0 <= start <= self.total - len(wanted):
             return False
         found = self.lines(start, start + len(wanted))
         return found == wanted or all(trim(a) == trim(b) for a, b in zip(found, wanted, strict=True))
 
     def places(self, wanted: list[str], trim: Trim = str, within: Span | None = None) -> Iterator[int]:
         """Yield, in order, each line at which the wanted lines start."""
-        first, end = within or (0, self.document.total)
+        first, end = within or (0, self.total)
         offset, lines = self.anchor(dict(enumerate(wanted)))
         for index in range(bisect_left(lines, first + offset), bisect_left(lines, end + offset)):
             if self.fits(wanted, lines[index] - offset, trim):
@@ -71,7 +71,7 @@ class LineSearch:
 
     @cached_property
     def _by_text(self) -> dict[str, list[int]]:
-        self._all_lines, self._scans_left = self.lines(0, self.document.total), 0
+        self._all_lines, self._scans_left = self.lines(0, self.total), 0
         numbers = defaultdict(list)
         for number, line in enumerate(self._all_lines):
             numbers[line.strip()].append(number)

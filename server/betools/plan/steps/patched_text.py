@@ -20,8 +20,14 @@ from betools.structure.results import GaveUp
 from betools.text.content import Piece
 from betools.text.differences import differences, lines_with_endings
 from betools.text.document import Document, Span
+from betools.text.edited_lines import EditedLines
 from betools.text.indentation import leading_space
 from betools.text.line_search import COMMON, LineSearch
+
+_MARGIN = 4
+"""New text is fitted and checked by the lines beside it, so an excerpt has these on each side."""
+_NEEDS_WHOLE_TEXT = re.compile(r"\ufeff|[ +-]*[0-9]+-?\t")
+"""A line that starts with a BOM, or that may have been pasted with its number, depends on where it is."""
 
 
 class _Promise(NamedTuple):
@@ -37,6 +43,7 @@ class PatchedText:
 
     A draft's pieces all refer to one document. So a part that needs the result of earlier ones gets a
     new layer, a draft of that result, and `finish` restates the net change in the file's own draft.
+    Thousands of blocks may build on each other, so the layer of such a block is only an excerpt.
     """
 
     def __init__(self, plan: Plan, draft: Draft, encoding: str | None) -> None:
@@ -46,11 +53,18 @@ class PatchedText:
         self.is_new = draft.has(Write)
         self._has_parts = self._is_certain = False
         self._promise: _Promise | None = None
+        self._lines: EditedLines | None = None
+        """The whole text, while the layer holds only the excerpt."""
+        self._excerpt = Span(0, 0)
         self._use(draft)
 
     def place(self, part: FilePatch) -> list[Placed | Missed]:
         """Find the places of a part's hunks, in the text that the parts before it leave."""
-        self._choose_layer(part)
+        needs_result = self._needs_result(part)
+        if needs_result and part.format == "blocks" and (outcome := self._place_in_excerpt(part)):
+            return [outcome]
+        if needs_result:
+            self._add_layer(self._result_as_text())
         document = self.layer.document
         blob = matching_blob(document.data, part.old_blob, part.new_blob)
         self._is_certain = bool(blob) and blob == part.old_blob
@@ -72,7 +86,7 @@ class PatchedText:
         layer.step = plan.step
         if not placed.hunk.old:
             refuse_cr_only(layer)
-        plan.content_for(layer, "\n".join(placed.hunk.texts("+")))
+        plan.content_for(self.draft if self._lines else layer, "\n".join(placed.hunk.texts("+")))
         is_exact = part.format == "diff" and spells_endings(document, placed, is_certain=self._is_certain)
         pieces = list(pieces_of(document, placed, keeps_endings=is_exact))
         newline = final_newline(placed)
@@ -100,6 +114,10 @@ class PatchedText:
         failed: dict[int, EditError] = dict(layer.overlaps())
         layer.drop(failed)
         after = layer.change().after if layer.actions else layer.document
+        if lines := self._lines:
+            lines.put(self._excerpt, after)
+            after, self._lines = lines.excerpt(Span(0, lines.total)), None
+            self._add_layer(after)
         promise, self._promise = self._promise, None
         is_due = promise and len(promise.steps) == promise.hunks and not failed
         if promise and is_due and not matching_blob(after.data, promise.blob):
@@ -133,19 +151,37 @@ class PatchedText:
         if before.unterminated != after.unterminated:
             draft.add(FinalNewline(not after.unterminated))
 
-    def _choose_layer(self, part: FilePatch) -> None:
-        draft, is_block = self.draft, part.format == "blocks"
+    def _needs_result(self, part: FilePatch) -> bool:
+        """Tell whether a part needs a new layer. Before the first part, read the file as text."""
+        is_block = part.format == "blocks"
         if self._has_parts:
-            needs_result = not (is_block and self._is_apart(part.hunks[0]))
-        else:
-            # What a failed call has kept comes before a mended block, but beside a mended hunk.
-            needs_result = self.is_new or (is_block and draft.has(Put))
-            if not self.is_new:
-                draft.read_as(self._encoding)
-                self._use(draft)
-        if needs_result:
-            self._add_layer(as_text(self.result(), draft.file.name, self._encoding))
+            return not is_block or bool(self._lines) or not self._is_apart(part.hunks[0])
+        if not self.is_new:
+            self.draft.read_as(self._encoding)
+            self._use(self.draft)
         self._has_parts = True
+        # What a failed call has kept comes before a mended block, but beside a mended hunk.
+        return self.is_new or (is_block and self.draft.has(Put))
+
+    def _place_in_excerpt(self, part: FilePatch) -> Placed | Missed | None:
+        """Place a block, and make a layer of the lines around it. Give None if it needs the whole text."""
+        if any(_NEEDS_WHOLE_TEXT.match(line.text) for line in part.hunks[0].lines):
+            return None
+        if self._lines:
+            self._lines.put(self._excerpt, self.layer.change().after)
+        lines = self._lines = self._lines or EditedLines(self._result_as_text())
+        [outcome] = Placer(lines, self._definition_end).place(part, is_certain=False)
+        self._excerpt = Span(0, 0)
+        if isinstance(outcome, Placed):
+            start, end = outcome.start, outcome.start + len(outcome.hunk.old)
+            self._excerpt = Span(max(0, start - _MARGIN), min(lines.total, end + _MARGIN))
+            outcome = outcome._replace(start=start - self._excerpt.start)
+        self._add_layer(lines.excerpt(self._excerpt))
+        # A miss in a new file is explained by the layer's text, since the disk has none.
+        return None if self.is_new and isinstance(outcome, Missed) else outcome
+
+    def _result_as_text(self) -> Document:
+        return as_text(self.result(), self.draft.file.name, self._encoding)
 
     def _is_apart(self, hunk: PatchHunk) -> bool:
         """Tell whether the layer's pieces can neither make nor spoil a match, so a block may join them."""
