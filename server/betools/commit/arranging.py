@@ -6,7 +6,7 @@ The disk alone tells how far it has come, so each method may be called again aft
 import errno
 import os
 import stat
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 from betools.commit.disk import read_stored
 from betools.errors import ConflictError, os_errors
@@ -26,14 +26,22 @@ class Arrangement:
         self._token, self._marker_token = f"{event_id}-move", f"{event_id}-marker"
         self._marker = os.fsdecode(work.marker) if work.marker else None
         self._moves = [step for step in work.departures if isinstance(step, Move)]
+        removals = (step for step in work.departures if isinstance(step, RemoveFolder))
+        self._unlocked = [step for step in removals if _mode_while_emptied(step) != step.mode]
 
     @property
     def moves_anything(self) -> bool:
         return bool(self._moves or self._work.arrivals)
 
     @property
-    def sources(self) -> list[str]:
-        return [os.fsdecode(move.source) for move in self._moves]
+    def paths(self) -> list[str]:
+        """What may still be changed if `undo` fails. The rewrites, which come back after it, count too."""
+        work = self._work
+        parked = {step.source for step in work.arrivals if isinstance(step, Move)}
+        paths = [step.source if isinstance(step, Move) else step.path for step in work.departures]
+        paths += [step.target for step in work.arrivals if isinstance(step, Move)]
+        paths += [rewrite.path for rewrite in work.rewrites if rewrite.path not in parked]
+        return list(map(os.fsdecode, dict.fromkeys(paths)))
 
     def has_begun(self) -> bool:
         """Tell whether something has been moved. All the rewrites were then done."""
@@ -43,14 +51,23 @@ class Arrangement:
             for move in self._moves
         )
 
-    def make_folders(self) -> None:
-        """Make the folders that come before the rewrites."""
+    def prepare_folders(self) -> None:
+        """Do what comes before the rewrites: make new folders, and unlock read-only ones that are to go."""
         for step in self._work.folders:
             self._do(step)
+        for removal in self._unlocked:
+            # Someone else's folder cannot be unlocked, and may not need to be.
+            with suppress(PermissionError):
+                self._change_mode(removal, removal.mode, _mode_while_emptied(removal))
 
     def remove_folders(self) -> None:
         for step in reversed(self._work.folders):
             self._undo(step)
+
+    def lock_again(self) -> None:
+        """Give the unlocked folders that are still there their modes back."""
+        for step in self._unlocked:
+            self._change_mode(step, _mode_while_emptied(step), step.mode)
 
     def apply(self) -> None:
         """Do all that comes after the rewrites."""
@@ -61,6 +78,7 @@ class Arrangement:
             with fs.syncing_together():
                 for departure in work.departures:
                     self._do(departure)
+            self.lock_again()
             if self._marker:
                 with os_errors(os.path.dirname(self._marker)):
                     fs.stage(self._marker, b"", self._marker_token)
@@ -95,11 +113,23 @@ class Arrangement:
         path = os.fsdecode(step.path)
         with os_errors(path):
             if isinstance(step, RemoveFolder):
-                with suppress(PermissionError) if step.is_optional else nullcontext():
-                    self._fs.remove_empty_folder(path)
+                self._remove_folder(step)
             else:
                 mode = None if step.mode is None else step.mode | stat.S_IRWXU
                 self._fs.make_folder(path, mode, step.attributes)
+
+    def _remove_folder(self, step: RemoveFolder) -> None:
+        try:
+            self._fs.remove_empty_folder(os.fsdecode(step.path))
+        except OSError as error:
+            is_refused = isinstance(error, PermissionError) or error.errno == errno.EBUSY
+            if not (step.is_optional and is_refused):
+                raise
+
+    def _change_mode(self, step: RemoveFolder, old: int | None, new: int | None) -> None:
+        fs, path = self._fs, os.fsdecode(step.path)
+        if new is not None and new != old and fs.kind_at(path) == "folder" and fs.mode(path) == old:
+            fs.set_mode(path, new)
 
     def _undo(self, step: Move | MakeFolder | RemoveFolder) -> None:
         fs = self._fs
@@ -107,10 +137,12 @@ class Arrangement:
             self._move_back(step)
         elif isinstance(step, MakeFolder):
             fs.remove_empty_folder(os.fsdecode(step.path))
-        elif not fs.kind_at(path := os.fsdecode(step.path)) or fs.mode(path) != step.mode:
-            # Another program may have put a file in its place, or taken its parent away.
-            with suppress(FileExistsError, FileNotFoundError, NotADirectoryError):
-                fs.make_folder(path, step.mode, step.attributes)
+        else:
+            path, mode = os.fsdecode(step.path), _mode_while_emptied(step)
+            if not fs.kind_at(path) or fs.mode(path) not in (mode, step.mode):
+                # Another program may have put a file in its place, or taken its parent away.
+                with suppress(FileExistsError, FileNotFoundError, NotADirectoryError):
+                    fs.make_folder(path, mode, step.attributes)
 
     def _move_forward(self, source: str, target: str) -> None:
         fs = self._fs
@@ -158,3 +190,7 @@ class Arrangement:
             if isinstance(step, MakeFolder) and step.mode is not None and ~step.mode & stat.S_IRWXU:
                 with os_errors(os.fsdecode(step.path)):
                     self._fs.set_mode(os.fsdecode(step.path), step.mode)
+
+
+def _mode_while_emptied(step: RemoveFolder) -> int | None:
+    return step.mode | stat.S_IRWXU if step.unlocks and step.mode is not None else step.mode

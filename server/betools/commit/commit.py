@@ -176,7 +176,7 @@ class Commit:
         transfers = [each for each in self._transfers if each.before != each.after or each.is_entry]
         first_name = next(iter(self._names.values()), os.curdir)
         with os_errors(first_name), fs.syncing_together():
-            arrangement.make_folders()
+            arrangement.prepare_folders()
             for each in transfers:
                 with os_errors(self._name_of(each.path)):
                     stage(fs, each)
@@ -204,12 +204,23 @@ class Commit:
         return sorted(transfers, key=rank)
 
     def _publish(self, transfer: Transfer) -> None:
-        name = self._name_of(transfer.path)
+        fs, name = self._session.fs, self._name_of(transfer.path)
         with os_errors(name):
             # Programs that do not take our lock may have written since we read.
-            if not is_as_before(self._session.fs, transfer):
+            if is_as_before(fs, transfer):
+                publish(fs, transfer)
+            elif self._was_written_under_another_name(transfer):
+                fs.discard(transfer.path, transfer.token)
+            else:
                 raise ConflictError(say("file.changed_meanwhile", file=name))
-            publish(self._session.fs, transfer)
+
+    def _was_written_under_another_name(self, transfer: Transfer) -> bool:
+        """Tell whether a twin transfer has done this one's work. A mount can show a file in two places."""
+        change = transfer.before, transfer.after
+        has_twin = any(
+            each is not transfer and (each.before, each.after) == change for each in self._transfers
+        )
+        return has_twin and is_as_before(self._session.fs, transfer.reversed())
 
     def _finish(self, event: Event) -> None:
         """Mark the event as done. If that fails, the next call finds the change whole and does it."""

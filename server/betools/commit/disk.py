@@ -89,5 +89,7 @@ def publish(fs: FileSystem, transfer: Transfer) -> None:
         return
     if not transfer.changes_mode_alone:
         fs.publish(path, after.data, transfer.token)
-    if before and not transfer.is_entry and after.mode is not None and after.mode != before.mode:
+    # When a refused change of mode is taken back, setting the old mode would be refused too.
+    changes_mode = before and not transfer.is_entry and after.mode != before.mode
+    if changes_mode and after.mode is not None and after.mode != fs.mode(path):
         fs.set_mode(path, after.mode)

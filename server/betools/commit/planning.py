@@ -97,9 +97,8 @@ class Planner:
 
     def _plan_removal(self, path: str, node: Node) -> None:
         if node.kind == "folder":
-            self._departures.append(
-                RemoveFolder(os.fsencode(path), node.old_mode, node.old_attributes, node.may_stay)
-            )
+            facts = node.old_mode, node.old_attributes, node.may_stay, node.may_unlock
+            self._departures.append(RemoveFolder(os.fsencode(path), *facts))
         else:
             self._add(path, _on_disk(node), None)
 

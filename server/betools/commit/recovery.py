@@ -114,7 +114,7 @@ def _goes_forward(session: Session, event: Event, work: Work, arrangement: Arran
             is_done = _are_written(files) and not arrangement.moves_anything
             if not is_done and not _is_built_on(files):
                 return False
-            arrangement.make_folders()
+            arrangement.prepare_folders()
             _Mending(session.fs, files).go_forward()
         arrangement.apply()
         return True
@@ -125,7 +125,7 @@ def _undo_moves(arrangement: Arrangement) -> None:
     try:
         arrangement.undo()
     except _FAILURES as error:
-        raise Unsettled(arrangement.sources, error) from error
+        raise Unsettled(arrangement.paths, error) from error
 
 
 class _Mending:
@@ -161,6 +161,11 @@ class _Mending:
         except OSError as error:
             self._errors.append(error)
         self._apply([each for each in wrong if each.path in blocked])
+        try:
+            if not self._failed:
+                arrangement.lock_again()
+        except OSError as error:
+            self._errors.append(error)
         self._raise_if_unsettled()
 
     def _apply(self, transfers: list[Transfer]) -> None:

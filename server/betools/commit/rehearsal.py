@@ -48,6 +48,8 @@ class FolderChange(NamedTuple):
     attributes: Attributes | None = None
     is_optional: bool = False
     """Whether a folder that may not be removed simply stays."""
+    unlocks: bool = False
+    """Whether a read-only folder is made writable, so that what it holds can go with it."""
 
 
 Alteration = FileChange | HalfMove | FolderChange
@@ -153,7 +155,7 @@ class Rehearsal:
             self.doubtful_folders.append(step.file.path)
             return
         self.made.append(step._replace(mode=node.mode, attributes=node.attributes))
-        node.may_stay = step.is_optional
+        node.may_stay, node.may_unlock = step.is_optional, step.unlocks
         self._take(node)
 
     def _take(self, node: Node) -> Node:

@@ -29,6 +29,8 @@ class Node:
         self.is_new = False
         self.may_stay = False
         """For a folder that is removed: whether it simply stays if the system refuses."""
+        self.may_unlock = False
+        """For a folder that is removed: whether it may be made writable first."""
         self.new_document: Document | None = None
         self.new_mode: int | None = None
         self.new_attributes: Attributes | None = None

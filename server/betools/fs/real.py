@@ -20,7 +20,7 @@ from betools.limits import FILE_BYTES, MIB
 from betools.messages import say
 
 _PIECE_BYTES = 64 * 1024
-_NO_EMPTY_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.ENOTEMPTY, errno.EEXIST, errno.EBUSY)
+_NO_EMPTY_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.ENOTEMPTY, errno.EEXIST)
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 
 

@@ -135,7 +135,7 @@ class _Reversing:
         """Make a folder again, or remove it. One that has been given other files stays."""
         file = _name_of(entry)
         if entry.is_made:
-            return self._add(FolderChange(file, is_made=False, is_optional=True))
+            return self._add(FolderChange(file, is_made=False, is_optional=True, unlocks=True))
         return self._add(FolderChange(file, True, entry.mode, entry.attributes))
 
     def _pick_up(self, entry: MoveEntry) -> list[Entry]:

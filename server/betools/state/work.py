@@ -43,6 +43,8 @@ class RemoveFolder(msgspec.Struct, frozen=True, omit_defaults=True, tag="remove"
     attributes: Attributes | None = None
     is_optional: bool = False
     """Whether it simply stays if it may not be removed."""
+    unlocks: bool = False
+    """Whether it is made writable before the rewrites, if it is read-only."""
 
 
 class Work(msgspec.Struct, frozen=True, omit_defaults=True):
