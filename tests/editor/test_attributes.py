@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import struct
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import betools
 from betools import Edit
 from betools.fs import durable
 from tests.editor.programs import PROGRAM, tree
-from tests.editor.trees import make, picture
+from tests.editor.trees import make, mark, picture
 from tests.privacy.serving import Served
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -29,9 +30,9 @@ def give_acl(path, kind, user):
         pytest.skip("this disk has no ACLs")
 
 
-def in_namespace(script):
-    """Run a script as the root of new user and mount namespaces, with the program as `be`."""
-    unshare = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec"]
+def in_namespace(script, *, user=0):
+    """Run a script in new user and mount namespaces, with the program as `be`. User 0 is their root."""
+    unshare = ["unshare", f"--map-user={user}", f"--map-group={user}", "--mount", "sh", "-ec"]
     try:
         subprocess.run([*unshare, "true"], check=True, capture_output=True)
     except (OSError, subprocess.CalledProcessError):
@@ -58,6 +59,74 @@ def test_a_file_keeps_its_acl_and_never_gains_its_folders(project, has_own):
     betools.batch([Edit("remove", "f")])
     betools.trx("rollback", step=3)
     assert picture() == {"f": before}
+
+
+@linux
+def test_a_restore_makes_files_and_folders_again_with_their_owners_and_acls(project):
+    make({"d/": ("", 0o750), "d/plain": ("a\n", 0o640), "d/shared": ("b\n", 0o640)})
+    give_acl("d/shared", "access", 4321)
+    for name in ("d", "d/plain"):
+        mark(name)
+    give_acl(project, "default", 1234)
+    before = picture()
+    betools.trx("checkpoint")
+    shutil.rmtree("d")
+    betools.trx("restore")
+    assert picture() == before
+    betools.trx("rollback")
+    betools.trx("redo")
+    assert picture() == before
+
+
+@linux
+def test_an_undo_and_a_restore_take_away_the_read_only_folders_that_have_appeared(project):
+    make({"d/e/f": ("f\n", 0o444), "d/e/": ("", 0o555), "d/": ("", 0o555)})
+    before = picture()
+    copy = """be batch --edits '[{"op": "copy", "file": "d", "to": "twin"}]'"""
+    in_namespace(f"be trx checkpoint; {copy}; be trx rollback; cp -r d other; be trx restore", user=1000)
+    assert picture() == before
+
+
+@linux
+def test_a_read_only_folder_is_locked_again_if_the_restore_fails(project):
+    make({"locked/": ""})
+    betools.trx("checkpoint")
+    make({"d/f": "f\n", "d/": ("", 0o555), "locked/new": "n\n", "locked/": ("", 0o555)})
+    before = picture()
+    in_namespace("be trx restore 2>&1 | grep 'No permission for locked/new'", user=1000)
+    assert (picture(), betools.trx().warnings) == (before, [])
+
+
+@linux
+def test_a_refused_chmod_leaves_nothing_to_recover(project):
+    if os.geteuid() != 0:
+        pytest.skip("needs root")
+    make({"f": ("a\n", 0o666)})
+    os.chown("f", 4321, 4321)
+    edits = '[{"op": "write", "file": "f", "content": "b"}, {"op": "chmod", "file": "f", "executable": true}]'
+    in_namespace(f"be batch --edits '{edits}' 2>&1 | grep 'No permission'")
+    assert (tree(project), betools.trx().warnings) == ({"f": b"a\n"}, [])
+
+
+@linux
+def test_a_folder_with_a_mount_in_it_is_not_half_removed(project):
+    make({"d/f": "f\n", "d/mounted/": "", "volume/data": "keep\n"})
+    before = picture()
+    remove = """be batch --edits '[{"op": "remove", "file": "d"}]'"""
+    in_namespace(f"mount --bind volume d/mounted || exit 77; {remove} 2>&1 | grep 'No file was changed'")
+    assert picture() == before
+
+
+@linux
+@pytest.mark.parametrize("mounted", ["a b", "a/f b/f", "b/f a/f"])
+def test_a_file_that_a_mount_shows_twice_is_edited_under_both_names(project, mounted):
+    make({"a/f": "load\n", "b/f": "load\n"})
+    in_namespace(
+        f"""mount --bind {mounted} || exit 77
+        be replace-all --path . --old load --content fetch; test "$(cat a/f b/f | xargs)" = "fetch fetch"
+        be trx rollback"""
+    )
+    assert tree(project) == {"a/f": b"load\n", "b/f": b"load\n"}
 
 
 @linux

@@ -13,6 +13,7 @@ from betools.calls.library import session_for
 from betools.history.checkpoints import survey
 from betools.search import walk
 from betools.state import checkpoints
+from tests.editor import trees
 from tests.editor.agents import Agent
 from tests.editor.programs import cli, git, tree
 from tests.editor.test_forgetting import later, stored  # noqa: F401 (a fixture)
@@ -102,6 +103,23 @@ def test_a_restore_never_writes_through_a_link_that_took_a_folders_place(project
     betools.batch([{"op": "remove", "file": "src"}])
     betools.trx("restore")
     assert (tree(project), tree(tmp_path / "elsewhere")) == ({"src/f": b"ours"}, {"f": b"theirs"})
+
+
+def test_a_restore_writes_through_only_the_hard_links_that_it_recorded(project):
+    trees.make({".gitignore": "out/\n", "out/": "", "a": "a\n", "b": "b\n", "c": "c\n", "old": "old\n"})
+    os.link("old", "twin")
+    before = trees.picture()
+    betools.trx("checkpoint")
+    os.remove("b")
+    os.link("a", "b")
+    os.link("c", "out/c")
+    trees.make({"c": "ignored\n", "twin": "changed\n"})
+    assert betools.trx("restore").restored == ["b", "c", "old", "twin"]
+    after = trees.picture()
+    assert after.pop("out/c").content == b"ignored\n"
+    assert after == before
+    betools.trx("rollback")
+    assert [(project / name).read_text() for name in ("b", "c", "old")] == ["a\n", "ignored\n", "changed\n"]
 
 
 def test_a_folder_that_was_empty_stays(project):

@@ -3,6 +3,7 @@
 import errno
 import itertools
 import os
+import shutil
 import sys
 import warnings
 from contextlib import suppress
@@ -39,6 +40,18 @@ def remove_and_roll_back():
     betools.trx("rollback")
 
 
+def copy_a_read_only_folder():
+    os.chmod("e", 0o555)
+    betools.batch([Edit("copy", "e", to="twin")])
+    os.chmod("e", 0o755)
+
+
+def stray_from_a_checkpoint():
+    betools.trx("checkpoint")
+    shutil.rmtree("e")
+    make({"e": "now a file\n", "y": "changed\n", "generated/g": "g\n"})
+
+
 # What happened before, and the call that meets the fault.
 CASES = {
     "rename a folder": (
@@ -52,6 +65,8 @@ CASES = {
     "copy and chmod": (None, batch(Edit("copy", "d", to="twin"), Edit("chmod", "y", executable=True))),
     "undo two": (replace_a_folder, lambda: betools.trx("rollback", step=2)),
     "redo": (remove_and_roll_back, lambda: betools.trx("redo")),
+    "undo a read-only copy": (copy_a_read_only_folder, lambda: betools.trx("rollback")),
+    "restore": (stray_from_a_checkpoint, lambda: betools.trx("restore")),
 }
 RENAMES = ["rename a folder", "file into its own name"]
 each_case = pytest.mark.parametrize(

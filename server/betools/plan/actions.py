@@ -8,6 +8,7 @@ import os
 
 import msgspec
 
+from betools.fs.base import Attributes
 from betools.session.files import FileName
 from betools.text.content import Piece
 
@@ -33,6 +34,8 @@ class SetMode(msgspec.Struct, frozen=True, tag=True):
     """With `LINK_MODE`, what is written is the name that a symlink points to."""
 
     mode: int
+    attributes: Attributes | None = None
+    """For a file that is made. One that exists keeps its own."""
 
 
 class SetExecutable(msgspec.Struct, frozen=True, tag=True):
@@ -74,6 +77,7 @@ class MakeFolder(msgspec.Struct, frozen=True, tag=True):
     """Makes a folder where none is. With a `Remove` before it, the folder takes a file's place."""
 
     mode: int | None
+    attributes: Attributes | None = None
 
 
 class RemoveFolderIfEmpty(msgspec.Struct, frozen=True, tag=True):

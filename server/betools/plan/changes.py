@@ -20,6 +20,7 @@ from betools.plan.actions import (
     RemoveEmptiedFolders,
     RemoveFolderIfEmpty,
     SetExecutable,
+    SetMode,
     Write,
 )
 from betools.plan.draft import Draft
@@ -100,14 +101,14 @@ class _Changes:
             add_copy = self._copy_folder if is_folder(draft) else self._copy_file
             self.planned.append(add_copy(draft, self._folders.final_name(copy.to)))
         if draft.has(RemoveFolderIfEmpty):
-            self._departures.append(FolderChange(draft.file, is_made=False, is_optional=True))
+            self._departures.append(FolderChange(draft.file, is_made=False, is_optional=True, unlocks=True))
             self.planned.append(_folder_report(draft.file, exists=False))
         if is_folder(draft):
             self._add_folder(draft)
         elif any(not isinstance(action, Copy) for _, action in draft.actions):
             self._add_file(draft)
         for make in draft.of_kind(MakeFolder):
-            self._arrivals.append(FolderChange(draft.file, is_made=True, mode=make.mode))
+            self._arrivals.append(FolderChange(draft.file, True, make.mode, make.attributes))
             self.planned.append(_folder_report(draft.file, exists=True))
         if draft.has(RemoveEmptiedFolders):
             self._note_emptied(draft.file.path)
@@ -129,7 +130,11 @@ class _Changes:
         if flags := draft.of_kind(SetExecutable):
             mode = with_run_bits(self._fs.new_file_mode(), True) if flags[-1].is_executable else None
         is_link = mode == LINK_MODE
-        self._arrivals.append(FileChange(file, rewrite(_MISSING, change.after), None, mode, whole=is_link))
+        attributes = next((each.attributes for each in reversed(draft.of_kind(SetMode))), None)
+        made = FileChange(
+            file, rewrite(_MISSING, change.after), None, mode, is_link, new_attributes=attributes
+        )
+        self._arrivals.append(made)
         self.planned.append(Planned(file, shown, change, not is_link, True))
 
     def _change(self, draft: Draft) -> None:

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace as with_fields
 
+from betools.fs.base import Attributes
 from betools.limits import MIB
 from betools.state.database import Database
 
@@ -21,15 +22,20 @@ CHECKPOINT_BYTES = 256 * MIB
 """For the files of one checkpoint, and for the compressed contents of all checkpoints together."""
 
 _COMPRESSION_LEVEL = 1
+_Kind = Literal["file", "folder", "left_out"]
 
 
 class Entry(NamedTuple):
     """What a checkpoint knows of one path."""
 
-    kind: Literal["file", "folder", "left_out"]
+    kind: _Kind
     """A link counts as a file. What was left out was ignored, private or unreadable."""
     mode: int | None = None
     digest: bytes = b""
+    attributes: Attributes | None = None
+    """For a file or folder that has to be made again. A change of these alone is not restored."""
+    identity: str = ""
+    """What a file with hard links has in common with its other names."""
 
 
 class Touch(msgspec.Struct, frozen=True, array_like=True):
@@ -63,10 +69,15 @@ class ContentGone(Exception):
 
 
 _read_checkpoint = msgspec.msgpack.Decoder(Checkpoint).decode
+_read_attributes = msgspec.msgpack.Decoder(Attributes | None).decode
 
 
 def compress(data: bytes) -> bytes:
     return zlib.compress(data, _COMPRESSION_LEVEL)
+
+
+def _entry(kind: _Kind, mode: int | None, digest: bytes, attributes: bytes, identity: str) -> Entry:
+    return Entry(kind, mode, digest, _read_attributes(attributes), identity)
 
 
 class Checkpoints:
@@ -80,9 +91,11 @@ class Checkpoints:
 
     def entries(self, checkpoint: Checkpoint) -> dict[str, Entry]:
         """Give the entries by path. There are none if the checkpoint has just been dropped."""
-        query = """SELECT path, kind, mode, digest FROM checkpoint_entries JOIN checkpoints
-            ON since <= id AND (until IS NULL OR id < until) WHERE id = ?"""
-        return {os.fsdecode(path): Entry(*facts) for path, *facts in self._database.run(query, checkpoint.id)}
+        query = """SELECT path, kind, mode, digest, attributes, identity FROM checkpoint_entries
+            JOIN checkpoints ON since <= id AND (until IS NULL OR id < until) WHERE id = ?"""
+        return {
+            os.fsdecode(path): _entry(*facts) for path, *facts in self._database.run(query, checkpoint.id)
+        }
 
     def digests(self) -> set[bytes]:
         return {digest for (digest,) in self._database.run("SELECT digest FROM checkpoint_contents")}
@@ -127,17 +140,19 @@ class Checkpoints:
 
     def _update_entries(self, number: int, entries: Mapping[str, Entry]) -> None:
         run, new = self._database.run, dict(entries)
-        query = "SELECT rowid, path, kind, mode, digest FROM checkpoint_entries WHERE until IS NULL"
+        query = """SELECT rowid, path, kind, mode, digest, attributes, identity FROM checkpoint_entries
+            WHERE until IS NULL"""
         for row, path, *facts in run(query):
-            if new.get(name := os.fsdecode(path)) == Entry(*facts):
+            if new.get(name := os.fsdecode(path)) == _entry(*facts):
                 del new[name]
             else:
                 run("UPDATE checkpoint_entries SET until = ? WHERE rowid = ?", number, row)
-        for name, entry in new.items():
+        for name, (kind, mode, digest, attributes, identity) in new.items():
+            facts = [kind, mode, digest, msgspec.msgpack.encode(attributes), identity]
             run(
-                "INSERT INTO checkpoint_entries VALUES (?, ?, ?, ?, ?, NULL)",
+                "INSERT INTO checkpoint_entries VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
                 os.fsencode(name),
-                *entry,
+                *facts,
                 number,
             )
 

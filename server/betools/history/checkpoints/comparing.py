@@ -58,7 +58,7 @@ class Comparison:
         data = self._session.store.checkpoints.content(entry.digest)
         if data is None:
             raise self._dropped()
-        return Stored(data, entry.mode)
+        return Stored(data, entry.mode, entry.attributes)
 
     def differences(self, changed: list[Changed]) -> Iterator[Difference]:
         """Read both sides of each change, the checkpoint's first."""
@@ -95,17 +95,21 @@ class Comparison:
         """Give the old content of each ignore file that is no longer as it was."""
         paths = [path for path in self._then if os.path.basename(path) == RULE_FILE]
         present = dict(self.survey.contents(filter(self.survey.files.__contains__, paths)))
-        old = {path: self.stored(self._then[path]) for path in paths}
-        return {path: then.data for path, then in old.items() if then and then != present.get(path)}
+        old = {path: then for path in paths if (then := self.stored(self._then[path]))}
+        return {
+            path: then.data
+            for path, then in old.items()
+            if then._replace(attributes=None) != present.get(path)
+        }
 
     def _changed_or_new(self) -> Iterator[Changed]:
         chosen = list(filter(self._is_chosen, self.survey.files))
         new = [path for path in chosen if path not in self._then and self._was_in_view(path)]
         self.survey.check_size(new, "checkpoint.too_much_new")
         for path, (data, mode, _) in self.survey.contents([*new, *filter(self._then.__contains__, chosen)]):
-            now = Entry("file", mode, digest_of(data))
-            if now != self._then.get(path):
-                yield Changed(path, self._then.get(path), now)
+            then, now = self._then.get(path), Entry("file", mode, digest_of(data))
+            if then is None or (then.mode, then.digest) != (now.mode, now.digest):
+                yield Changed(path, then, now)
         self._skipped += filter(self._is_chosen, self.survey.unreadable)
 
     def _missing(self) -> Iterator[Changed]:

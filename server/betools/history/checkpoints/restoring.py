@@ -10,6 +10,7 @@ from betools.fs.base import LINK_MODE
 from betools.fs.repositories import join
 from betools.history.checkpoints.authors import Authors
 from betools.history.checkpoints.comparing import Comparison
+from betools.history.checkpoints.survey import identity_of
 from betools.history.total_diff import capped_diff
 from betools.locate.left_out import listed
 from betools.messages import say
@@ -86,8 +87,8 @@ class _Restore(Step):
                 elif draft.document.exists:
                     remove(draft)
         for path in self._to_make:
-            mode = self._comparison.entries[path].mode
-            plan.entry(self._files[path], may_be_new=True).add(MakeFolder(mode))
+            then = self._comparison.entries[path]
+            plan.entry(self._files[path], may_be_new=True).add(MakeFolder(then.mode, then.attributes))
 
     def _bring_back(self, draft: Draft, wanted: Stored) -> None:
         fs, file = self._session.fs, draft.file
@@ -95,13 +96,17 @@ class _Restore(Step):
         is_other_kind = draft.document.exists and (mode == LINK_MODE) != wanted.is_link
         needs_writing = is_other_kind or not draft.document.exists or draft.document.data != wanted.data
         is_plain_file = draft.document.exists and mode != LINK_MODE
-        if is_other_kind or (needs_writing and is_plain_file and fs.is_read_only(file.path)):
+        is_locked = needs_writing and is_plain_file and fs.is_read_only(file.path)
+        # Writing through a hard link that was made since would change a file that the restore must keep.
+        identity_then = self._comparison.entries[file.path].identity
+        is_newly_linked = is_plain_file and identity_of(fs, file.path) not in ("", identity_then)
+        if is_other_kind or is_locked or is_newly_linked:
             remove(draft)
-            mode = None
+            mode, needs_writing = None, True
         if needs_writing:
             draft.add(Write(wanted.data))
         if wanted.mode is not None and (wanted.mode != mode or wanted.is_link):
-            draft.add(SetMode(wanted.mode))
+            draft.add(SetMode(wanted.mode, wanted.attributes))
 
     def _may_change(self, path: str) -> bool:
         try:

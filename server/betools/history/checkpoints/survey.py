@@ -126,3 +126,8 @@ class Survey:
 def is_within(path: str, places: set[str]) -> bool:
     """Tell whether the path is one of the places, or lies under one."""
     return path in places or not places.isdisjoint(folders_above(path))
+
+
+def identity_of(fs: FileSystem, path: str) -> str:
+    """Give a text that all names of a hard-linked file share. It is empty for any other file."""
+    return str(fs.shared_identity(path) or "")

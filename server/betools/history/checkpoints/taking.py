@@ -6,8 +6,9 @@ import time
 from contextlib import suppress
 
 from betools.errors import ArgumentError
+from betools.fs.base import FileSystem
 from betools.history.checkpoints.choosing import starts_of_caller
-from betools.history.checkpoints.survey import Survey
+from betools.history.checkpoints.survey import Survey, identity_of
 from betools.history.selecting import is_callers
 from betools.locate.left_out import listed
 from betools.messages import say
@@ -57,15 +58,23 @@ def _take(session: Session, name: str | None, *, preview: bool) -> Checkpoint:
 
 def _read_all(session: Session, survey: Survey) -> tuple[dict[str, Entry], dict[bytes, bytes]]:
     """Give the entries by path, and the contents that are not stored yet by digest."""
-    stored_already = session.store.checkpoints.digests()
-    entries = {path: Entry("folder", session.fs.mode(path)) for path in survey.folders}
+    fs, stored_already = session.fs, session.store.checkpoints.digests()
+    entries = {path: _with_details(fs, path, Entry("folder", fs.mode(path))) for path in survey.folders}
     compressed = {}
     for path, (data, mode, _) in survey.contents(survey.files):
         digest = digest_of(data)
-        entries[path] = Entry("file", mode, digest)
+        entries[path] = _with_details(fs, path, Entry("file", mode, digest))
         if digest not in stored_already and digest not in compressed:
             compressed[digest] = compress(data)
     return entries | dict.fromkeys(survey.left_out, Entry("left_out")), compressed
+
+
+def _with_details(fs: FileSystem, path: str, entry: Entry) -> Entry:
+    # Another program may remove the file at any time.
+    with suppress(OSError):
+        identity = identity_of(fs, path) if entry.kind == "file" else ""
+        return entry._replace(attributes=fs.attributes_at(path), identity=identity)
+    return entry
 
 
 def _new_name(others: list[Checkpoint]) -> str:
