@@ -106,7 +106,7 @@ class Syntax:
         """Name the innermost definition around each line. The name is empty for a line outside any."""
         spans = {line: self._code_on(line) for line in sorted(lines)}
         within = range(spans[min(lines)].start, spans[max(lines)].stop) if lines else range(0)
-        waiting = self._reading.definitions(within)[::-1]
+        waiting = self._reading.enough_for(within.stop).definitions(within)[::-1]
         begun: list[Definition] = []
         names = {}
         for line, span in spans.items():

@@ -11,7 +11,8 @@ from betools.structure.languages import language_of
 from betools.structure.recheck.excerpts import top_level_around
 from betools.structure.results import Balance, Element, GaveUp, NamedLines, Symbol
 from betools.text.line_index import LineIndex
-from betools.worker.protocol import Question
+from betools.worker.channel import WorkerLost
+from betools.worker.protocol import Message, Question
 from betools.worker.supervisor import Supervisor
 from betools.worker.text import SMALL_BYTES, WHOLE_BYTES, SourceText
 
@@ -55,14 +56,27 @@ class RemoteSyntax:
         return self._symbol_at("enclosing", line)
 
     def names_around(self, lines: Sequence[int]) -> list[str]:
-        """Name the innermost definition around each line, counted from 1. The name is empty outside any.
+        return self.start_naming(lines)()
 
-        This never raises. Names are only a help, so a large or unparsable file gets empty ones.
+    def start_naming(self, lines: Sequence[int]) -> Callable[[], list[str]]:
+        """Ask for the innermost definition around each line, counted from 1. The result waits for the names.
+
+        It never raises. Names are only a help, so a large or unparsable file gets empty ones, as does a line
+        outside any definition.
         """
-        if lines and self._is_quick_to_parse():
+        if not lines or not self._is_quick_to_parse():
+            return lambda: [""] * len(lines)
+        message = self._message("names_around", [*lines])
+        wait = self._supervisor.begin(message)
+
+        def names() -> list[str]:
             with suppress(GaveUp):
-                return cast("list[str]", self._ask("names_around", [*lines]))
-        return [""] * len(lines)
+                with suppress(WorkerLost):
+                    return cast("list[str]", wait())
+                return cast("list[str]", self._supervisor.ask(message))
+            return [""] * len(lines)
+
+        return names
 
     def element_at(self, line: int) -> Element | None:
         return cast("Element | None", self._ask("element_at", line))
@@ -111,11 +125,14 @@ class RemoteSyntax:
         return len(data) <= WHOLE_BYTES and language_of(path, data) is not None
 
     def _ask(self, method: str, *arguments: object) -> object:
+        return self._supervisor.ask(self._message(method, *arguments))
+
+    def _message(self, method: str, *arguments: object) -> Message:
         size = len(self._text.data)
         if size > PARSE_BYTES:
             raise GaveUp("size")
         seconds = _SECONDS_IF_SMALL if size <= SMALL_BYTES else _SECONDS
-        return self._supervisor.ask(self._text.message(Question(method, arguments), seconds))
+        return self._text.message(Question(method, arguments), seconds)
 
     def _symbol_at(self, method: str, line: int) -> Symbol | None:
         """Ask about one line. Of a large file, only the top-level code around that line is sent."""

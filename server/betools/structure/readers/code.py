@@ -28,6 +28,7 @@ from betools.structure.definitions.search import definitions_in, qualified, vari
 from betools.structure.languages import Language, Trait
 from betools.structure.readers.reading import Reading
 from betools.structure.recheck.damage import Damage
+from betools.structure.recheck.excerpts import end_of_next_statement
 from betools.structure.recheck.indentation import misindented
 from betools.structure.recheck.macros import sure_errors
 from betools.structure.recheck.misreadings import Respelling, is_vouched_for, respelled
@@ -61,6 +62,17 @@ class Code(Reading):
 
     def prepare(self) -> None:
         self._root()
+
+    def enough_for(self, offset: int) -> Reading:
+        language = self._language
+        # An include guard spans its file, so no first part of it parses.
+        is_divisible = language.family == "code" and Trait.PREPROCESSOR not in language.traits
+        if not is_divisible or self._tree or self._edited_tree:
+            return self
+        end = end_of_next_statement(self.data, offset)
+        head = type(self)(language, self.data[:end]) if end else None
+        # A cut inside a string or a block leaves an error.
+        return head if head and not head._root().has_error else self
 
     def definitions(self, within: range) -> list[Definition]:
         return qualified(self._unqualified(within), self._language)

@@ -19,6 +19,10 @@ class Reading(ABC):
         """Do ahead of time what `edited` will need."""
         return
 
+    def enough_for(self, offset: int) -> "Reading":
+        """Give a reading, perhaps of less text, that names the same definitions before the offset."""
+        return self
+
     def definitions(self, within: range) -> list[Definition]:
         """List the definitions in order, outer before inner.
 

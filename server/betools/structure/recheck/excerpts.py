@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from betools.structure.results import ByteEdit, GaveUp
@@ -23,6 +24,15 @@ def top_level_around(data: bytes, span: range, margin: int) -> range | None:
     """Find the whole top-level statements that hold `span`, if they begin and end within `margin` of it."""
     start, end = _start_before(data, span.start, margin), _end_after(data, span.stop, margin)
     return None if start is None or end is None else range(start, end)
+
+
+def end_of_next_statement(data: bytes, offset: int) -> int | None:
+    """Find where the first top-level statement after the offset ends, unless it is the last.
+
+    Comments and decorators do not count, since they may belong with the code on either side.
+    """
+    starts = (found.end() for found in _TOP_LEVEL.finditer(data, offset))
+    return next(islice((start for start in starts if data[start : start + 1].isalpha()), 1, None), None)
 
 
 def excerpts_around(old: bytes, edits: Sequence[ByteEdit]) -> list[Excerpt]:
