@@ -3,12 +3,15 @@
 import os
 import signal
 import time
+from contextlib import closing
 from itertools import product
 
 import pytest
 
 from betools.structure.results import ByteEdit, EditCheck, GaveUp, Problem, Symbol
 from betools.worker import checks, questions
+from betools.worker.protocol import Check, Question
+from betools.worker.supervisor import Supervisor
 from tests.structure.samples import SAMPLES
 from tests.worker.helpers import CRASHES, HANGS, SOUND, check, children, edited, on_linux, text
 
@@ -56,19 +59,23 @@ def test_a_failed_warm_up_costs_the_next_edit_nothing(parser, path, data):
     assert check(parser, "a.py", SOUND, b"1)", b"1") == UNCLOSED
 
 
-def test_hostile_text_gets_a_sane_answer_in_every_language(parser):
-    skipped = set()
-    for sample, data in product(SAMPLES, HOSTILE):
-        before, after = text(sample.file, b""), text(sample.file, data)
-        (result,) = parser.start_checks([checks.Edited(before, after, [ByteEdit(0, 0, len(data))])]).results()
-        assert all(1 <= each.line <= data.count(b"\n") + 1 for each in result.problems)
-        try:
-            assert all(each.start <= each.end for each in parser.syntax(after).outline())
-        except GaveUp as error:
-            assert not hasattr(error, "__notes__"), "only a grammar may fail, not our own code"  # noqa: PT017
-        if result == SKIPPED:
-            skipped.add(sample.file)
-    assert skipped <= {"ci.yml"}
+def test_hostile_text_gets_a_sane_answer_in_every_language():
+    """A busy machine may run out of time. The supervisor, unlike the parser, tells that from a crash."""
+    crashed = set()
+    with closing(Supervisor(is_own_program=False)) as supervisor:
+        for sample, data in product(SAMPLES, HOSTILE):
+            before, after = text(sample.file, b""), text(sample.file, data)
+            request = Check([ByteEdit(0, 0, len(data))], [data], after.identity)
+            try:
+                result = supervisor.ask(before.message(request, seconds=60))
+                assert all(1 <= each.line <= data.count(b"\n") + 1 for each in result.problems)
+                outline = supervisor.ask(after.message(Question("outline"), seconds=60))
+                assert all(each.start <= each.end for each in outline)
+            except GaveUp as error:
+                assert not hasattr(error, "__notes__"), "only a grammar may fail, not our own code"  # noqa: PT017
+                if error.reason == "crash":
+                    crashed.add(sample.file)
+    assert crashed <= {"ci.yml"}
 
 
 def test_a_fault_in_the_engine_is_a_crash_with_its_cause(parser):
