@@ -104,14 +104,14 @@ def test_a_large_file_is_checked_and_asked_about_in_excerpts(parser, sent, path,
 
 def test_many_lines_are_named_in_one_question(parser, sent):
     source = b"x = 1\nclass A:\n    def f(self):\n        pass\n\n    y = 2\ndef g(): pass\nz = 3\n"
-    names = parser.syntax(text("a.py", source)).names_around([8, 1, 4, 3, 6, 7, 4])
+    names = parser.syntax(text("a.py", source)).start_naming([8, 1, 4, 3, 6, 7, 4])()
     assert names == ["", "", "A.f", "A.f", "A", "g", "A.f"]
     assert len(sent) == 1
 
 
 @pytest.mark.parametrize(("path", "data"), [("a.py", LARGE), ("a.log", SOUND)], ids=["large", "unknown"])
 def test_lines_get_no_names_where_parsing_would_not_pay(parser, sent, path, data):
-    assert parser.syntax(text(path, data)).names_around([2]) == [""]
+    assert parser.syntax(text(path, data)).start_naming([2])() == [""]
     assert not sent
 
 

@@ -1,6 +1,7 @@
 """Fills one reply with the lines that match, shared fairly among the files, and counts the rest."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from betools.budget import Room
@@ -12,12 +13,12 @@ from betools.locate.locator import Locator
 from betools.locate.matchers import Matcher
 from betools.locate.scope import Scope
 from betools.messages import say
+from betools.navigate.names_around import NamesAround
 from betools.navigate.overflow import more_files, room_for_results, spelled
 from betools.replies.rendering import json_bytes
 from betools.results.search import FindResult, FoundFile, FoundLine
 from betools.session.files import FileName, Source
 from betools.session.session import Session
-from betools.structure.languages import language_of
 from betools.text.document import Document, Span
 from betools.text.search import PlainText
 
@@ -25,16 +26,13 @@ _FILE_FIELDS_BYTES = 120
 _EXCERPT_CHARACTERS = 400
 _WITHIN_BYTES = 40
 _WITHIN_CHARACTERS = 200
-_FILES_PARSED_AHEAD, _BYTES_PARSED_AHEAD = 16, 100_000
-"""The worker keeps the trees of about so many small files."""
 _LARGEST_SHARE = FIND_LINES // 4
 _SMALLEST_SHARE = FIND_LINES // 20
 """The lines that each file may show, where a reply cannot hold all."""
 
 
-class _Counted(NamedTuple):
-    file: FileName
-    lines: int
+_Counted = tuple[FileName, int]
+"""A file, and the number of its matching lines."""
 
 
 class _Matches(NamedTuple):
@@ -52,6 +50,9 @@ class Finding:
         self._session, self._scope, self._matcher = session, scope, matcher
         self._context = min(context, FIND_LINES // 2)
         self._room = room_for_results(session)
+        self._share = _LARGEST_SHARE
+        """The most lines that one file may show, where not all fit. It falls as more files are counted."""
+        self._names = NamesAround(session)
         self._result = FindResult(results=[], total=0, truncated=False)
 
     def run(self) -> FindResult:
@@ -71,12 +72,19 @@ class Finding:
         return result
 
     def _count(self) -> list[_Counted]:
-        counted = []
+        counted: list[_Counted] = []
+        needs: list[int] = []
+        count_lines, is_full = self._matcher.lines, False
         try:
             for file, text in self._matcher.files(with_secrets=True):
-                counted.append(_Counted(file, self._matcher.lines(file, text, 0)[1]))
-                if len(counted) <= _FILES_PARSED_AHEAD:
-                    self._parse_ahead(file)
+                lines = count_lines(file, text, 0)[1]
+                counted.append((file, lines))
+                if not is_full:
+                    needs.append(lines * (2 * self._context + 1))
+                    while _taken(needs, self._share) > FIND_LINES and self._share > _SMALLEST_SHARE:
+                        self._share -= 1
+                    is_full = _taken(needs, self._share) > FIND_LINES
+                    self._name_ahead(file)
         except TooLargeError as error:
             self._result.truncated = True
             self._session.warn(f"{error.message} {say('search.partial')}")
@@ -84,15 +92,15 @@ class Finding:
             self._matcher.sieve.time_limit.renew()
         return counted
 
-    def _parse_ahead(self, file: FileName) -> None:
-        """Let the worker parse a file while the walk goes on, since `within` will need its tree."""
+    def _name_ahead(self, file: FileName) -> None:
+        """Let the worker find a file's `within` while the walk goes on."""
         if not self._session.privacy.hides_lines(file.path) and (document := self._scope.open(file)):
-            source = Source(file.path, document)
-            if len(document.data) <= _BYTES_PARSED_AHEAD and language_of(source.syntax_name, document.data):
-                self._session.parser.prepare(source)
+            matches = self._matches(file, document, self._share).first
+            lines = [index + 1 for index in islice(self._indexes(document, matches), self._share)]
+            self._names.ask_ahead(Source(file.path, document), lines)
 
     def _show_all(self, counted: list[_Counted]) -> None:
-        share = self._share(counted)
+        share = FIND_LINES if len(counted) == 1 or self._all_fit(counted) else self._share
         secrets, rest = [], []
         for index, (file, lines) in enumerate(counted):
             if not self._session.privacy.hides_lines(file.path):
@@ -106,20 +114,11 @@ class Finding:
                 break
         if secrets:
             self._session.warn(say("search.secret", files=listed(secrets)))
-        self._result.total += sum(each.lines for each in rest)
-        self._result.more = more_files(self._session, ((file.name, lines) for file, lines in rest))
-
-    def _share(self, counted: list[_Counted]) -> int:
-        """Return the most lines that one file may show."""
-        if len(counted) == 1 or self._all_fit(counted):
-            return FIND_LINES
-        needs = [each.lines * (2 * self._context + 1) for each in counted[:FIND_LINES]]
-        shares = range(_LARGEST_SHARE, _SMALLEST_SHARE, -1)
-        fitting = (share for share in shares if sum(min(need, share) for need in needs) <= FIND_LINES)
-        return next(fitting, _SMALLEST_SHARE)
+        self._result.total += sum(lines for _, lines in rest)
+        self._result.more = more_files(self._session, [(file.name, lines) for file, lines in rest])
 
     def _all_fit(self, counted: list[_Counted]) -> bool:
-        if sum(each.lines for each in counted) > FIND_LINES:
+        if sum(lines for _, lines in counted) > FIND_LINES:
             return False
         room = room_for_results(self._session)
         for file, _ in counted:
@@ -190,7 +189,7 @@ class Finding:
 
     def _name_definitions(self, source: Source, lines: list[FoundLine]) -> None:
         """Fill in `within`. A long name is cut to its end once the reply has no bytes to spare."""
-        names = self._session.parser.syntax(source).names_around([each.line for each in lines])
+        names = self._names.of(source, [each.line for each in lines])
         for line, name in zip(lines, names, strict=True):
             data = name.encode(errors="replace")
             excess = len(json_bytes(name)) - _WITHIN_BYTES
@@ -201,14 +200,19 @@ class Finding:
                 self._room.bytes -= excess
 
     def _lines(self, document: Document, matches: list[int]) -> Iterator[FoundLine]:
+        matching = set(matches)
+        for index in self._indexes(document, matches):
+            yield FoundLine(index + 1, self._text(document, index), context=index not in matching)
+
+    def _indexes(self, document: Document, matches: list[int]) -> Iterator[int]:
         """Yield each match and then its neighbours, the nearest first, since the room may end at any line."""
-        matching, seen = set(matches), set()
+        seen = set()
         for match in matches:
             for distance in range(self._context + 1):
                 for index in (match - distance, match + distance):
                     if 0 <= index < document.total and index not in seen:
                         seen.add(index)
-                        yield FoundLine(index + 1, self._text(document, index), context=index not in matching)
+                        yield index
 
     def _text(self, document: Document, index: int) -> str:
         """Return a line. Of a long one, such as a minified file's, return the part around its first match."""
@@ -222,6 +226,10 @@ class Finding:
         end = start + _EXCERPT_CHARACTERS
         before = say("text.cut", count=start) if start else ""
         return before + line[start:end] + (say("text.cut", count=len(line) - end) if end < len(line) else "")
+
+
+def _taken(needs: list[int], share: int) -> int:
+    return sum([need if need < share else share for need in needs])
 
 
 def _take_heading(room: Room, file: FileName) -> bool:

@@ -55,9 +55,6 @@ class RemoteSyntax:
     def enclosing(self, line: int) -> Symbol | None:
         return self._symbol_at("enclosing", line)
 
-    def names_around(self, lines: Sequence[int]) -> list[str]:
-        return self.start_naming(lines)()
-
     def start_naming(self, lines: Sequence[int]) -> Callable[[], list[str]]:
         """Ask for the innermost definition around each line, counted from 1. The result waits for the names.
 
