@@ -37,8 +37,7 @@ class Program:
         self.size: int = compiled.programsize
         self.group_count: int = compiled.groups
         self.group_names: dict[str, int] = {name.decode(): at for name, at in compiled.groupindex.items()}
-        # The public `search` wraps this call, and takes four times as long for each match.
-        self._match = compiled._regexp.Match
+        self._match = _bare_match(compiled)
 
     def finder(self, text: bytes, *, is_anchored: bool = False) -> Finder:
         """With `is_anchored`, a match must start at the position itself."""
@@ -81,6 +80,23 @@ class CharacterTests:
     def passed_by(self, character: str) -> frozenset[int]:
         """Return their indexes. A lone surrogate, which stands for a stray byte, is a character too."""
         return frozenset(self._set.Match(character.encode(errors="surrogatepass")) or ())
+
+
+def matching_lines(compiled: Any, text: bytes) -> list[int]:
+    """Return the lines that hold a match, counted from 0. Each ends in a newline, and no match holds one."""
+    run, end = _bare_match(compiled), len(text)
+    lines: list[int] = []
+    line = position = 0
+    while position < end and 0 <= (start := run(_ANYWHERE, text, position, end)[0][0]) < end:
+        line += text.count(b"\n", position, start)
+        lines.append(line)
+        line, position = line + 1, text.index(b"\n", start) + 1
+    return lines
+
+
+def _bare_match(compiled: Any) -> Any:
+    # The public `search` wraps this call, and takes four times as long for each match.
+    return compiled._regexp.Match
 
 
 def _options() -> Any:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 _END = b"\0"
 """Is put after each line and each path, so that a line matches an entry and not also all that is under it.
@@ -20,6 +21,8 @@ class Wildcards:
         """Compile the lines. With `by_bytes`, `?` is one byte, as it is to git, and not one character."""
         import re2
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+        from betools.search.engine import matching_lines
 
         options = re2.Options()
         options.encoding = re2.Options.Encoding.LATIN1 if by_bytes else re2.Options.Encoding.UTF8
@@ -43,24 +46,20 @@ class Wildcards:
                     self._rules.append((bool(selects), line.endswith(b"/")))
         self._set.Compile()
         options.never_nl = options.never_capture = True
-        self._any_line = re2.compile(b"(?m)" + (b"|".join(regexes) or _END * 2), options)
+        any_line = re2.compile(b"(?m)" + (b"|".join(regexes) or _END * 2), options)
+        self._matching_lines = partial(matching_lines, any_line)
 
     def matching(self, folder: str, names: list[str]) -> list[str]:
         """Return the names that a line matches, and perhaps a few more.
 
         This searches all of a folder's names at once, which costs about as much as three verdicts.
         """
-        if not self._rules:
+        if not self._rules or not names:
             return []
-        paths = "".join([f"{folder}{name}\0\n" for name in names]).encode(errors=self._errors)
+        paths = (folder + f"\0\n{folder}".join(names) + "\0\n").encode(errors=self._errors)
         if paths.count(b"\n") > len(names):
             return names
-        found, index, position = [], 0, 0
-        for match in self._any_line.finditer(paths):
-            index += paths.count(b"\n", position, match.start())
-            position = match.start()
-            found += names[index : index + 1]
-        return found
+        return [names[index] for index in self._matching_lines(paths)]
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """Tell whether the last line that matches selects the path. Return None if no line matches."""
