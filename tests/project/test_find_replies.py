@@ -47,6 +47,35 @@ def test_exclude_leaves_files_out_of_a_search_and_a_replacement(make_fs, path, e
     assert "Left out: excluded" in result.warnings[0]
 
 
+def test_a_search_with_no_match_reads_again_only_what_came_close():
+    reads = []
+
+    class Counting(betools.MemoryFileSystem):
+        def read(self, path):
+            reads.append(os.path.basename(path))
+            return super().read(path)
+
+    fs = Counting({"a.txt": b"other\n", "b.txt": b"other\n", "c.txt": b"LOAD(x)\n"})
+    assert "c.txt" in betools.find("load", fs=fs).warnings[-1]
+    assert (reads.count("b.txt"), reads.count("c.txt")) == (1, 2)
+
+
+def test_text_that_was_meant_literally_is_pointed_out_in_any_file():
+    fs = betools.MemoryFileSystem({"a.txt": b"other\n", "b.txt": b"price\\.total[0]\n"})
+    assert "b.txt" in betools.find(r"price\.total[0]", regex=True, fs=fs).warnings[-1]
+
+
+def test_within_is_of_the_text_that_is_shown_when_a_file_changes_during_the_walk():
+    class Changing(betools.MemoryFileSystem):
+        def read(self, path):
+            if path.endswith("b.py"):
+                self["a.py"] = b"def after():\n    load()\n"
+            return super().read(path)
+
+    fs = Changing({"a.py": b"def before():\n    load()\n", "b.py": b"pass\n"})
+    assert betools.find("load", fs=fs).results[0].matches[0].within == "after"
+
+
 def test_an_exclude_that_fits_nothing_is_pointed_out():
     fs = betools.MemoryFileSystem({"tests/a.py": "x\n"})
     assert "left out no file" in betools.replace_all("x", "y", ".", exclude="test/**", fs=fs).warnings[0]

@@ -11,7 +11,9 @@ import pytest
 
 import betools
 from betools.search import time_limit
+from betools.search.counting import counter_for
 from betools.search.pattern import Pattern
+from betools.search.regex_syntax import pieces_of
 
 
 def replaced(data, old, content, encoding=None, **flags):
@@ -102,6 +104,7 @@ def test_an_expression_means_what_it_does_to_python(characters):
             matching = [number for number, line in enumerate(lines) if judge.search(line)]
             assert pattern.lines(data, 2) == (matching[:2], len(matching)), (expression, data)
             assert pattern.occurs_in(data) == bool(expected)
+            assert not (expected and pattern.clue.rules_out(data)), (expression, data)
             found += bool(expected)
     assert found > 100
 
@@ -187,6 +190,36 @@ def test_the_quick_count_of_literal_text_agrees_with_the_matches(old, letters):
         pattern = Pattern(old, word=word, ignore_case=ignore_case)
         lines = sorted({text.count(b"\n", 0, match[0][0]) for match in pattern.matches(text)})
         assert pattern.lines(text, 3) == (lines[:3], len(lines))
+
+
+def counter(expression, ignore_case=False):
+    pieces = pieces_of(expression, ignore_case=ignore_case)
+    return counter_for(pieces, word=False, ignore_case=ignore_case)
+
+
+def test_the_quick_count_of_an_expression_agrees_with_python():
+    rng, counted = random.Random(0), 0
+    atoms = [*"aB.", r"\(", r"\w", r"\W", r"\d", r"\s", r"\S", "[^a]", "[A-b]", r"[\]^-]", r"\x41"]
+    for _ in range(400):
+        parts = [rng.choice(atoms) + rng.choice(["", "+", "*"]) for _ in range(rng.randint(1, 3))]
+        expression, ignore_case = rng.choice(["a", "B ", r"\("]) + "".join(parts), rng.random() < 0.3
+        if quick := counter(expression, ignore_case):
+            text = "".join(rng.choices("aaAbB1(]- \x1c\n", k=2000))
+            judge = re.compile(expression, re.IGNORECASE if ignore_case else 0)
+            assert quick.count(text.encode()) == len([*filter(judge.search, text.split("\n"))]), expression
+            counted += 1
+    assert counted > 100
+
+
+@pytest.mark.parametrize("old", [r"\w+\(", r"a\w+\(", "a .*b", r"a \w*\s*\w", "a (b+)+c", "a b+?c", "a b|c"])
+def test_an_expression_on_which_re_could_be_slow_is_left_to_re2(old):
+    assert counter(old) is None
+
+
+@pytest.mark.parametrize("letter", ["\u017f", "\u212a"])
+def test_a_walk_finds_the_other_forms_of_ascii_letters(letter):
+    fs = betools.MemoryFileSystem({"a.txt": b"-", "b.txt": "ask".replace(letter.casefold(), letter).encode()})
+    assert betools.find("ASK", ignore_case=True, fs=fs).total == 1
 
 
 def test_every_line_of_a_match_counts():

@@ -1,7 +1,7 @@
 """Says why a search for text or a regular expression found nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from betools.errors import EditError
@@ -27,7 +27,7 @@ def likely_cause(scope: Scope, pattern: Pattern) -> str:
         return say("search.grep_syntax", text=operator[0])
     with suppress(EditError):
         looser = dict(_looser_patterns(scope, pattern))
-        if found := _first_holding(scope, _any_of(list(looser.values()))):
+        if looser and (found := _first(scope, scope.close_calls(_any_of(looser.values())))):
             file, text = found
             for key, each in looser.items():
                 if each.occurs_in(text):
@@ -39,7 +39,7 @@ def nearest_miss(session: Session, scope: Scope, text: str) -> str:
     """Show the lines that are most like a literal text, in the first file that comes close."""
     with suppress(EditError):
         for clue in _clues(text):
-            found = _first_holding(scope, clue)
+            found = _first(scope, scope.texts(clue))
             if found and (document := scope.open(found[0])):
                 explanation = NearMisses(session, Source(found[0].path, document)).explain(text)
                 return explanation and say("search.nearest_in", file=found[0].name, explanation=explanation)
@@ -59,10 +59,10 @@ def _looser_patterns(scope: Scope, pattern: Pattern) -> Iterator[tuple[str, Patt
         yield "search.cause.case", Pattern(text, regex=regex, word=word, ignore_case=True)
 
 
-def _any_of(patterns: list[Pattern]) -> Pattern | None:
-    """Return one pattern that matches at least where any of them does, so that one walk is enough."""
+def _any_of(patterns: Iterable[Pattern]) -> Pattern:
+    """Return one pattern that matches at least where any of them does, so that each file is read once."""
     expressions = dict.fromkeys(each.text if each.is_regex else quoted(each.text) for each in patterns)
-    return Pattern("|".join(expressions), regex=True, ignore_case=True) if expressions else None
+    return Pattern("|".join(expressions), regex=True, ignore_case=True)
 
 
 def _clues(text: str) -> Iterator[Pattern]:
@@ -76,7 +76,5 @@ def _clues(text: str) -> Iterator[Pattern]:
             yield Pattern("|".join(map(quoted, parts)), regex=True)
 
 
-def _first_holding(scope: Scope, pattern: Pattern | None) -> tuple[FileName, bytes] | None:
-    if pattern is None or scope.walk_seconds > _QUICK_SECONDS:
-        return None
-    return next(scope.texts(pattern), None)
+def _first(scope: Scope, texts: Iterator[tuple[FileName, bytes]]) -> tuple[FileName, bytes] | None:
+    return None if scope.walk_seconds > _QUICK_SECONDS else next(texts, None)

@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 from typing import NamedTuple
 
@@ -54,6 +54,7 @@ class Scope:
         self._base_prefix = join(self._base, "")
         self._glob: Glob | None = None
         self._has_entries = False
+        self._close_calls: list[str] = []
         self.left_out = LeftOut()
         """What the latest walk did not look at."""
         self.walk_seconds = 0.0
@@ -94,27 +95,47 @@ class Scope:
 
         A file whose lines privacy hides is left out, unless the caller asks for it and shows none of them.
         """
-        sifter = Sifter(self._fs, pattern, self._encoding, self._leave_out, self._note_unsearched)
         if self.address:
             file = self.address.file
-            yield file, sifter.text_of(file.path, self._session.open(file, self._encoding).document)
-            return
-        hides_lines = self._session.privacy.hides_lines
-        for path, kind in self._walk():
+            document = self._session.open(file, self._encoding).document
+            return iter([(file, self._sifter(pattern).text_of(file.path, document))])
+        self._close_calls = []
+        return self._texts(self._walk(), pattern, with_secrets, self._close_calls.append)
+
+    def close_calls(self, pattern: Pattern) -> Iterator[tuple[FileName, bytes]]:
+        """Search again, but only the files that the last search could not rule out by its clue."""
+        if self.address:
+            return self.texts(pattern)
+        return self._texts(((path, "file") for path in self._close_calls), pattern, False, lambda path: None)
+
+    def _texts(
+        self,
+        entries: Iterable[tuple[str, Kind]],
+        pattern: Pattern,
+        with_secrets: bool,
+        on_close_call: Callable[[str], None],
+    ) -> Iterator[tuple[FileName, bytes]]:
+        read_text, hides_lines = self._sifter(pattern).read_text, self._session.privacy.hides_lines
+        for path, kind in entries:
             if kind == "link":
                 self._leave_out("link", path)
                 continue
             try:
-                text = sifter.read_text(path)
+                text = read_text(path)
             except (OSError, EditError) as error:
                 self._note_failure(path, error)
                 continue
-            if text is None or not pattern.occurs_in(text):
+            if text is None:
                 continue
-            if with_secrets or not hides_lines(path):
+            if not pattern.occurs_in(text):
+                on_close_call(path)
+            elif with_secrets or not hides_lines(path):
                 yield FileName(self._session.name_of(path), path), text
             else:
                 self._leave_out("secret", path)
+
+    def _sifter(self, pattern: Pattern) -> Sifter:
+        return Sifter(self._fs, pattern, self._encoding, self._leave_out, self._note_unsearched)
 
     def open(self, file: FileName) -> Document | None:
         """Read a file as it is now. Returns None if a file of a walk has gone, or is not text."""

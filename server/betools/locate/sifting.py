@@ -13,6 +13,8 @@ from betools.text.document import Document
 from betools.text.search import PlainText
 
 _PEEK_BYTES = 8000
+_NUL, _CR = b"\0\r"
+"""Python finds a number in bytes sooner than it finds other bytes."""
 _WIDE_STARTS = (0x00, 0xFE, 0xFF)
 """The first bytes of the BOMs of UTF-16 and UTF-32."""
 
@@ -30,8 +32,7 @@ class Sifter:
         self._fs, self._pattern, self._encoding = fs, pattern, encoding
         self._on_left_out, self._on_unsearched = on_left_out, on_unsearched
         self._is_ascii = pattern.text.isascii()
-        self._clue = max(pattern.required.split(b"\n"), key=len) if self._is_ascii else b""
-        """A UTF-8 file with a match holds these bytes, whichever newline it has."""
+        self._rules_out = pattern.clue.rules_out
         self._plain_suffixes: set[str] = set()
         """Those of files that have been plain text in UTF-8. No other file with one is peeked at."""
 
@@ -41,12 +42,13 @@ class Sifter:
         if not is_plain and self._starts_as_binary(path):
             self._on_left_out("binary", path)
             return None
-        data = self._fs.read(path)
+        data = self._fs.read_listed(path)
         may_be_wide = bool(data) and data[0] in _WIDE_STARTS
         if is_plain and not may_be_wide:
-            if self._clue not in data:
+            # A file that does not decode is reported, if it might hold the pattern's other characters.
+            if self._rules_out(data) and (self._is_ascii or data.isascii()):
                 return None
-            if data.isascii() and b"\r" not in data and b"\0" not in data:
+            if data.isascii() and _CR not in data and _NUL not in data:
                 return data
         document = Document(data, codec_for(self._encoding, data))
         if may_be_wide and not document.codec.is_wide and (wide := wide_encoding_of(data)):

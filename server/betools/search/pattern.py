@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from betools.errors import InvalidError, TooLargeError
 from betools.limits import PATTERN_GROUPS
 from betools.messages import say
+from betools.search.clue import Clue
+from betools.search.counting import LineCounter, counter_for
 from betools.search.engine import Finder, Match
 from betools.search.regex import Regex
 from betools.search.regex_syntax import pieces_of, quoted
 from betools.search.time_limit import TimeLimit
 from betools.search.words import NAME_END, is_whole
 
-_IN_NAMES = r"[\w$]"
-_COUNTED_CHARACTERS = 60
-"""`re` cannot be stopped, and its worst time grows with the length of the text sought."""
 _WIDEST_CHARACTER = 4
 
 
@@ -40,8 +40,14 @@ class Pattern:
         self._is_exact = self._regex.is_literal and bool(self.required) and not word
         """Whether a match is just an occurrence of the required text."""
         self._to_name_end = self._followed_by_name_end() if word and not self._regex.is_literal else None
-        is_countable = not regex and "\n" not in text and 0 < len(text) <= _COUNTED_CHARACTERS
-        self._counter = _LineCounter(text, word, ignore_case) if is_countable else None
+
+    @cached_property
+    def clue(self) -> Clue:
+        return Clue(self.text, self._regex.pieces)
+
+    @cached_property
+    def _counter(self) -> LineCounter | None:
+        return counter_for(self._regex.pieces, word=self.word, ignore_case=self.ignore_case)
 
     @property
     def groups(self) -> dict[str, int]:
@@ -74,15 +80,16 @@ class Pattern:
 
     def lines(self, text: bytes, most: int) -> tuple[list[int], int]:
         """Return the first lines that hold part of a match, counted from 0, and the number of all such."""
-        return self.time_limit.run(self._program.size * len(text), self._lines, text, most)
+        count = self._counter.count(text) if self._counter else None
+        if count is not None and not most:
+            return [], count
+        return self.time_limit.run(self._program.size * len(text), self._lines, text, most, count)
 
-    def _lines(self, text: bytes, most: int) -> tuple[list[int], int]:
-        if self._counter and self._counter.suits(text):
-            count = self._counter.count(text)
-        elif not self.word and not self._regex.spans_lines and self._regex.is_plain_for(text):
+    def _lines(self, text: bytes, most: int, count: int | None) -> tuple[list[int], int]:
+        if count is None:
+            if self.word or self._regex.spans_lines or not self._regex.is_plain_for(text):
+                return lines_touched(text, self._spans_by_line(text), most)
             count = self._program.count_lines(text, self.time_limit.check)
-        else:
-            return lines_touched(text, self._spans_by_line(text), most)
         first = lines_touched(text, islice(self._spans_by_line(text), most), most)[0] if most else []
         return first, count
 
@@ -153,28 +160,6 @@ def lines_touched(text: bytes, spans: Iterator[tuple[int, int]], most: int) -> t
         count += height
         line_start = text.find(b"\n", last) + 1 or len(text) + 1
     return first, count
-
-
-class _LineCounter:
-    """Counts the lines that hold some literal text, three times as fast as a loop over RE2's matches."""
-
-    def __init__(self, text: str, word: bool, ignore_case: bool) -> None:
-        self._is_plain, self._is_ascii, self._folds = not (word or ignore_case), text.isascii(), ignore_case
-        source = literal = re.escape(text.lower() if ignore_case else text)
-        # The literal comes first, since `re` then skips ahead to it.
-        if word and re.match(_IN_NAMES, text[0]):
-            source += f"(?<!{_IN_NAMES}{literal})"
-        if word and re.match(_IN_NAMES, text[-1]):
-            source += f"(?!{_IN_NAMES})"
-        # With an empty group, `findall` copies no text.
-        self._to_line_end = re.compile(f"{source}().*".encode())
-
-    def suits(self, text: bytes) -> bool:
-        """Tell whether the count would be right. It knows case and names only in ASCII."""
-        return self._is_plain or (self._is_ascii and text.isascii())
-
-    def count(self, text: bytes) -> int:
-        return len(self._to_line_end.findall(text.lower() if self._folds else text))
 
 
 def _next_character(text: bytes, position: int) -> int:

@@ -13,7 +13,7 @@ _UTF8 = codec_for(None, b"")
 class Regex:
     def __init__(self, expression: str, *, ignore_case: bool, spans_lines: bool | None = None) -> None:
         """Unless `spans_lines` is given, a match spans lines only if the expression names a newline."""
-        self._pieces = pieces = pieces_of(expression, ignore_case=ignore_case)
+        self.pieces = pieces = pieces_of(expression, ignore_case=ignore_case)
         self._ignore_case = ignore_case
         self.spans_lines = any(each.names_newline for each in pieces) if spans_lines is None else spans_lines
         self.program = self._compile(pieces)
@@ -36,12 +36,12 @@ class Regex:
 
     @cached_property
     def _alphabet(self) -> Alphabet:
-        return Alphabet(self._pieces, spans_lines=self.spans_lines)
+        return Alphabet(self.pieces, spans_lines=self.spans_lines)
 
     @cached_property
     def _without_boundaries(self) -> Program:
         empty = Piece("group", "(?:)", "", 0)
-        return self._compile([empty if each.kind == "boundary" else each for each in self._pieces])
+        return self._compile([empty if each.kind == "boundary" else each for each in self.pieces])
 
     def _compile(self, pieces: list[Piece]) -> Program:
         source = "".join(each.spelled for each in pieces).encode()
