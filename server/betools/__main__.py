@@ -33,7 +33,15 @@ def main() -> int:
 
     from betools.cli.program import run
 
-    status = run(sys.argv[1:])
+    try:
+        status = run(sys.argv[1:])
+    except SystemExit as ending:
+        status = int(ending.code or 0)
+    time_limit = sys.modules.get("betools.search.time_limit")
+    if time_limit and time_limit.is_still_matching():
+        # A match past its limit may take minutes more, and would abort an orderly exit by ending in it.
+        sys.stdout.flush()
+        os._exit(status)
     # Or Python searches all those objects once more as it exits.
     gc.freeze()
     return status

@@ -2,7 +2,7 @@ import random
 import re
 import shutil
 import subprocess
-import threading
+import sys
 import unicodedata
 from contextlib import suppress
 from itertools import product
@@ -233,12 +233,38 @@ def test_a_pattern_that_backtracks_elsewhere_is_quick():
 @pytest.mark.parametrize("old", ["a[ab]{999}c", "[ab]*c|a"])
 def test_matching_stops_at_its_time_limit(monkeypatch, old):
     monkeypatch.setattr(time_limit, "PATTERN_SECONDS", 0.02)
-    threads = set(threading.enumerate())
     with pytest.raises(betools.TooLargeError, match="simpler pattern"):
         Pattern(old, regex=True).matches(bytes(random.Random(0).choices(b"ab", k=110_000)))
-    # A call of RE2 that returns while Python is exiting aborts the process.
-    for thread in set(threading.enumerate()) - threads:
+    for thread in time_limit._abandoned:
         thread.join()
+
+
+EXITING = """
+import random, sys, time
+import betools
+from betools.__main__ import main
+from betools.search import time_limit
+
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(1)
+
+sys.slow_exit = SlowExit()
+time_limit.PATTERN_SECONDS, time_limit._SAFE_STEPS, time_limit._EXIT_SECONDS = 0.001, 0, {wait}
+open("a.txt", "w").write("".join(random.Random(0).choices("ab", k=20_000)) + "xc")
+sys.argv[1:] = ["find", "a[ab]{{999}}c", "--regex"]
+{call}
+"""
+
+
+@pytest.mark.parametrize(
+    ("call", "wait"), [("sys.exit(main())", 0), ("print(betools.find(sys.argv[2], regex=True))", 60)]
+)
+def test_a_match_that_was_given_up_does_not_abort_the_exit(tmp_path, call, wait):
+    command = [sys.executable, "-c", EXITING.format(call=call, wait=wait)]
+    ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert ended.returncode == 0
+    assert "simpler pattern" in ended.stdout + ended.stderr
 
 
 @pytest.mark.skipif(not shutil.which("rg"), reason="needs ripgrep")
