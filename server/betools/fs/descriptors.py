@@ -10,7 +10,7 @@ import os
 import sys
 import threading
 
-_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+READING = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _kept: list[int] = []
 opening = threading.RLock()
 """Held while a lasting descriptor is opened or closed, and during a fork."""
@@ -25,7 +25,7 @@ def open_to_read(path: str) -> int:
                     _kept.remove(descriptor)
                     os.lseek(descriptor, 0, os.SEEK_SET)
                     return descriptor
-    return os.open(path, _READING)
+    return os.open(path, READING)
 
 
 def release(descriptor: int) -> None:
