@@ -18,6 +18,7 @@ from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
 from betools.refactoring.words import holds_any
 from betools.session.session import Session
+from betools.structure.languages import language_of
 
 SECONDS = 0.35
 """After this no further file is read or parsed, which keeps the whole within half a second."""
@@ -127,8 +128,9 @@ class _Search:
         folder = posixpath.dirname(near)
         homes = {unit.module_word(near), *folder.split("/")}
         paths = sorted(unit.project.paths, key=lambda path: (not path.startswith(folder), path))
-        unlikely = []
-        for path, text in glances(self._after, unit, paths if words else (), words):
+        language, unlikely = language_of(near, b""), []
+        assert language
+        for path, text in glances(unit.project, language.name, paths if words else (), words):
             if holds_any(text, words):
                 if posixpath.dirname(path) == folder or holds_any(text, homes):
                     yield path

@@ -8,12 +8,10 @@ from betools.errors import ConflictError
 from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.bindings import Bindings, Place, Unsure
-from betools.refactoring.glances import glances
+from betools.refactoring.glances import code_holding, glances
 from betools.refactoring.project import Project
 from betools.refactoring.records import Mention, Survey
 from betools.refactoring.targets import classes_in, members_named
-from betools.refactoring.unit import LanguageUnit
-from betools.refactoring.units import Units
 from betools.refactoring.words import holds_any
 
 _CLASS_HEADS = [re.compile(rb"%b +([\w$]+)([^:{]{0,500})" % word) for word in (b"class", b"interface")]
@@ -21,7 +19,7 @@ _ALIAS = re.compile(rb" as (_*[A-Z][\w$]*)")
 
 
 def check_new_name(
-    units: Units, bindings: Bindings, family: set[Place], new: str, changed: Mapping[str, Sequence[Mention]]
+    language: str, bindings: Bindings, family: set[Place], new: str, changed: Mapping[str, Sequence[Mention]]
 ) -> None:
     """Raise `ConflictError` if the definitions of `family` cannot be called `new`."""
     unit, project = bindings.unit, bindings.unit.project
@@ -32,9 +30,9 @@ def check_new_name(
             raise taken(project, path, rival.start, new)
     names = next(iter(family)).names
     if len(names) > 1:
-        _check_classes(units, bindings, family, new)
+        _check_classes(language, bindings, family, new)
         return
-    stars = [file.path for file in project.holding([new], unit.star_text, None) if units.of(file) is unit]
+    stars = [file.path for file in code_holding(project, language, [new], unit.star_text)]
     for path in [*(path for path, mentions in changed.items() if mentions), *stars]:
         _check_module(bindings, family, path, new, is_changed=bool(changed.get(path)))
 
@@ -89,10 +87,12 @@ def _check_stars(bindings: Bindings, path: str, old: str, new: str) -> None:
         path = source
 
 
-def _check_classes(units: Units, bindings: Bindings, family: Collection[Place], new: str) -> None:
+def _check_classes(language: str, bindings: Bindings, family: Collection[Place], new: str) -> None:
     """Refuse a name that a class with the method has already, from itself or from a base."""
     unit, old = bindings.unit, next(iter(family)).names[-1]
-    paths = sorted({*_possible_subclasses(units, unit, family, new), *(each.path for each in family)})
+    paths = sorted(
+        {*_possible_subclasses(unit.project, language, family, new), *(each.path for each in family)}
+    )
     for path in paths:
         unit.survey(path, [new])
     for owner in classes_in(unit, paths):
@@ -103,14 +103,14 @@ def _check_classes(units: Units, bindings: Bindings, family: Collection[Place], 
             raise taken(unit.project, rival.path, definition.start if definition else None, new)
 
 
-def _possible_subclasses(units: Units, unit: LanguageUnit, family: Collection[Place], new: str) -> set[str]:
+def _possible_subclasses(project: Project, language: str, family: Collection[Place], new: str) -> set[str]:
     """Find by their text the files that hold `new` and may derive a class from one of the family's.
 
     The new name alone may be a word as common as `get`, for which thousands of files would be parsed.
     """
     heirs: dict[bytes, list[tuple[bytes, str | None]]] = defaultdict(list)
     # Each name leads to the classes and aliases made from it, each with its file if that holds `new`.
-    for path, text in glances(units, unit, unit.project.paths, [new]):
+    for path, text in glances(project, language, project.paths, [new]):
         holder = path if holds_any(text, [new]) else None
         for name, head in (each for pattern in _CLASS_HEADS for each in pattern.findall(text)):
             for base in re.findall(rb"[\w$]+", head):

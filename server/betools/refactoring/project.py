@@ -30,6 +30,8 @@ _R = TypeVar("_R")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "package.json")
 _BYTES_A_SECOND = 2_000_000
 """About how fast a file is parsed and surveyed."""
+_BYTES_KEPT = 64_000_000
+"""How much code is kept for the next glance. A refactoring looks through it several times."""
 MOST_FILES = 1000
 """How many files may hold the name that is refactored."""
 
@@ -59,6 +61,8 @@ class Project:
         """Take the project that holds this file or folder. Past the deadline, work raises `OutOfTime`."""
         self.session, self._deadline = session, deadline
         self._files: dict[str, File | None] = {}
+        self._glanced: dict[str, bytes] = {}
+        self._room = _BYTES_KEPT
         self._searches: dict[frozenset[str], dict[str, bytes]] = {}
         self._wide: dict[frozenset[str], dict[str, bytes]] = {}
         # A repository that ignores the file, as it may a scratch folder, is not its project.
@@ -104,17 +108,23 @@ class Project:
         return self.file(path) or _file(path, document_of(None))
 
     def glance(self, path: str, most: int | None = None) -> bytes:
-        """Give the bytes of one of `paths`, or none if it cannot be read. Unlike `file`, this keeps nothing.
+        """Give the bytes of one of `paths`, or none if it cannot be read. It is quicker than `file`.
 
-        With `most`, only so many are read.
+        With `most`, that many are enough.
         """
         if known := self._files.get(path):
             return known.text
+        if path in self._glanced:
+            return self._glanced[path]
         fs, whole = self.session.fs, self._whole(path)
         try:
-            return fs.read(whole) if most is None else fs.peek(whole, most)
+            data = fs.read(whole) if most is None else fs.peek(whole, most)
         except (EditError, OSError):
             return b""
+        if most is None and len(data) <= self._room:
+            self._glanced[path] = data
+            self._room -= len(data)
+        return data
 
     def holding(self, words: Collection[str], also: bytes = b"", most: int | None = MOST_FILES) -> list[File]:
         """Find the files that hold one of the words, and in which the regular expression `also` matches."""
@@ -138,12 +148,6 @@ class Project:
         return {
             path: {text.count(b"\n", 0, at) for at, _ in occurrences(text, words)} for path, text in texts
         }
-
-    def containing(self, texts: Collection[str]) -> list[File]:
-        """Find the files that contain one of the texts, as a whole word or not."""
-        paths = self._search(frozenset(texts))
-        shown = (path for path in paths if not self.session.privacy.hides_lines(self.name_of(path).path))
-        return [file for path in shown if (file := self.file(path))]
 
     def parse(
         self,

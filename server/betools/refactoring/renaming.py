@@ -52,16 +52,17 @@ def rename(units: Units, unit: LanguageUnit, file: File, name: str, new: str) ->
         raise InvalidError(say("refactor.field", name=name))
     if target.names[-1] == new:
         raise InvalidError(say("refactor.same_name", name=new))
-    return _Renaming(units, bindings, target, new).edits()
+    assert file.language
+    return _Renaming(units, bindings, file.language.name, target, new).edits()
 
 
 class _Renaming:
-    def __init__(self, units: Units, bindings: Bindings, target: Place, new: str) -> None:
+    def __init__(self, units: Units, bindings: Bindings, language: str, target: Place, new: str) -> None:
         self._bindings, self._unit, self._project = bindings, bindings.unit, bindings.unit.project
         self._old, self._new = target.names[-1], new
         self._is_member = len(target.names) > 1
         self._files = self._project.holding([self._old])
-        self._units = units
+        self._units, self._language = units, language
         self._surveys = {
             file.path: self._unit.survey(file.path, [self._old, new])
             for file in self._files
@@ -95,7 +96,7 @@ class _Renaming:
                 changed_mentions[path] += [each.mention for each in changed if each.mention]
             if any(each.verdict not in (*changing, Verdict.OTHER) for each in jobs):
                 edits.leave(path, start)
-        check_new_name(self._units, self._bindings, self._family, self._new, changed_mentions)
+        check_new_name(self._language, self._bindings, self._family, self._new, changed_mentions)
         modules = [path for path in changed_mentions if self._offers_it(path)]
         for path, offset in self._unit.reflections(self._bindings, self._family, modules):
             edits.leave(path, offset)

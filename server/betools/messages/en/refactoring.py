@@ -17,7 +17,7 @@ MESSAGES = {
     "refactor.unparsed": "{file} could not be parsed, so nothing was changed. Mend its syntax first; balance shows where.",
     "refactor.unsearched": "{file} may use the name, and cannot be searched ({cause}). Nothing was changed. Make it a readable UTF-8 file, or have git ignore it.",
     "refactor.secret": "{file} holds the name too. It is a secret, so it was neither changed nor shown.",
-    "refactor.too_common": "More than {limit:,} files hold {name}, which is the limit of a refactoring. Use replace-all with word, one folder at a time.",
+    "refactor.too_common": "More than {limit:,} files hold {name}, which is the limit of a refactoring. Use replace-all with word, one folder at a time, and move a file with a batch's rename.",
     "refactor.read_only": "These files must change but are read-only, so nothing was changed. Make them writable: {files}",
     "refactor.changed_meanwhile": "{file} changed while the refactoring was being planned, so nothing was changed. Call again.",
     "refactor.no_definition": "{file} defines no {name}. It has: {names}",

@@ -17,7 +17,7 @@ MESSAGES = {
     "refactor.unparsed": "无法解析 {file}，未作任何修改。请先修正其语法，balance 可以指出位置。",
     "refactor.unsearched": "{file} 可能用到这个名称，但无法搜索（{cause}）。未作任何修改。请把它改成可读的 UTF-8 文件，或让 git 忽略它。",
     "refactor.secret": "{file} 也含有这个名称。它是机密文件，因此既未修改，也不显示。",
-    "refactor.too_common": "含有 {name} 的文件超过 {limit:,} 个，已达重构的上限。请用 replace-all 加 word，逐个文件夹处理。",
+    "refactor.too_common": "含有 {name} 的文件超过 {limit:,} 个，已达重构的上限。请用 replace-all 加 word 逐个文件夹处理，移动文件则用 batch 的 rename。",
     "refactor.read_only": "以下文件需要修改，却是只读的，因此未作任何修改。请先设为可写：{files}",
     "refactor.changed_meanwhile": "规划重构期间 {file} 发生了变化，因此未作任何修改。请再调用一次。",
     "refactor.no_definition": "{file} 没有定义 {name}。其中有：{names}",

@@ -5,11 +5,12 @@ from collections.abc import Collection
 
 from betools.refactoring.bindings import Place
 from betools.refactoring.edits import Edits
+from betools.refactoring.glances import code_holding
 from betools.refactoring.moving import Move
 from betools.refactoring.project import File
 from betools.refactoring.python.import_text import Wanted
 from betools.refactoring.python.importers import Importer, is_string
-from betools.refactoring.python.modules import Modules, is_package, is_python, stem_of
+from betools.refactoring.python.modules import Modules, is_package, stem_of
 from betools.refactoring.records import Import, Mention, Ref
 from betools.refactoring.words import occurrences
 
@@ -58,8 +59,8 @@ class Followers:
         importing = rf"(?:{re.escape(word)}|\.)\s+import\s*(?:\([^)]*|.*)(?:\b(?:{wanted})\b|\*)"
         taking = rf"""[."'](?:{wanted})\b|{importing}"""
         reached = set()
-        for file in unit.project.holding([word], taking.encode(), None):
-            survey = unit.survey(file.path, names) if is_python(file) and file.path != origin else None
+        for file in code_holding(unit.project, "python", [word], taking.encode()):
+            survey = unit.survey(file.path, names) if file.path != origin else None
             mentions = [each for each in survey.mentions if each.word in names] if survey else []
             for each in mentions:
                 star = self._bindings.star_source(file.path, each.word) if each.scopes[-1:] == (0,) else None
@@ -68,7 +69,7 @@ class Followers:
                     if each.role == "binding" and each.owner:
                         self._edits.leave(file.path, each.start)
             in_code = {each.start for each in mentions}
-            for start, name in occurrences(file.text, names) if is_python(file) else ():
+            for start, name in occurrences(file.text, names):
                 spelled = None if start in in_code else unit.spelled(file, start, name)
                 if spelled and self._bindings.provider(file.path, spelled.ref) == origin:
                     reached.add(name)
@@ -182,8 +183,8 @@ class Followers:
         word = "import" if is_package(path) else unit.module_word(path)
         return [
             (file, record)
-            for file in unit.project.holding([word], unit.star_text, None)
-            if is_python(file) and (survey := unit.survey(file.path, self._move.names))
+            for file in code_holding(unit.project, "python", [word], unit.star_text)
+            if (survey := unit.survey(file.path, self._move.names))
             for record in survey.imports
             if record.name == "*" and path in self._modules.locate(file.path, record.module).paths
         ]

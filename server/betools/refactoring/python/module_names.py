@@ -10,6 +10,7 @@ from betools.messages import say
 from betools.refactoring.bindings import Bindings, Meaning, is_sure
 from betools.refactoring.conflicts import taken
 from betools.refactoring.edits import Edits
+from betools.refactoring.glances import code_holding
 from betools.refactoring.prose import folders_above
 from betools.refactoring.python.modules import Modules, is_python, stem_of
 from betools.refactoring.python.naming import Naming
@@ -76,7 +77,7 @@ def _check_standard_name(modules: Modules, bindings: Bindings, edits: Edits, ste
             for path, text in edits.changed_texts().items()
         )
     else:
-        users = (file for file in project.holding([name], most=None) if is_python(file))
+        users = code_holding(project, "python", [name])
         surveys = (bindings.unit.survey(file.path) for file in users if file.path.startswith(root))
         is_clash = any(
             each.module.partition(".")[0] == name for survey in surveys if survey for each in survey.imports

@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from betools.refactoring.bindings import Bindings, Place
+from betools.refactoring.glances import code_holding
 from betools.refactoring.project import File
-from betools.refactoring.python.modules import is_python
 from betools.refactoring.words import occurrences
 
 Spot = tuple[str, int]
@@ -56,7 +56,7 @@ def in_modules(bindings: Bindings, paths: Collection[str]) -> Iterator[Spot]:
             (path, found.start()) for found in _OWN_NAMES.finditer(unit.project.file_or_new(path).text)
         )
     words = {unit.module_word(path) for path in paths} - {""}
-    for file in filter(is_python, unit.project.holding(words, most=None)) if words else ():
+    for file in code_holding(unit.project, "python", words):
         starts = _inspected_names(file)
         survey = unit.survey(file.path, set(starts.values())) if starts else None
         for each in survey.mentions if survey else ():
@@ -69,8 +69,7 @@ def in_package(bindings: Bindings, folder: str) -> Iterator[Spot]:
     project, word = bindings.unit.project, posixpath.basename(folder)
     outside = rb"\b%b\.(?:%b|__path__)" % (re.escape(word.encode()), _GAP)
     inside = rb"""\b__path__\b|import_module\((?!["'][\w.]+["'] *[,)])"""
-    files = {file.path: file for file in project.holding([word], outside, None)} if word else {}
-    for file in filter(is_python, files.values()):
+    for file in code_holding(project, "python", [word] if word else [], outside):
         yield from ((file.path, found.start()) for found in re.finditer(outside, file.text))
     if own := project.file(posixpath.join(folder, "__init__.py")):
         yield from ((own.path, found.start()) for found in re.finditer(inside, own.text))
@@ -97,7 +96,7 @@ def _inspected_names(file: File) -> dict[int, str]:
 def _mangled(bindings: Bindings, owner: str, members: Iterable[str]) -> Iterator[Spot]:
     """Find where private members are spelled with the name of their class."""
     words = [f"_{owner.partition('@')[0].lstrip('_')}{name}" for name in members if is_mangled(name)]
-    for file in bindings.unit.project.holding(words, most=None) if words else ():
+    for file in code_holding(bindings.unit.project, "python", words):
         yield from ((file.path, start) for start, _ in occurrences(file.text, words))
 
 
@@ -106,8 +105,7 @@ def _may_serve_outside_base(bindings: Bindings, method: Place) -> bool:
     name, bases = method.names[-1], bindings.ancestry(Place(method.path, method.names[:-1]))
     if is_mangled(name) or name.startswith("test") or all(isinstance(each, Place) for each in bases):
         return False
-    callers = bindings.unit.project.holding([name], rb"\.%b\b" % name.encode(), None)
-    return not any(map(is_python, callers))
+    return not code_holding(bindings.unit.project, "python", [name], rb"\.%b\b" % name.encode())
 
 
 def _named_after_class(bindings: Bindings, name: str) -> Iterator[Spot]:
@@ -115,7 +113,7 @@ def _named_after_class(bindings: Bindings, name: str) -> Iterator[Spot]:
     snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
     endings = {f"_{each}(" for each in (name, name.lower(), snake)}
     method = rb"\bdef (\w+?_)(?:%b)" % "|".join(re.escape(each[1:]) for each in endings).encode()
-    for file in filter(is_python, bindings.unit.project.containing(endings)):
+    for file in code_holding(bindings.unit.project, "python", endings, whole=False):
         for found in re.finditer(method, file.text):
             if found[1] in _VISITORS or re.search(rb"""["']%b%b""" % (found[1], _GAP), file.text):
                 yield file.path, found.start()
