@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from betools.errors import EncodingError
 from betools.messages import say
+from betools.notebooks.abridging import abridged
 from betools.notebooks.listing import MARKER, CellListing, body_of, empty_listing, listing_of, newline_of
 from betools.notebooks.outputs import outputs_of, summary_of
 from betools.notebooks.pairing import NewCell, cells_after
@@ -62,14 +63,14 @@ def store_cells(
     patches = list(writer.patches())
     data = apply_patches(notebook.data, patches)
     new = Document(data, codec_for(None, data))
-    if notebook.data is old.data:
-        stored = Change(old, new, [Hunk(Span(0, old.total), Span(0, new.total))], patches)
-    else:
-        stored = rewrite(old, new)
-
     after = listing_of(new, _cells_left_alone(notebook, patches))
     assert after
     after.origins = [cell.origin for cell in cells]
+    if notebook.data is old.data:
+        hunk = Hunk(Span(0, old.total), Span(0, new.total))
+        stored = Change(old, new, [hunk], patches, abridged(before, after))
+    else:
+        stored = rewrite(old, new)
     if after.data != change.after.data:
         # The listing is not quite what was typed: text above the first marker has got one, for instance.
         blocks = differences(before.lines(Span(0, before.total)), after.lines(Span(0, after.total)))

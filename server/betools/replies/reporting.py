@@ -69,7 +69,7 @@ def lines_in_diff(report: FileEdit, sign: Literal["+", "-"]) -> list[Span]:
 
 def byte_edits(change: Change) -> list[ByteEdit]:
     """List a change's edits, narrowed to the bytes that differ, so that the parser can keep the rest."""
-    before, after, _, patches = change
+    before, after, patches = change.before, change.after, change.patches
     if before.utf8 is not before.data or after.utf8 is not after.data:
         patches = [BytePatch(0, before.utf8, after.utf8)]
     edits = []

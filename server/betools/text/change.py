@@ -34,6 +34,8 @@ class Change(NamedTuple):
     after: Document
     hunks: list[Hunk]
     patches: list[BytePatch]
+    abridged: tuple[bytes, bytes] | None = None
+    """Short stand-ins for the two contents of a large notebook. The history keeps them, and no copy."""
 
 
 def splice(before: Document, splices: Sequence[Splice], *, unterminated: bool) -> Change:
