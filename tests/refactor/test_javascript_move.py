@@ -260,6 +260,55 @@ def test_a_doc_comment_moves_across_a_blank_line_and_a_licence_stays(w):
     w.check("util.ts::save", {"util.ts": head, "more.ts": MOVED["util.ts"]}, to="more.ts")
 
 
+def test_a_semicolon_that_guards_the_next_line_stays_there(w):
+    w.put({"util.ts": "export const save = 1\nexport const load = 2\n;[save].map(f)\n"})
+    w.put({"main.ts": "import { load, save } from './util'\n\n// Go.\n;(load)(save)\n"})
+    changes = {
+        "util.ts": "export const save = 1\n;[save].map(f)\n",
+        "io.ts": "export const load = 2\n",
+        "main.ts": "import { save } from './util'\nimport { load } from './io'\n\n// Go.\n;(load)(save)\n",
+    }
+    w.check("util.ts::load", changes, to="io.ts")
+
+
+def test_a_declared_global_is_declared_again_and_not_imported(w):
+    head = "declare const DEV: boolean;\nexport const save = DEV;\n"
+    w.put({"util.ts": head + "export const load = DEV;\n"})
+    changes = {"util.ts": head, "io.ts": "export const load = DEV;\n\ndeclare const DEV: boolean;\n"}
+    w.check("util.ts::load", changes, to="io.ts")
+
+
+def test_an_assigned_export_reaches_the_others_through_the_origin(w):
+    w.put({"package.json": "{}", "util.js": "exports.load = () => exports.save()\nexports.save = () => 1\n"})
+    changes = {
+        "util.js": "exports.save = () => 1\n",
+        "io.js": 'const util = require("./util")\n\nexports.load = () => util.save()\n',
+    }
+    w.check("util.js::load", changes, to="io.js")
+
+
+@pytest.mark.parametrize(
+    ("util", "user", "left"),
+    [
+        ("const load = listen();\nexport const a = 1;\n", "", "io.js:1"),
+        ("export const load = [];\nload.push(1);\n", 'import { load } from "./util.js";\n', "util.js:3"),
+        ("function load() { this.a(); }\nfunction a() {}\nmodule.exports = { load, a };\n", "", "io.js:1"),
+        ("exports.a = 1;\nexports.load = () => require.main === module;\n", "", "io.js:1"),
+        (UTIL, 'import { load } from "./util.js";\nvi.mock("./util.js");\n', "main.js:2"),
+    ],
+)
+def test_code_that_may_work_otherwise_after_the_move_is_left(w, util, user, left):
+    w.put({"util.js": util, "main.js": user})
+    result = betools.refactor("util.js::load", to="io.js")
+    assert [f"{each.file}:{each.line}" for each in result.left] == [left]
+
+
+def test_a_new_file_may_not_take_the_place_of_an_index_file(w):
+    w.put({"util.ts": UTIL, "io/index.ts": "export {};\n", "main.ts": 'import "./io";\n'})
+    assert "io/index.ts" in w.refused(betools.ConflictError, "util.ts::load", to="io.ts")
+    assert betools.refactor("util.ts::load", to="io/index.ts").left == []
+
+
 def test_a_bom_crlf_and_a_missing_last_newline_are_kept(w):
     w.put(
         {

@@ -96,3 +96,25 @@ def test_code_that_depends_on_its_folder_is_left(w):
 def test_a_module_that_does_not_parse_is_not_moved(w):
     w.put({"util.ts": 'import "./a";\n(('})
     w.refused(betools.InvalidError, "util.ts", to="lib/io.ts")
+
+
+def test_an_index_file_is_spelled_out_once_a_module_takes_its_place(w):
+    w.put({"util.ts": UTIL, "io/index.ts": "export {};\n", "main.ts": 'import "./io";\n'})
+    w.check("util.ts", {"util.ts": None, "io.ts": UTIL, "main.ts": 'import "./io/index";\n'}, to="io.ts")
+
+
+@pytest.mark.parametrize(("to", "specifier"), [("util.mjs", "./util.mjs"), ("util.ts", "./util")])
+def test_an_ending_that_is_never_implied_is_spelled(w, to, specifier):
+    w.put({"util.js": UTIL, "main.ts": 'import "./util";\n'})
+    w.check("util.js", {"util.js": None, to: UTIL, "main.ts": f'import "{specifier}";\n'}, to=to)
+
+
+def test_a_modules_mock_is_left(w):
+    w.put({"util.ts": UTIL, "__mocks__/util.ts": UTIL})
+    w.check("util.ts", {"util.ts": None, "io.ts": UTIL}, ["__mocks__/util.ts:1"], to="io.ts")
+
+
+@pytest.mark.parametrize("file", ["util.ts", "util.ts::load"])
+def test_a_path_that_would_end_its_string_is_refused(w, file):
+    w.put({"util.ts": UTIL, "main.ts": "import { load } from './util';\n"})
+    assert "where ' has" in w.refused(betools.InvalidError, file, to="it's/io.ts")

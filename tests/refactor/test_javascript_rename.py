@@ -24,7 +24,7 @@ def check(w, templates, file="util.ts::load", left=()):
         "import {@@} from './util.js'\n@@()\n",
         'import { @@ } from "./util.ts";\nlet x: typeof @@;\n',
         'import { @@ as get } from "./util";\nconst load = get;\n',
-        'import * as util from "./util";\nutil.@@();\nutil?.@@();\nutil["@@"]();\n',
+        'import * as util from "./util";\nutil.@@();\nutil?.@@();\nutil["@@"](util[`@@`]);\n',
         'import * as util from "./util";\nconst { @@: get } = util;\nlet x: typeof util.@@;\n',
         'import type { @@ } from "./util";\ntype T = ReturnType<typeof @@>;\n',
         'import { type @@ } from "./util";\ntype T = typeof @@;\n',
@@ -131,7 +131,7 @@ def test_a_default_import_follows_only_if_it_has_the_same_name(w, util):
         "function @@() {}\nexports.@@ = @@;\n",
         "const @@ = (module.exports.@@ = () => 1);\n",
         "exports.@@ = function () {};\nexports.@@();\n",
-        "module.exports = {\n  @@() {},\n};\n",
+        "module.exports = {\n  @@() {},\n  again() { this.@@(); },\n};\n",
     ],
 )
 def test_commonjs_exports_are_followed(w, util):
@@ -241,6 +241,30 @@ def test_a_method_is_renamed_with_its_overrides_and_typed_uses(w):
             """,
     }
     check(w, files, "util.ts::Base.load", ["a.ts:7"])
+
+
+def test_a_method_that_a_base_from_outside_may_call_is_listed(w):
+    code = 'import { Readable } from "stream";\nexport class Feed extends Readable {\n  @@() {}\n}\n'
+    check(w, {"feed.ts": code}, "feed.ts::Feed.load", ["feed.ts:3"])
+
+
+def test_a_modules_mock_follows(w):
+    check(w, dict.fromkeys(["util.ts", "__mocks__/util.ts"], "export const @@ = 1;\n"))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'declare module "m" {\n  global {\n    interface A {}\n  }\n}',
+        "type A = (any) => void;",
+        "type A<T> = { [K in keyof T]? : 1 };",
+        'import type A = require("m");',
+        "class A { static accessor a = 1; }",
+        'import a from "./a.json" with { type: "json" };',
+    ],
+)
+def test_valid_code_that_the_grammar_rejects_is_read(w, code):
+    check(w, {"util.ts": f"{code}\nexport const @@ = 1;\n"})
 
 
 def test_a_method_on_a_prototype_is_renamed(w):

@@ -106,5 +106,9 @@ class Details(NamedTuple):
     """The starts of the mentions that need no value when the program runs."""
     keywords: Mapping[str, Sequence[int]]
     """For each top-level name, the offsets at which its declarations would take `export`."""
+    ambient: Mapping[str, Sequence[range]]
+    """The statements such as `declare const DEV`, whose value no import could give, by their names."""
+    effects: Sequence[range]
+    """The top-level statements that are expressions and export nothing."""
     jsx: Sequence[int]
     """The starts of the top-level statements that hold JSX."""

@@ -17,6 +17,7 @@ from betools.refactoring.moving import Move
 from betools.refactoring.project import File
 from betools.refactoring.records import DEFAULT, Import, Mention, Ref
 from betools.refactoring.targets import sound_survey
+from betools.structure.base.spans import text_of
 
 _MEMBER_FOLLOWS = re.compile(rb"\)?\s*\??\.\s*(?!then\b)[\w$]")
 
@@ -135,15 +136,19 @@ class Followers:
         """Change an `exports.a` whose two ends are no longer in one file."""
         move, origin = self._move, self.importer(self._move.origin)
         for each in move.survey.mentions:
-            if each.ref != Ref(SELF, (each.word,)) or each.owner is None or each.role != "use":
+            stays_together = move.takes(each.start) == (each.word in self._exports)
+            if stays_together or each.owner is None or each.role != "use":
                 continue
-            if move.takes(each.start) and each.word not in self._exports:
-                name = self.namespace(self.importer(move.destination), self._origin)
-            elif not move.takes(each.start) and each.word in self._exports:
-                name = self.namespace(origin, self._destination)
-            else:
-                continue
-            self._edits.replace(self._origin, each.owner.start, each.owner.stop, name)
+            is_on_this = text_of(move.origin.text, each.owner) == b"this"
+            if each.ref == Ref(SELF, (each.word,)):
+                if move.takes(each.start):
+                    name = self.namespace(self.importer(move.destination), self._origin)
+                else:
+                    name = self.namespace(origin, self._destination)
+                self._edits.replace(self._origin, each.owner.start, each.owner.stop, name)
+            elif each.word in (move.survey.exports or ()) and each.ref is None and is_on_this:
+                # In a function that is called as `util.load()`, `this` is the module.
+                self._edits.leave(self._origin, each.start)
 
     def _follow(self, importer: Importer, record: Import) -> None:
         form = record.details.form

@@ -37,7 +37,7 @@ class Layout:
         """Give the lines of some statements, if each has its lines to itself and imports nothing."""
         parts = []
         for node in statements:
-            rest = node and _REST_OF_LINE.match(self._text, node.end_byte)
+            rest = node and _REST_OF_LINE.match(self._text, extent(node).stop)
             if node is None or not rest or any(each in extent(node) for each in self._top_imports(node)):
                 return []
             if self._text[line_start(self._text, node.start_byte) : node.start_byte].strip():
@@ -80,7 +80,7 @@ class Layout:
             is_directive = node.type == "expression_statement" and (first(node) or node).type == "string"
             if not is_directive and node.type not in ("comment", "hash_bang_line"):
                 break
-            end = text.find(b"\n", node.end_byte) + 1 or len(text)
+            end = text.find(b"\n", extent(node).stop) + 1 or len(text)
             is_licence = words.startswith(b"//") and (is_licence or b"opyright" in words)
             stands_apart = re.compile(rb"[ \t]*\r?\n").match(text, end) is not None
             if _PRAGMA.match(words):

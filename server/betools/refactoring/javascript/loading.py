@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from betools.refactoring.bindings import Bindings, Place
 from betools.refactoring.cycles import Bind, Event, Load, Need
 from betools.refactoring.javascript.modules import Modules
-from betools.refactoring.javascript.suffixes import is_served
+from betools.refactoring.javascript.suffixes import is_declaration, is_served
 from betools.refactoring.javascript.timeline import Read, Timeline, timeline_of
 from betools.refactoring.records import DEFAULT, Import, Ref, Survey
 from betools.refactoring.unit import LanguageUnit
@@ -124,7 +124,7 @@ class Loading:
     def _timeline(self, path: str) -> Timeline | None:
         if path not in self._timelines:
             file = self._unit.project.file(path)
-            runs = file is not None and is_served(file.language) and ".d." not in path[-7:]
+            runs = file is not None and is_served(file.language) and not is_declaration(path)
             self._timelines[path] = self._unit.project.parse(file, timeline_of) if file and runs else None
         return self._timelines[path]
 

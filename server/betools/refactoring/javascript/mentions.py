@@ -145,7 +145,7 @@ class Mentions:
         return False
 
     def _member(self, node: Node, word: str, owner: Node, role: Role) -> Mention:
-        start = node.start_byte + (node.type == "string")
+        start = node.start_byte + node.type.endswith("string")
         if self._syntax.word(field(owner, "property")) == "prototype":
             ref = self._refs.member(first(owner), word)
         else:

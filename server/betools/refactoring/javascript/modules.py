@@ -63,9 +63,8 @@ class Modules:
         guesses = [each for stem, each in stems if f"/{stem}".endswith(f"/{tail}") and each != path]
         is_like_alias = tail != written or "/" in tail
         is_no_package = re.match(r"[~#$/]|@/", specifier) is not None
-        return (
-            Located(guesses, is_sure=False) if is_no_package or (guesses and is_like_alias) else Located([])
-        )
+        is_doubtful = is_no_package or (guesses and is_like_alias)
+        return Located(guesses, is_sure=False) if is_doubtful else Located([])
 
     def file_at(self, written: str, importer: str) -> str | None:
         """Find the file that a path means, which may lack its ending or name a folder."""
@@ -73,6 +72,10 @@ class Modules:
         spellings = [stem + each for each in WRITTEN_FOR.get(suffix, ())]
         spellings += [written, *(written + each for each in IMPLIED)]
         return self._first(spellings, importer) or self._folder_at(written, importer)
+
+    def hidden_by(self, new: str) -> str | None:
+        """Find the module whose specifiers a new file may capture, as `cart.ts` does with `cart/index.ts`."""
+        return None if new in self.paths else self.file_at(split_suffix(new)[0], new)
 
     def aliases_around(self, path: str) -> Iterable[Alias]:
         return self.aliases.around(path)
@@ -87,12 +90,9 @@ class Modules:
     def is_entry(self, path: str) -> bool:
         """Tell whether users outside the project may import a file as its package, or as its folder."""
         manifest = self.aliases.manifest_of(path)
-        named = (
-            (each for each in self.aliases.of_package(manifest) if "*" not in each.pattern)
-            if manifest
-            else ()
-        )
-        return is_index(path) or any(self.file_at(each.target, path) == path for each in named)
+        ways_in = self.aliases.of_package(manifest) if manifest else ()
+        targets = (each.target for each in ways_in if "*" not in each.pattern)
+        return is_index(path) or any(self.file_at(each, path) == path for each in targets)
 
     def _route(self, path: str, specifier: str) -> Route | None:
         if is_relative(specifier):

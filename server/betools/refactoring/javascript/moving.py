@@ -4,28 +4,46 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from betools.errors import InvalidError
+from betools.errors import ConflictError, InvalidError
 from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.conflicts import taken
 from betools.refactoring.edits import Edits
 from betools.refactoring.javascript.details import Details, Export, Format
+from betools.refactoring.javascript.finding import importers_of
 from betools.refactoring.javascript.following import Followers
 from betools.refactoring.javascript.modules import Modules, split_query
 from betools.refactoring.javascript.offering import Offering
 from betools.refactoring.javascript.relocating import leave_places, rebased
 from betools.refactoring.javascript.style import Frame, Wanted
-from betools.refactoring.javascript.suffixes import TYPESCRIPT, is_relative
+from betools.refactoring.javascript.suffixes import TYPESCRIPT, is_declaration, is_relative
 from betools.refactoring.moving import Move
 from betools.refactoring.records import DEFAULT, Import, Mention, Ref
+from betools.structure.base.spans import text_of
 
 _JSX_FACTORIES = ("React", "h", "Fragment")
+_EXPORT_FOLLOWS = re.compile(rb"(?:\.exports)?\.(?!exports\b)\w")
 
 
 def write_move(before: Modules, move: Move, edits: Edits) -> None:
     """Write all the imports and exports of a move."""
     modules = Modules({*before.paths, move.destination.path}, before.aliases)
+    _check_hiding(before, modules, move)
     _Ends(modules, move, edits).write()
+
+
+def _check_hiding(before: Modules, after: Modules, move: Move) -> None:
+    """Refuse a new file that would capture the specifiers of another module."""
+    unit, destination = move.bindings.unit, move.destination.path
+    hidden = before.hidden_by(destination)
+    if hidden is None:
+        return
+    for file in importers_of(unit.project, before, [hidden]):
+        survey = unit.survey(file.path)
+        for record in survey.imports if survey else ():
+            if before.route(file.path, record.module) != after.route(file.path, record.module):
+                new, old = (unit.project.name_of(path).name for path in (destination, hidden))
+                raise ConflictError(say("javascript.hides", file=new, hidden=old))
 
 
 class _Ends:
@@ -55,8 +73,8 @@ class _Ends:
     def write(self) -> None:
         move, followers = self._move, self._followers
         if not move.destination.text.strip():
-            pragmas = "".join(f"{self._text(each)}\n" for each in self._details.pragmas)
-            self._edits.insert(move.destination.path, 0, pragmas and f"{pragmas}\n")
+            pragmas = [text_of(move.origin.text, each).rstrip(b"\r") for each in self._details.pragmas]
+            self._edits.insert(move.destination.path, 0, b"\n".join([*pragmas, b"\n"]) if pragmas else b"")
         if self._origin.format == "script":
             self._leave_definitions()
             return
@@ -72,6 +90,8 @@ class _Ends:
         self._follow_inner_imports()
         followers.follow_own_members()
         self._keep_in_origin(types)
+        self._leave_own_module()
+        self._leave_effects(is_offered=is_starred or followers.needs_origin)
         if not self._arriving.has_exports:
             for name in move.names:
                 self._arriving.name_for(name)
@@ -84,21 +104,24 @@ class _Ends:
         """Refuse two files that could not import each other, or hold each other's code."""
         move, project = self._move, self._edits.project
         origin, destination = move.origin.path, move.destination.path
-        formats = {self._origin.format, self._destination.format} - {"script"}
+        formats: set[Format] = {self._origin.format, self._destination.format} - {"script"}
         for path in (origin, destination):
-            if path.endswith((".mjs", *TYPESCRIPT)) or (
-                path.endswith(".js") and self._modules.aliases.is_module_package(path)
-            ):
-                formats |= {"module"} if path.endswith(("js", "mts")) or not formats else set()
+            is_typed_as_module = path.endswith(".js") and self._modules.aliases.is_module_package(path)
+            if is_typed_as_module or path.endswith((".mjs", ".mts")):
+                formats.add("module")
             elif path.endswith(".cjs"):
                 formats.add("commonjs")
-        loses_types = origin.endswith(TYPESCRIPT) and not destination.endswith(TYPESCRIPT)
-        loses_export = move.arrival.details.replaces_exports and any(
-            each.form == "own" for each in self._leaving
+            elif path.endswith(TYPESCRIPT) and not formats:
+                formats.add("module")
+        has_own_exports = any(each.form == "own" for each in self._leaving)
+        misfits = (
+            len(formats) > 1,
+            origin.endswith(TYPESCRIPT) and not destination.endswith(TYPESCRIPT),
+            has_own_exports and move.arrival.details.replaces_exports,
+            is_declaration(destination) and not is_declaration(origin),
+            destination.endswith((".vue", ".svelte")),
         )
-        is_declared = [re.search(r"\.d\.[cm]?ts\Z", each) is not None for each in (origin, destination)]
-        is_component = destination.endswith((".vue", ".svelte"))
-        if len(formats) > 1 or loses_types or loses_export or is_component or is_declared == [False, True]:
+        if any(misfits):
             names = {"file": project.name_of(destination).name, "origin": project.name_of(origin).name}
             raise InvalidError(say("javascript.other_kind", **names))
         if self._origin.format == "script" and self._is_shared_script():
@@ -107,16 +130,39 @@ class _Ends:
 
     def _is_shared_script(self) -> bool:
         """Tell whether the origin's names are globals, which other scripts or a page use."""
-        move = self._move
-        pages = self._edits.project.holding(
-            [posixpath.basename(move.origin.path)], rb"<script(?![^>]*module)", None
-        )
+        move, name = self._move, posixpath.basename(self._move.origin.path)
+        pages = self._edits.project.holding([name], rb"<script(?![^>]*module)", None)
         return bool(pages) or any(path != move.origin.path for path in move.users)
 
     def _leave_definitions(self) -> None:
         """No import can tell a page to load the destination, so list what moved."""
         for name in self._move.names:
             self._edits.leave(self._move.origin.path, self._move.survey.definitions[name].start)
+
+    def _leave_own_module(self) -> None:
+        """List where the moved code means its own module as a whole, as in `require.main === module`."""
+        move = self._move
+        for each in (*move.needs.get("module", ()), *move.needs.get("exports", ())):
+            if not _EXPORT_FOLLOWS.match(move.origin.text, each.end) and not _bound(each.word, [each]):
+                self._edits.leave(move.origin.path, each.start)
+
+    def _leave_effects(self, *, is_offered: bool) -> None:
+        """List the code that may no longer run, since its file is no longer the one that is loaded."""
+        move, origin = self._move, self._move.origin
+        users = {each.word for path in move.users.keys() - {origin.path} for each in move.users[path]}
+        for name in move.names:
+            definition, remaining = move.survey.definitions[name], move.remaining.get(name, ())
+            if definition.kind != "function" and name in users:
+                # Importers no longer wait for a statement such as `routes.push(…)` or `register(Cart)`.
+                for each in remaining:
+                    if each.scopes == (0,) and any(each.start in part for part in self._details.effects):
+                        self._edits.leave(origin.path, each.start)
+            is_used = remaining or is_offered or name in users or self._followers.files
+            is_value = definition.kind == "variable" and name not in self._details.types
+            may_call = any(b"(" in text_of(origin.text, part) for part in definition.statements)
+            if is_value and may_call and not is_used:
+                # Nothing will load `const server = listen()`.
+                self._edits.leave(origin.path, definition.start)
 
     def _supply_needs(self) -> None:
         """Give the destination the names that the moved code took from the origin."""
@@ -134,16 +180,9 @@ class _Ends:
                     self._origin.drop(record)
         for name in (each for each in needs if each in move.survey.definitions):
             is_type = self._is_type(name, needs[name])
-            if self._is_missing(name, is_type):
-                wanted = self._destination.new_import(
-                    move.origin.path, self._offered.name_for(name), name, is_type=is_type
-                )
-                self._destination.add(wanted)
-        for each in (*move.needs.get("module", ()), *move.needs.get("exports", ())):
-            if not re.compile(rb"(?:\.exports)?\.(?!exports\b)\w").match(
-                move.origin.text, each.end
-            ) and each.ref != Ref(None, (each.word,)):
-                self._edits.leave(move.origin.path, each.start)
+            if self._is_missing(name, is_type) and not self._arriving.declare(name):
+                exported, destination = self._offered.name_for(name), self._destination
+                destination.add(destination.new_import(move.origin.path, exported, name, is_type=is_type))
 
     def _copy(self, record: Import, uses: Sequence[Mention]) -> None:
         move, origin = self._move, self._move.origin.path
@@ -220,12 +259,8 @@ class _Ends:
         for export in self._leaving:
             name = self._names[export.name]
             if export.form == "declared" and keeps:
-                is_type = export.name in types
-                origin.add(
-                    Wanted(
-                        Frame("export"), origin.specifier(destination), "named", name, export.name, is_type
-                    )
-                )
+                module = origin.specifier(destination)
+                origin.add(Wanted(Frame("export"), module, "named", name, export.name, export.name in types))
             elif export.form == "own" and keeps:
                 module = self._followers.namespace(origin, destination)
                 line = f"module.exports.{name} = {module}.{name}{origin.style.semicolon}\n"
@@ -239,26 +274,20 @@ class _Ends:
                 for each in _bound(name, move.remaining.get(name, ()))
                 if not any(each.start in (gone.extent if gone.listing else gone.statement) for gone in lost)
             ]
-            if uses:
+            if uses and not self._offered.declare(name):
                 exported = self._arriving.name_for(name)
                 origin.add(origin.new_import(destination, exported, name, is_type=self._is_type(name, uses)))
 
     def _keep_a_module(self, is_starred: bool) -> None:
         """With no import or export left, TypeScript would take the origin's names for globals."""
-        origin, edits = self._origin, self._edits
-        if origin.path.endswith(TYPESCRIPT) and not origin.keeps_statements and not self._offered.has_exports:
-            has_more = any(
-                not self._move.takes(each.start)
-                for name, each in origin.survey.definitions.items()
-                if "@" not in name
-            )
-            if self._details.format == "module" and (is_starred or has_more or self._followers.files):
-                edits.insert_lines(
-                    origin.path, len(origin.file.text), f"export {{}}{origin.style.semicolon}\n"
-                )
-
-    def _text(self, part: range) -> str:
-        return self._move.origin.text[part.start : part.stop].decode(errors="surrogateescape").rstrip("\r")
+        origin, move = self._origin, self._move
+        is_module = origin.path.endswith(TYPESCRIPT) and self._details.format == "module"
+        if not is_module or origin.keeps_statements or self._offered.has_exports:
+            return
+        has_more = any("@" not in name and name not in move.names for name in move.survey.definitions)
+        if is_starred or has_more or self._followers.files:
+            line = f"export {{}}{origin.style.semicolon}\n"
+            self._edits.insert_lines(origin.path, len(origin.file.text), line)
 
 
 def _bound(name: str, mentions: Sequence[Mention]) -> list[Mention]:

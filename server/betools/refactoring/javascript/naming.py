@@ -1,9 +1,12 @@
 """Spells a module's specifier in the way that a file spells its others."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from betools.errors import InvalidError
+from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.javascript.aliases import Alias
 from betools.refactoring.javascript.modules import Modules, Route
@@ -16,6 +19,10 @@ from betools.refactoring.javascript.suffixes import (
 )
 
 Ending = Literal["none", "compiled", "exact"]
+
+_NEVER_IMPLIED = (".mjs", ".cjs", ".mts", ".cts", ".d.mts", ".d.cts", ".svelte")
+_NO_PLAIN_CODE = ("", ".json", ".vue", ".svelte")
+_NEEDS_ESCAPE = re.compile(r"""["'`\\?\n]|\$\{""")
 
 
 class Manner(NamedTuple):
@@ -48,20 +55,18 @@ def specifier_for(modules: Modules, importer: str, target: str, manner: Manner) 
     tries = [each.specifier_for(path) for each in aliases for path in paths if _can_serve(each, manner)]
     relative = [prose.relative(path, folder, like="./").removeprefix("./") for path in paths]
     relative = [each if each.partition("/")[0] in (".", "..") else f"./{each}" for each in relative]
-    for specifier in filter(None, [*tries, *relative]):
-        route = modules.route(importer, specifier)
-        if route and split_suffix(route.path)[0] == split_suffix(target)[0]:
-            return specifier
-    return relative[0]
+    routes = ((each, modules.route(importer, each)) for each in filter(None, [*tries, *relative]))
+    stem = split_suffix(target)[0]
+    working = (each for each, route in routes if route and split_suffix(route.path)[0] == stem)
+    specifier = next(working, relative[0])
+    if mark := _NEEDS_ESCAPE.search(specifier):
+        raise InvalidError(say("javascript.unspellable", specifier=specifier, mark=mark[0]))
+    return specifier
 
 
 def usual_manner(modules: Modules, importer: str, target: str, examples: Sequence[Route]) -> Manner:
     """Choose a manner from the specifiers that a file has, or else from what would run."""
-    code = [
-        Manner.of(each)
-        for each in examples
-        if split_suffix(each.path)[1] not in ("", ".json", ".vue", ".svelte")
-    ]
+    code = [Manner.of(each) for each in examples if split_suffix(each.path)[1] not in _NO_PLAIN_CODE]
     relative = [each for each in code if each.alias is None]
     aliased = [each for each in code if each.alias and "*" in each.alias.pattern]
     covering = [each for each in aliased if each.alias and each.alias.specifier_for(target)]
@@ -69,12 +74,12 @@ def usual_manner(modules: Modules, importer: str, target: str, examples: Sequenc
     if fitting := (relative + covering if is_near else covering + relative):
         return fitting[0]._replace(spells_index=False)
     if not importer.endswith(TYPESCRIPT):
-        needs_ending = importer.endswith(".mjs") or modules.aliases.is_module_package(importer)
-        return Manner("compiled" if needs_ending else "none")
+        # Only a bundler and `require` can do without the ending, and both come with a package.
+        has_package = bool(modules.aliases.manifest_of(importer))
+        is_strict = importer.endswith(".mjs") or modules.aliases.is_module_package(importer)
+        return Manner("none" if has_package and not is_strict else "compiled")
     options = (modules.aliases.compiler_option(importer, name) for name in ("moduleResolution", "module"))
-    is_for_node = any(
-        str(each).lower().startswith(("node1", "node2", "nodenext")) and each != "node10" for each in options
-    )
+    is_for_node = any(re.fullmatch("node(?:1[6-9]|[2-9].|next)", str(each).lower()) for each in options)
     return Manner("compiled" if is_for_node else "none")
 
 
@@ -85,15 +90,7 @@ def _can_serve(alias: Alias, manner: Manner) -> bool:
 
 def _spellings(target: str, manner: Manner) -> Iterator[str]:
     stem, suffix = split_suffix(target)
-    if manner.ending == "none" and suffix not in (
-        ".mjs",
-        ".cjs",
-        ".mts",
-        ".cts",
-        ".d.mts",
-        ".d.cts",
-        ".svelte",
-    ):
+    if manner.ending == "none" and suffix not in _NEVER_IMPLIED:
         if is_index(target) and not manner.spells_index:
             yield posixpath.dirname(stem)
         yield stem

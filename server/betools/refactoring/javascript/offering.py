@@ -10,8 +10,10 @@ from betools.refactoring.javascript.finding import barrels_over
 from betools.refactoring.javascript.importers import Importer
 from betools.refactoring.javascript.listings import edit_listing, remove_statement
 from betools.refactoring.javascript.modules import Modules
+from betools.refactoring.javascript.suffixes import is_declaration
 from betools.refactoring.moving import Move
 from betools.refactoring.records import DEFAULT
+from betools.structure.base.spans import text_of
 
 
 class Offering:
@@ -65,6 +67,13 @@ class Offering:
                 # The first letter is replaced, so that the keyword moves with its statement.
                 letter = self._move.origin.text[offset : offset + 1]
                 self._edits.replace(origin, offset, offset + 1, b"export " + letter)
+
+    def declare(self, name: str) -> bool:
+        """Repeat a name's `declare` statements in this file, if it has such. Tell whether it does."""
+        origin = self._move.origin
+        statements = () if is_declaration(origin.path) else self._move.survey.details.ambient.get(name, ())
+        self._lines += (text_of(origin.text, each).decode(errors="surrogateescape") for each in statements)
+        return bool(statements)
 
     def lose(self, export: Export) -> None:
         """Take away an export that does not move with its definition."""

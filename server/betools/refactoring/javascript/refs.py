@@ -230,7 +230,8 @@ class Refs:
                 return self.instance(field(parameter, "type"))
             holder = syntax.parent(holder) if holder.type == "pair" else holder
             if holder.type == "object":
-                return self._structure(holder)
+                is_exports = syntax.word(field(syntax.parent(holder), "left")) == "module.exports"
+                return Ref(SELF) if is_exports else self._structure(holder)
             if holder.type == "assignment_expression":
                 owner = first(field(holder, "left"))
                 return self.of(first(owner)) if syntax.word(owner).endswith(".prototype") else None

@@ -5,10 +5,10 @@ import re
 
 from betools.refactoring import prose
 from betools.refactoring.edits import Edits
-from betools.refactoring.javascript.finding import QUOTED, holders_of_dots, nameless_words
+from betools.refactoring.javascript.finding import QUOTED, holders_of_dots, importers_of, nameless_words
 from betools.refactoring.javascript.modules import Modules, MovedModules, Route, split_query
 from betools.refactoring.javascript.naming import Manner, specifier_for
-from betools.refactoring.javascript.suffixes import is_relative, is_served, joined, split_suffix
+from betools.refactoring.javascript.suffixes import is_relative, is_served, joined, mock_of, split_suffix
 from betools.refactoring.project import File
 from betools.refactoring.relocating import Relocation
 from betools.refactoring.targets import sound_survey
@@ -32,10 +32,12 @@ def write_relocation(modules: Modules, relocation: Relocation, edits: Edits) -> 
     others = [file for path in moved if path.endswith(_HOLDS_PATHS) and (file := project.file(path))]
     if relocation.old in moved:
         words = nameless_words(modules, moved)
-        others += [
-            *holders_of_dots(project, modules, moved),
-            *(project.holding(words, most=None) if words else ()),
-        ]
+        others += holders_of_dots(project, modules, moved)
+        others += project.holding(words, most=None) if words else ()
+        if hidden := modules.hidden_by(relocation.new):
+            others += importers_of(project, modules, [hidden])
+        if (mock := mock_of(relocation.old)) in project.paths:
+            edits.leave(mock, 0)
     for file in {each.path: each for each in (*relocation.holders, *relocation.files, *others)}.values():
         _Follower(modules, after, relocation, edits, file).write()
 
@@ -87,22 +89,20 @@ class _Follower:
         file, relocation, unit = self._file, self._relocation, self._relocation.bindings.unit
         is_moving, specifiers = self._new_path != self._path, set()
         if is_served(file.language):
-            # The relative imports of a moving file that does not parse could not be followed.
-            survey = (
-                sound_survey(unit, file, [relocation.word])
-                if is_moving
-                else unit.survey(file.path, [relocation.word])
-            )
+            survey = unit.survey(file.path, [relocation.word])
+            if is_moving:
+                # Its own relative imports could not be followed if it did not parse.
+                survey = sound_survey(unit, file, ())
             specifiers = {each.details.statement.specifier for each in survey.imports} if survey else set()
         for where in specifiers:
             self._follow(where, is_specifier=True)
         for found in QUOTED.finditer(file.text):
             if not self._edits.is_settled(self._path, found.start()):
                 self._follow_string(range(*found.span()))
-        leaves_folder = posixpath.dirname(self._new_path) != posixpath.dirname(self._path)
-        keeps_depth = relocation.old not in relocation.moved and posixpath.dirname(
-            relocation.old
-        ) == posixpath.dirname(relocation.new)
+        folder_of = posixpath.dirname
+        leaves_folder = folder_of(self._new_path) != folder_of(self._path)
+        is_folder = relocation.old not in relocation.moved
+        keeps_depth = is_folder and folder_of(relocation.old) == folder_of(relocation.new)
         if is_served(file.language) and leaves_folder and not keeps_depth:
             leave_places(self._edits, file, range(len(file.text)))
 
@@ -146,14 +146,12 @@ class _Follower:
         """Give the specifier as it must be afterwards, or None if that is a matter for a package's build."""
         target = self._edits.new_path(route.path)
         now = self._after.route(self._new_path, specifier)
-        manner = Manner.of(route)
-        is_renamed = split_suffix(target)[1] != split_suffix(route.path)[1]
-        if now and now.path == target and not (is_renamed and manner.ending == "exact"):
+        if now and now.path == target and split_suffix(target)[1] == split_suffix(route.path)[1]:
             return specifier
         if route.alias and not route.alias.config and "*" not in route.alias.pattern:
             return None
         alias = route.alias and self._after.followed(route.alias)
-        return specifier_for(self._after, self._new_path, target, manner._replace(alias=alias))
+        return specifier_for(self._after, self._new_path, target, Manner.of(route)._replace(alias=alias))
 
     def _text(self, where: range) -> str:
         return self._file.text[where.start : where.stop].decode(errors="surrogateescape")

@@ -9,7 +9,8 @@ from betools.refactoring.records import DEFAULT, Import
 
 _QUOTE = rb"""(?:\bfrom |\brequire\(|\bimport |^\s*(?=["']use ))(["'])"""
 _STATEMENT_END = (
-    rb"""(?m)^(?:(?:import|export)\b.*["']|\s*(?:export )?(?:const|let|var|return) .*[\w"')\]])(;?)\r?$"""
+    rb"""^(?:(?:import|export)\b.*["']"""
+    rb"""|\s*(?:(?:export )?(?:const|let|var|return) |(?:module\.)?exports\b).*[\w"')\]])(;?)\r?$"""
 )
 
 

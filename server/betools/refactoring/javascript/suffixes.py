@@ -38,6 +38,17 @@ def is_index(path: str) -> bool:
     return posixpath.basename(split_suffix(path)[0]) == "index"
 
 
+def is_declaration(path: str) -> bool:
+    """Tell whether a file holds only types, as `cart.d.ts` does."""
+    return split_suffix(path)[1].startswith(".d.")
+
+
+def mock_of(path: str) -> str:
+    """Give the path of the file that Jest and Vitest load in place of a module."""
+    folder, name = posixpath.split(path)
+    return posixpath.join(folder, "__mocks__", name)
+
+
 def joined(folder: str, path: str) -> str:
     """Follow a relative path. The project's root is ""."""
     whole = posixpath.normpath(posixpath.join(folder, path))

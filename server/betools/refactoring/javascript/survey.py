@@ -14,7 +14,7 @@ from betools.refactoring.javascript.mentions import Mentions
 from betools.refactoring.javascript.refs import imported_as
 from betools.refactoring.javascript.scopes import Scopes
 from betools.refactoring.javascript.structures import Structures, is_only_a_type
-from betools.refactoring.javascript.syntax import Syntax, children, field, listing_of
+from betools.refactoring.javascript.syntax import Syntax, children, extent, field, listing_of
 from betools.refactoring.records import DEFAULT, Definition, Import, Mention, Ref, Survey
 
 _ATTACHED = re.compile(r"([\w$]+)\.(prototype\.)?([\w$]+)")
@@ -47,6 +47,9 @@ def survey_of(path: str, text: bytes, words: frozenset[str] | None) -> Survey | 
             lines = [] if is_imported else layout.lines_of([*nodes, *attached.get(name, ())])
             definitions[name] = definitions[name]._replace(statements=lines)
     listed = exports.object
+    types = frozenset(name for name, declared in own.items() if is_only_a_type(declared))
+    expressions = [extent(each) for each in syntax.statements if each.type == "expression_statement"]
+    exporting = {each.statement for each in exports.records}
     details = Details(
         format=exports.format,
         exports=exports.records,
@@ -54,12 +57,18 @@ def survey_of(path: str, text: bytes, words: frozenset[str] | None) -> Survey | 
         replaces_exports=exports.replaces_exports,
         body=layout.body,
         pragmas=layout.pragmas,
-        types=frozenset(name for name, declared in own.items() if is_only_a_type(declared)),
+        types=types,
         type_uses=frozenset(reader.type_uses),
         keywords={
             name: [_keyword_place(each) for each in dict.fromkeys(nodes) if each]
             for name, nodes in statements.items()
         },
+        ambient={
+            name: [extent(each) for each in nodes if each]
+            for name, nodes in statements.items()
+            if name not in types and all(each and each.type == "ambient_declaration" for each in nodes)
+        },
+        effects=[each for each in expressions if each not in exporting],
         jsx=list(_jsx_statements(syntax)) if words is None else (),
     )
     return Survey(

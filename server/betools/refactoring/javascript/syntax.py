@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from betools.refactoring.javascript.details import Listing
 from betools.structure.base.placeholders import blanked
-from betools.structure.base.trees import parse
+from betools.structure.base.trees import code_children, parse
 from betools.structure.languages import Language, language_of
 from betools.structure.recheck.misreadings import Respelling, respelled
 
@@ -29,6 +29,9 @@ _GAPS: list[Respelling] = [
     (rb"(?m)^\s*(abstract)\??:", b"x"),
     (rb"\bimport (type) \w+ =", b" "),
     (rb"\bstatic (accessor) ", b" "),
+    (rb"(?m)^[ \t]+(global) \{", b" "),
+    (rb"\](\?) +:", b" "),
+    (rb"\((any|boolean|number|object|string|symbol|unknown)\) =>", b"x"),
 ]
 """Valid code that the grammar rejects, beyond what the check after an edit knows."""
 
@@ -119,6 +122,13 @@ def has_token(node: Node, token: str) -> bool:
 
 
 def extent(node: Node) -> range:
+    """Give a node's bytes. A semicolon that starts a later line, as in `;(async …`, belongs to that line."""
+    if node.type.endswith(("_statement", "_declaration")):
+        *before, last = code_children(node)
+        if last.type != ";":
+            return range(node.start_byte, extent(last).stop)
+        if before and before[-1].end_point.row < last.start_point.row:
+            return range(node.start_byte, before[-1].end_byte)
     return range(*node.byte_range)
 
 

@@ -59,28 +59,29 @@ def timeline_of(path: str, text: bytes) -> Timeline:
     imported = (name for name, each in scopes.top.items() if each[0].imported and syntax.is_typescript)
     return Timeline(
         reads=reader.reads([syntax.root]),
-        calls={name: reader.reads([*_run_by_call(declared)]) for name, declared in values.items()},
-        bound_at={name: min(map(_bound_at, declared)) for name, declared in values.items()},
+        calls={name: reader.reads([*_run_by_call(syntax, values[name])]) for name in values},
+        bound_at={name: min(_bound_at(syntax, each) for each in values[name]) for name in values},
         erased=frozenset(name for name in imported if not reader.is_used_as_value(name)),
     )
 
 
-def _bound_at(declared: Declared) -> int:
+def _bound_at(syntax: Syntax, declared: Declared) -> int:
     node = declared.node
-    if node.type in FUNCTION_DECLARATIONS:
+    is_ambient = any(each.type == "ambient_declaration" for each, _ in syntax.around(node))
+    if is_ambient or node.type in FUNCTION_DECLARATIONS:
         return -1
     # A class's static fields, and an enum's members, may name it.
     return node.end_byte if node.type == "variable_declarator" else node.start_byte
 
 
-def _run_by_call(declarations: Sequence[Declared]) -> Iterator[Node]:
+def _run_by_call(syntax: Syntax, declarations: Sequence[Declared]) -> Iterator[Node]:
     for each in declarations:
         node = unwrapped(field(each.node, "value") or each.node)
         if node.type in FUNCTIONS:
             yield from children(node)
         for member in children(field(node, "body")) if node.type in CLASSES else ():
             name = field(member, "name")
-            if member.type == "public_field_definition" or (name and name.text == b"constructor"):
+            if member.type == "public_field_definition" or syntax.word(name) == "constructor":
                 yield from children(member)
 
 
@@ -127,11 +128,8 @@ class _Reader:
         if word not in self._scopes.top:
             return
         found = self._scopes.find(word, node, Space.VALUE)
-        if (
-            found.scopes[-1]
-            or not found.declarations
-            or any(each.name == node for each in found.declarations)
-        ):
+        is_declared_here = any(each.name == node for each in found.declarations)
+        if found.scopes[-1] or not found.declarations or is_declared_here:
             return
         parent = syntax.parent(node)
         if parent.type == "assignment_expression" and first(parent) == node:

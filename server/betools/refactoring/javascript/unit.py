@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from betools.errors import InvalidError
 from betools.messages import say
-from betools.refactoring.bindings import Bindings, is_sure
+from betools.refactoring.bindings import Bindings, Outside, Place, Unsure, is_sure
 from betools.refactoring.conflicts import taken
 from betools.refactoring.javascript.aliases import Aliases
 from betools.refactoring.javascript.built_ins import PRIMITIVE_TYPES, RESERVED
@@ -17,7 +17,7 @@ from betools.refactoring.javascript.details import GLOBAL, SELF
 from betools.refactoring.javascript.finding import barrels_over
 from betools.refactoring.javascript.modules import Modules
 from betools.refactoring.javascript.naming import Manner, specifier_for
-from betools.refactoring.javascript.suffixes import DECLARED_IN, is_index, is_served, split_suffix
+from betools.refactoring.javascript.suffixes import DECLARED_IN, is_index, is_served, mock_of, split_suffix
 from betools.refactoring.project import File, Project
 from betools.refactoring.records import DEFAULT, Mention, Ref, Survey
 from betools.refactoring.unit import LanguageUnit, Located, Spelled
@@ -102,16 +102,20 @@ class Unit(LanguageUnit):
         stem, suffix = split_suffix(path)
         pairs = (pair for pair in DECLARED_IN.items() if suffix in pair)
         found = (stem + each for pair in pairs for each in pair if each != suffix)
-        return [each for each in found if each in self.project.paths]
+        return [each for each in (*found, mock_of(path)) if each in self.project.paths]
 
     def passes_star(self, survey: Survey, name: str, renamed_from: str | None = None) -> bool:
         return name != DEFAULT
 
-    def may_define_member(self, file: File, name: str) -> bool:
-        word = re.escape(name.encode())
-        return (
-            re.search(rb"(?<![\w$.])%b\s*[?!]?\s*[(<:=;]|\.%b\s*=[^=]" % (word, word), file.text) is not None
-        )
+    def reflections(
+        self, bindings: Bindings, renamed: Collection[Place], modules: Collection[str]
+    ) -> Iterator[tuple[str, int]]:
+        # A base from outside may call the method, as `Readable` calls `_read`.
+        for member in (each for each in renamed if len(each.names) > 1):
+            bases = bindings.ancestry(Place(member.path, member.names[:-1]))
+            is_foreign = any(isinstance(base, Outside) or base is Unsure.DOUBTFUL for base in bases)
+            if is_foreign and (definition := bindings.definition(member)):
+                yield member.path, definition.start
 
     def module_word(self, path: str) -> str:
         stem, suffix = split_suffix(path)
