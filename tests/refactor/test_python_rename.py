@@ -330,3 +330,24 @@ def test_a_method_that_only_a_base_from_outside_can_call_is_listed(w, use, left)
     text = "import json\nclass E(json.JSONEncoder):\n    def @@(self, o): pass\n" + use
     w.put({"a.py": text.replace("@@", "default")})
     w.check("a.py::E.default", {"a.py": text.replace("@@", "fallback")}, left, name="fallback")
+
+
+def test_a_method_on_a_member_of_an_enumeration_follows(w):
+    text = "import enum\nclass Size(enum.Enum):\n    BIG = 1\n    def @@(self): pass\nSize.BIG.@@()\n"
+    w.put({"a.py": text.replace("@@", "load")})
+    w.check("a.py::Size.load", {"a.py": text.replace("@@", "fetch")}, name="fetch")
+
+
+def test_a_method_on_what_a_descriptor_yields_is_left(w):
+    text = """
+        class Value:
+            def @@(self): pass
+        class Field:
+            def __get__(self, owner, kind): return Value()
+            def load(self): pass
+        class Model:
+            field = Field()
+        Model().field.load()
+    """
+    w.put({"a.py": text.replace("@@", "load")})
+    w.check("a.py::Value.load", {"a.py": text.replace("@@", "fetch")}, ["a.py:8"], name="fetch")

@@ -144,8 +144,16 @@ class Bindings:
             if found in seen:
                 return Unsure.UNKNOWN
             seen.add(found)
+            is_field = definition.kind == "variable" and len(found.names) > 1
             found = self.meaning(found.path, definition.value)
+            if is_field and self._has_getter(found):
+                return Unsure.UNKNOWN
         return found
+
+    def _has_getter(self, found: Meaning) -> bool:
+        if not self.unit.getter or not isinstance(found, Place) or not found.is_instance:
+            return False
+        return isinstance(self._member(found, self.unit.getter), Place)
 
     def _step(self, found: Meaning, step: str) -> Meaning:
         if isinstance(found, Unsure):

@@ -59,6 +59,8 @@ class LanguageUnit(ABC):
     """A regular expression that matches in every file whose survey has `stars`, to spare parsing others."""
     blank_lines: ClassVar[int] = 1
     """How many stand between top-level definitions."""
+    getter: ClassVar[str] = ""
+    """An object with this method yields something else when it is read as a member of a class."""
     names_modules: ClassVar[bool] = True
     """Whether a module has a name apart from its file's path, as `shop.text` is."""
 

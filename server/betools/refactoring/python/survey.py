@@ -9,11 +9,12 @@ from betools.refactoring.python.details import Details
 from betools.refactoring.python.mentions import Mentions
 from betools.refactoring.python.scopes import Binding, Refs, Scope
 from betools.refactoring.python.visitor import Visitor
-from betools.refactoring.records import Definition, Ref, Survey
+from betools.refactoring.records import INSTANCE, Definition, Ref, Survey
 from betools.refactoring.words import occurrences
 from betools.structure.base.trees import end_of_code, parse
 
 _EMPTY_BASES = frozenset({"object", "ABC", "Generic", "Protocol"})
+_ENUM_ENDINGS = ("Enum", "Flag", "Choices")
 _MAIN_GUARD = re.compile(rb"if +__name__ *== *['\"]__main__['\"]")
 _TYPING_GUARD = re.compile(rb"if +(?:\w+\.)?TYPE_CHECKING *:")
 _FILE_HEADER = re.compile(
@@ -97,11 +98,17 @@ class _Definitions:
             return Definition("variable", start, self._refs.of_bindings(bindings), statements=statements)
         bodies = [each.scope for each in bindings if each.kind == "class"]
         bases = [base for body in bodies for base in self._bases(body)]
+        members = {name: member for body in bodies for name, member in self.of_scope(body).items()}
+        if any(name.endswith(_ENUM_ENDINGS) for name, _ in bases):
+            # An enumeration's members are objects of the class, whatever was assigned to them.
+            own = Ref(None, (*bodies[0].names, INSTANCE))
+            constants = (name for name in bodies[0].bindings if members[name].kind == "variable")
+            members |= {name: members[name]._replace(value=own) for name in constants if name[0] != "_"}
         return Definition(
             "class",
             start,
             bases=[ref for name, ref in bases if name not in _EMPTY_BASES],
-            members={name: member for body in bodies for name, member in self.of_scope(body).items()},
+            members=members,
             statements=statements,
             is_structural=any(name == "Protocol" for name, _ in bases),
         )

@@ -38,6 +38,7 @@ _COMMON_TYPES = (int, float, pathlib.Path, datetime.timedelta, logging.Logger, a
 class Unit(LanguageUnit):
     star_text = rb"import\s*\*"
     blank_lines = 2
+    getter = "__get__"
 
     @cached_property
     def modules(self) -> Modules:
