@@ -214,3 +214,8 @@ def test_a_cycle_that_a_moved_module_was_in_already_is_no_conflict(w):
     )
     betools.refactor("b.py", to="a/b.py")
     assert w.python("-c", "import c; print(c.Y)") == "1\n"
+
+
+def test_a_keyword_is_no_name_for_a_module(w):
+    w.put({"util.py": "", "m.py": "import util\n"})
+    assert "'class'" in w.refused(betools.InvalidError, "util.py", to="class.py")

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
+from keyword import iskeyword
 
 from betools.errors import InvalidError
 from betools.messages import say
@@ -46,7 +47,7 @@ class Naming:
             name = f"{self._prefix}.{stem.replace('/', '.')}".rstrip(".")
         else:
             name = stem.removeprefix(self.root(stem)).strip("/").replace("/", ".")
-        if not all(part.isidentifier() for part in name.split(".") if part):
+        if not all(part.isidentifier() and not iskeyword(part) for part in name.split(".") if part):
             raise InvalidError(say("refactor.no_module_name", name=name))
         return name
 
