@@ -92,7 +92,7 @@ def test_a_definition_takes_its_comments_decorators_and_imports(w):
             "from .a import g, f  # noqa: F401",
             "from .a import g  # noqa: F401\nfrom .b import f  # noqa: F401",
         ),
-        ("from .a import (\n\tf,  # one\n\tg,\n)", "from .a import (\n\tg,\n)\nfrom .b import f"),
+        ("from .a import (\n\tf,  # one\n\tg,\n)", "from .a import (\n\tg,\n)\nfrom .b import f  # one"),
         ("from .a import g, \\\n    f", "from .a import g\nfrom .b import f"),
         ("from .a import f\nfrom .b import e, k", "from .b import e, f, k"),
         ("from .b import (\n    e,\n)\nfrom .a import f", "from .b import (\n    e,\n    f,\n)"),
@@ -306,3 +306,25 @@ def test_a_library_that_the_whole_package_would_need_is_pointed_out(w, body, cor
     result = betools.refactor("shop/extra.py::f", to="shop/core.py")
     assert [each.text for each in result.left] == [f"def f(): return {body}"] * is_new
     assert [each[:32] for each in result.warnings] == ["shop/__init__.py now needs numpy"] * is_new
+
+
+def test_an_import_in_a_function_follows_and_leaves_nothing(w):
+    user = "def f():\n    from {} import load\n    return load()\n"
+    w.put({"util.py": "def load(): pass\n", "m.py": user.format("util")})
+    w.check(
+        "util.py::load", {"util.py": "", "b.py": "def load(): pass\n", "m.py": user.format("b")}, to="b.py"
+    )
+
+
+@pytest.mark.parametrize(
+    ("names", "after"),
+    [
+        ("A", "from util import (\n    B,\n    C,\n)\nfrom b import A  # noqa: F401\n"),
+        ("A,B", "from util import (\n    C,\n)\nfrom b import (\n    A,  # noqa: F401\n    B,\n)\n"),
+    ],
+)
+def test_an_imported_name_keeps_its_comment(w, names, after):
+    w.put({"util.py": "A = 1\nB = 2\nC = 3\n"})
+    w.put({"m.py": "from util import (\n    A,  # noqa: F401\n    B,\n    C,\n)\n"})
+    betools.refactor(f"util.py::{names}", to="b.py")
+    assert w.files()["m.py"].decode() == after

@@ -92,7 +92,8 @@ class Followers:
                     self._edits.leave(path, each.start)
                 elif each.role == "import":
                     self._redirect(importer, each)
-                else:
+                elif not each.scopes:
+                    # A plain name needs no change, since its function's own import follows.
                     members.append(each)
             self._requalify(importer, members)
         survey = self._move.survey

@@ -22,6 +22,8 @@ class Wanted(NamedTuple):
     module: str
     name: str = ""
     alias: str = ""
+    comment: str = ""
+    """What followed the name on a line of its own, with the space before it."""
 
     @staticmethod
     def like(record: Import) -> "Wanted":
@@ -62,6 +64,14 @@ class ImportLayout:
             self._text[lines.start : extent.start] + self._text[extent.stop : lines.stop].partition(b"#")[0]
         )
         return None if around.strip() else lines
+
+    def comment_on(self, record: Import) -> str:
+        """Give the comment after a name that has a line to itself."""
+        item = record.details.extent
+        rest = _REST_OF_LINE.match(self._text, item.stop)
+        is_first = not self._text[self._text.rfind(b"\n", 0, item.start) + 1 : item.start].strip()
+        comment = re.search(rb"[ \t]*#[^\r\n]*", rest[0]) if rest and is_first else None
+        return comment[0].decode(errors="surrogateescape") if comment else ""
 
     def line_end(self, extent: range) -> int:
         """Give the start of the line after a statement. An empty range is its own end."""
@@ -113,10 +123,14 @@ def as_statements(wanted: Sequence[Wanted], indent: str | None) -> list[str]:
     statements = []
     for group in groups.values():
         head = f"from {group[0].module} import " if group[0].name else "import "
-        items = sorted((each.item for each in group), key=lambda item: (not item.isupper(), item))
-        line = head + ", ".join(items)
-        if indent is not None and len(items) > 1 and len(indent + line) > _WIDEST:
+        group.sort(key=lambda each: (not each.item.isupper(), each.item))
+        line = head + ", ".join(each.item for each in group)
+        is_crowded = len((indent or "") + line) > _WIDEST or any(each.comment for each in group)
+        if indent is not None and len(group) == 1:
+            line += group[0].comment
+        elif indent is not None and is_crowded:
             inner = indent + ("\t" if "\t" in indent else "    ")
-            line = f"{head}(\n" + "".join(f"{inner}{item},\n" for item in items) + f"{indent})"
+            rows = "".join(f"{inner}{each.item},{each.comment}\n" for each in group)
+            line = f"{head}(\n{rows}{indent})"
         statements.append(line)
     return statements

@@ -62,6 +62,10 @@ class ImportWriter:
         statement: Statement = records[0].details.statement
         after = [self._changes.get(each.start, Wanted.like(each)) for each in records]
         after = [
+            each and each._replace(comment=self._layout.comment_on(record))
+            for record, each in zip(records, after, strict=True)
+        ]
+        after = [
             None if each and each.module != records[0].module and self._merge(each, statement) else each
             for each in after
         ]
@@ -132,7 +136,7 @@ class ImportWriter:
     def _merge(self, wanted: Wanted, instead_of: Statement | None = None) -> bool:
         """Add a name to an import at the top that takes others from the same module, if there is one."""
         leading = self._layout.leading()
-        if wanted.name in ("", "*") or (instead_of and instead_of.extent not in leading):
+        if wanted.name in ("", "*") or wanted.comment or (instead_of and instead_of.extent not in leading):
             return False
         for records in (self._statements[extent] for extent in leading):
             is_changed = any(each.start in self._changes for each in records)
