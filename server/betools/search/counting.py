@@ -21,13 +21,17 @@ class LineCounter:
     def __init__(self, source: str, *, needs_ascii: bool, folds: bool) -> None:
         self._needs_ascii, self._folds = needs_ascii, folds
         # With an empty group, `findall` copies no text.
-        self._find_all = re.compile(f"{source}().*".encode()).findall
+        self._to_line_end = re.compile(f"{source}().*".encode())
 
-    def count(self, text: bytes) -> int | None:
-        """Count the lines that hold a match. Return None for a text that only RE2 reads rightly."""
-        if self._needs_ascii and not text.isascii():
-            return None
-        return len(self._find_all(text.lower() if self._folds else text))
+    def suits(self, text: bytes) -> bool:
+        """Tell whether the answers would be right. It knows case, names and classes only in ASCII."""
+        return not self._needs_ascii or text.isascii()
+
+    def occurs_in(self, text: bytes) -> bool:
+        return self._to_line_end.search(text.lower() if self._folds else text) is not None
+
+    def count(self, text: bytes) -> int:
+        return len(self._to_line_end.findall(text.lower() if self._folds else text))
 
 
 class _Run(NamedTuple):

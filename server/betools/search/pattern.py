@@ -56,6 +56,8 @@ class Pattern:
         return numbered | self._program.group_names
 
     def occurs_in(self, text: bytes) -> bool:
+        if self._counter and self._counter.suits(text):
+            return self._counter.occurs_in(text)
         if self.required not in text:
             return False
         if self._is_exact:
@@ -80,7 +82,7 @@ class Pattern:
 
     def lines(self, text: bytes, most: int) -> tuple[list[int], int]:
         """Return the first lines that hold part of a match, counted from 0, and the number of all such."""
-        count = self._counter.count(text) if self._counter else None
+        count = self._counter.count(text) if self._counter and self._counter.suits(text) else None
         if count is not None and not most:
             return [], count
         return self.time_limit.run(self._program.size * len(text), self._lines, text, most, count)
