@@ -24,6 +24,7 @@ _ROUNDS = 9
 _IGNORED = "__pycache__/\n*.py[cod]\n/dist\n.env*\n!.env.example\ndocs/**/generated\n*.log\n"
 _SEARCHES: dict[str, tuple[dict[str, Any], list[str]]] = {
     "Rare text": ({"text": "load_settings"}, ["-F"]),
+    "Text that is nowhere": ({"text": "fetch_settings"}, ["-F"]),
     "Common text": ({"text": "return"}, ["-F"]),
     "A word, in either case": ({"text": "timeout", "word": True, "ignore_case": True}, ["-Fwi"]),
     "A regular expression": ({"text": r"def \w+_settings\(", "regex": True}, []),
@@ -93,9 +94,11 @@ def time_find(client: Client, arguments: dict[str, Any]) -> tuple[int, Times]:
 def time_ripgrep(words: list[str], top: Path, environment: dict[str, str]) -> tuple[int, Times]:
     command = ["rg", "--hidden", "--glob=!.git", "-n", *words, "."]
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    printed = subprocess.run(command, cwd=top, env=environment, capture_output=True, check=True).stdout
+    ended = subprocess.run(command, cwd=top, env=environment, capture_output=True, check=False)
     wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return printed.count(b"\n"), Times(
+    if ended.returncode > 1:
+        raise RuntimeError(ended.stderr.decode())
+    return ended.stdout.count(b"\n"), Times(
         wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     )
 
@@ -105,8 +108,9 @@ def medians(rounds: list[tuple[int, Times]]) -> Times:
 
 
 def searches(command: list[str], top: Path, environment: dict[str, str]) -> Iterator[str]:
-    plant(top)
-    track(top, environment)
+    if not top.exists():
+        plant(top)
+        track(top, environment)
     yield "| Search | Lines | find (ms) | rg -j1 (ms) | Ratio | Ratio of CPU time | rg on all cores (ms) |"
     yield "|---|--:|--:|--:|--:|--:|--:|"
     with Client(command, top, environment) as client:
@@ -150,12 +154,16 @@ def renames(command: list[str], scratch: Path, environment: dict[str, str]) -> I
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.search", description=__doc__)
     parser.add_argument("--program", type=Path, help="a frozen program; the default runs the source")
-    program = parser.parse_args().program
+    parser.add_argument("--tree", type=Path, help="a folder to search, which is planted if it is missing")
+    options = parser.parse_args()
+    program = options.program
     command = [str(program.resolve())] if program else [sys.executable, "-m", "betools"]
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         environment = os.environ | {"HOME": name, "XDG_STATE_HOME": name, "XDG_CONFIG_HOME": name}
-        print(*searches([*command, "--output", "json"], scratch / "tree", environment), sep="\n")
+        print(
+            *searches([*command, "--output", "json"], options.tree or scratch / "tree", environment), sep="\n"
+        )
         print(*renames(command, scratch, environment), sep="\n")
 
 
