@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from betools.state.timeline import Stretch, Timeline
 from betools.text.change import apply_all, invert_patches
-from betools.text.document import digest_of
+from betools.text.hashing import digest_of
 
 
 def recall(timeline: Timeline, stretches: list[Stretch], at_hand: Iterable[bytes]) -> dict[bytes, bytes]:

@@ -1,12 +1,12 @@
 """A file's bytes, addressed by line."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from betools.text.codec import Codec, codec_for
+from betools.text.hashing import HashedStart
 from betools.text.line_index import LineIndex
 
 CELLS = "::cells"
@@ -53,6 +53,7 @@ class Document:
         self.exists = exists
         self._first = min(len(codec.bom), len(data))
         self._offsets: dict[int, int] = {}
+        self._hashed = HashedStart()
 
     @property
     def stored(self) -> "Document":
@@ -77,13 +78,16 @@ class Document:
     def edited(self, data: bytes, start: int, end: int) -> "Document":
         """Make the document of new data that differs from ours only between these two of our offsets."""
         document = Document(data, codec_for(self.codec.name, data))
+        document._hashed = self._hashed.up_to(start)
         if not self.codec.is_wide:
             document._index = self._index.edited(data, start, end)
         return document
 
     @cached_property
     def digest(self) -> bytes:
-        return digest_of(self.data if self.exists else None)
+        """Identify the content. A missing file's digest is empty."""
+        digest, self._hashed = self._hashed.finish(self.data)
+        return digest if self.exists else b""
 
     @cached_property
     def unterminated(self) -> bool:
@@ -187,11 +191,6 @@ class Document:
             if found.start() % width == 0:
                 marks[found.start() + width - 1] = 0x0A
         return bytes(marks)
-
-
-def digest_of(data: bytes | None) -> bytes:
-    """Hash a file's content, to identify it across processes. None is a missing file."""
-    return b"" if data is None else hashlib.sha256(data).digest()
 
 
 def split_lines(text: str) -> list[str]:

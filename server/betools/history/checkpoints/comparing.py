@@ -17,7 +17,7 @@ from betools.plan.folders import folders_above
 from betools.session.privacy import is_secret
 from betools.session.session import Session
 from betools.state.checkpoints import Checkpoint, Entry
-from betools.text.document import digest_of
+from betools.text.hashing import digest_of
 
 
 class Changed(NamedTuple):

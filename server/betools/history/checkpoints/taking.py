@@ -14,7 +14,7 @@ from betools.locate.left_out import listed
 from betools.messages import say
 from betools.session.session import Session
 from betools.state.checkpoints import Checkpoint, ContentGone, Entry, compress
-from betools.text.document import digest_of
+from betools.text.hashing import digest_of
 
 NAME_CHARACTERS = 100
 
