@@ -39,7 +39,8 @@ class SlippedNumbers:
         needed = max(_likeness(words, present, place) + _MARGIN, _LEAST_LIKENESS)
         if needed > 1:
             return None
-        for version, _, shown in self._recent_replies:
+        for reply in self._recent_replies:
+            version, shown = reply.version, reply.lines
             if not (contains(shown, numbers.start) and contains(shown, numbers.end - 1)):
                 continue
             tracker = self._tracker(version)

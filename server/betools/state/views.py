@@ -28,7 +28,12 @@ class Shown(NamedTuple):
 class ShownVersion(NamedTuple):
     version: int
     digest: bytes
-    lines: list[Span]
+    encoded_lines: bytes
+
+    @property
+    def lines(self) -> list[Span]:
+        """Decode them only now, since most edits need just the versions."""
+        return _read_spans(self.encoded_lines)
 
 
 class Views:
@@ -62,7 +67,7 @@ class Views:
         query = """SELECT id, digest, lines FROM versions JOIN shown USING (path, digest)
             WHERE path = ? ORDER BY id DESC LIMIT ?"""
         rows = self._database.run(query, os.fsencode(path), count)
-        return [ShownVersion(version, digest, _read_spans(lines)) for version, digest, lines in rows]
+        return [ShownVersion(*row) for row in rows]
 
     def confirm_numbers(self, view: str) -> None:
         """Mark a view that came with a doubt about the caller's numbers. Using it answers the doubt."""
