@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from betools.errors import InvalidError
@@ -126,7 +127,8 @@ class _Renaming:
         meaning = self._bindings.meaning(path, mention.ref)
         if meaning is Unsure.UNKNOWN:
             # An assignment to `x.name` may define the name for something else.
-            is_doubtful = mention.role == "binding" or (mention.owner and self._may_be_foreign(path))
+            is_member = mention.role == "use" and not mention.scopes
+            is_doubtful = mention.role == "binding" or (is_member and self._may_be_foreign(path))
             return Verdict.RIVAL if is_doubtful else self._by_name
         if isinstance(meaning, Outside) and meaning.depth > 1 and is_distinctive(self._old):
             # A framework may serve the project's own names, as Django does in `settings.PAGE_SIZE`.
@@ -136,8 +138,14 @@ class _Renaming:
             return Verdict.RIVAL
         return self._judge_meaning(meaning)
 
+    @cached_property
+    def _may_be_a_member(self) -> bool:
+        return self._is_member or any(self._unit.is_held_whole(each.path) for each in self._family)
+
     def _may_be_foreign(self, path: str) -> bool:
         """Tell whether objects from outside may have the name, as `path.read_text` or `args.dry_run`."""
+        if not self._may_be_a_member:
+            return True
         option = f"--{self._old.replace('_', '-')}".encode()
         return self._unit.is_standard_member(self._old) or option in self._project.file_or_new(path).text
 

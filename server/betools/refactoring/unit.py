@@ -135,6 +135,10 @@ class LanguageUnit(ABC):
         """Tell whether a star import of this module takes the name, or would after a rename to it."""
         return True
 
+    def is_held_whole(self, path: str) -> bool:
+        """Tell whether code may pass this module around, so that any `x.load` may mean its `load`."""
+        return True
+
     def is_standard_member(self, name: str) -> bool:
         """Tell whether common objects of the standard library have a member of this name."""
         return False
