@@ -1,14 +1,17 @@
 """Undo, patches and checkpoints on a notebook that Jupyter keeps saving."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 import betools
+from betools.fs.state_files import state_folder
 from tests.editor.programs import git
 from tests.notebooks.saving import PLOT, STYLES, cells_in, code, edit, jupyter, markdown, printed
 
 CELLS = [markdown("# Rain"), code("x = load()\nplot(x)", PLOT), code("print(x)", printed("1\n"))]
+LARGE = markdown("# Rain", attachments={"map.png": {"image/png": "AAAA" * 1_100_000}})
 
 
 def run(fs, **style):
@@ -31,8 +34,9 @@ def run(fs, **style):
         [("3", "")],
     ],
 )
-def test_an_undo_after_a_run_keeps_the_new_outputs_and_brings_back_the_lost(edits, style):
-    fs = betools.MemoryFileSystem({"n.ipynb": jupyter(CELLS)})
+@pytest.mark.parametrize("first", [CELLS[0], LARGE], ids=["small", "large"])
+def test_an_undo_after_a_run_keeps_the_new_outputs_and_brings_back_the_lost(edits, style, first):
+    fs = betools.MemoryFileSystem({"n.ipynb": jupyter([first, *CELLS[1:]])})
     before = cells_in(fs)
     edit(fs, *edits)
     run(fs, **style)
@@ -41,6 +45,20 @@ def test_an_undo_after_a_run_keeps_the_new_outputs_and_brings_back_the_lost(edit
     assert cells_in(fs) == [*before[:2], before[2] | {"execution_count": 9, "outputs": [printed("new\n")]}]
     betools.trx("redo", fs=fs)
     assert cells_in(fs) == edited
+
+
+def test_the_history_keeps_no_copy_of_a_large_notebook_and_forgets_its_cells(project):
+    def state():
+        return b"".join(path.read_bytes() for path in Path(state_folder()).glob("*.sqlite3*"))
+
+    (project / "n.ipynb").write_text(jupyter([LARGE, *CELLS[1:]]))
+    betools.replace("n.ipynb:5", "plot(y)")
+    betools.trx("rollback")
+    betools.delete("n.ipynb:3-5")
+    assert len(state()) < 2_000_000
+    assert b"a+X/" in state()
+    betools.trx("commit")
+    assert b"a+X/" not in state()
 
 
 def test_an_undo_keeps_what_a_person_typed_elsewhere_and_never_destroys_it():

@@ -125,7 +125,7 @@ class Commit:
                 if document.exists:
                     timeline.keep_snapshot(path, version, document.data)
         else:
-            before = timeline.observe(path, old)
+            before = timeline.identify(path, old) if step.change.abridged else timeline.observe(path, old)
             after = timeline.append(path, step.change, step.undoes)
         self._versions[path] = new.digest, after
         return FileEntry(

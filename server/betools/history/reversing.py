@@ -26,7 +26,7 @@ from betools.session.files import FileName, document_of, in_encoding, is_shown_a
 from betools.session.session import Session
 from betools.state.entries import Entry, FileEntry, FolderEntry, MoveEntry
 from betools.state.history import Event, Reversal
-from betools.state.timeline import Version
+from betools.state.timeline import Timeline, Version
 from betools.state.tracking import Tracker
 from betools.text.change import Change, Hunk, apply_patches, invert_patches
 from betools.text.document import Document
@@ -194,7 +194,7 @@ class _Reversing:
             if not is_only_reformatted(tracker, layouts, after, present):
                 raise _Impossible
             return self._add(self._whole(entry, present, before))
-        if cell_edit := _cell_edit(tracker, before, after):
+        if cell_edit := _cell_edit(self._timeline, tracker, before, after):
             change = cell_edit.take_out(self._session, after.path, present)
         else:
             change = take_out(tracker, layouts, before, after, self._hunks_of(entry), present)
@@ -227,7 +227,9 @@ class _Reversing:
         patches = invert_patches(steps[0])
         restored = before.holding(apply_patches(present.data, patches))
         hunks = [Hunk(hunk.new, hunk.old) for hunk in self._hunks_of(entry)]
-        return _with_modes(entry, Change(present, restored, hunks, patches), mode)
+        abridged = self._timeline.abridged(entry.after)
+        change = Change(present, restored, hunks, patches, abridged and (abridged[1], abridged[0]))
+        return _with_modes(entry, change, mode)
 
     def _whole(self, entry: FileEntry, present: Document, wanted: Version) -> FileChange:
         """Give the change that puts the file which went in place of what is there."""
@@ -277,9 +279,11 @@ class _Reversing:
         return self._commit.store_entries()
 
 
-def _cell_edit(tracker: Tracker, before: Version, after: Version) -> CellEdit | None:
+def _cell_edit(timeline: Timeline, tracker: Tracker, before: Version, after: Version) -> CellEdit | None:
     if not is_shown_as_cells(after.path, after.encoding):
         return None
+    if abridged := timeline.abridged(after.id):
+        return CellEdit.between(*map(document_of, abridged))
     return CellEdit.between(tracker.document(before.id), tracker.document(after.id))
 
 

@@ -57,7 +57,12 @@ def rest_on_own_snapshot(database: Database, path: bytes, version: int) -> None:
     has_snapshot = database.value("SELECT 1 FROM snapshots WHERE version = ?", version)
     if not has_snapshot and (document := timeline.document(name, version)):
         timeline.keep_snapshot(name, version, document.data)
-    database.run("UPDATE versions SET patches = NULL WHERE id = ? AND patches IS NOT NULL", version)
+    _drop_patches(database, version)
+
+
+def _drop_patches(database: Database, version: int) -> None:
+    statement = "UPDATE versions SET patches = NULL, abridged = NULL WHERE id = ? AND patches IS NOT NULL"
+    database.run(statement, version)
 
 
 def _forget_file(
@@ -78,7 +83,7 @@ def _forget_file(
         rest_on_own_snapshot(database, path, version)
     for row in rows:
         if row.id not in in_use and row.id not in copied:
-            database.run("UPDATE versions SET patches = NULL WHERE id = ?", row.id)
+            _drop_patches(database, row.id)
             database.run("DELETE FROM snapshots WHERE version = ?", row.id)
     _bridge_gaps(database, rows, in_use | starts | present)
 

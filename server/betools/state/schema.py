@@ -48,6 +48,7 @@ _FORMAT_3: tuple[Step, ...] = (
     "CREATE TABLE checkpoint_contents (digest BLOB NOT NULL UNIQUE, data BLOB NOT NULL)",
     "CREATE TABLE checkpoint_bytes (total INTEGER NOT NULL)",
     "INSERT INTO checkpoint_bytes VALUES (0)",
+    "ALTER TABLE versions ADD COLUMN abridged BLOB",
     "ALTER TABLE views ADD COLUMN confirms_numbers INTEGER NOT NULL DEFAULT 0",
 )
 

@@ -71,7 +71,7 @@ class Timeline:
         version, digest, total = newest.fetchone() or (0, None, 0)
         if digest != document.digest:
             with self._database.transaction():
-                return self._insert(key, document, None, None, None)
+                return self._insert(key, document)
         if document.codec.is_wide and total != document.total:
             # The file was first seen without its encoding, as in a rename, so its lines were miscounted.
             facts = document.codec.name, document.total, version
@@ -86,12 +86,11 @@ class Timeline:
 
     def append(self, path: str, change: Change, undoes: int | None = None) -> int:
         encode = msgspec.msgpack.encode
-        return self._insert(
-            os.fsencode(path), change.after, undoes, encode(change.hunks), encode(change.patches)
-        )
+        stored = encode(change.hunks), encode(change.patches), change.abridged and encode(change.abridged)
+        return self._insert(os.fsencode(path), change.after, undoes, *stored)
 
     def append_whole(self, path: str, document: Document, undoes: int | None = None) -> int:
-        return self._insert(os.fsencode(path), document, undoes, None, None)
+        return self._insert(os.fsencode(path), document, undoes)
 
     def retract(self, path: str, before: int, after: int) -> None:
         """Forget versions that never reached the file, unless later ones were built on them."""
@@ -119,6 +118,11 @@ class Timeline:
         query = "SELECT patches FROM versions WHERE path = ? AND id > ? AND id <= ? ORDER BY id"
         rows = self._database.run(query, os.fsencode(path), since, until).fetchall()
         return None if (None,) in rows else [_read_patches(patches) for (patches,) in rows]
+
+    def abridged(self, version: int) -> tuple[bytes, bytes] | None:
+        """Give the `abridged` contents of the change that made a version."""
+        stored = self._database.value("SELECT abridged FROM versions WHERE id = ?", version)
+        return msgspec.msgpack.decode(stored, type=tuple[bytes, bytes]) if stored else None
 
     def stretches(self, path: str, since: int, until: int = sys.maxsize) -> list[Stretch]:
         query = "SELECT id, patches FROM versions WHERE path = ? AND id >= ? AND id <= ? ORDER BY id"
@@ -163,10 +167,21 @@ class Timeline:
         return edits >= _EDITS_BETWEEN_SNAPSHOTS
 
     def _insert(
-        self, key: bytes, document: Document, undoes: int | None, hunks: bytes | None, patches: bytes | None
+        self,
+        key: bytes,
+        document: Document,
+        undoes: int | None = None,
+        hunks: bytes | None = None,
+        patches: bytes | None = None,
+        abridged: bytes | None = None,
     ) -> int:
         facts = key, document.digest, document.codec.name, document.total
         cursor = self._database.run(
-            "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *facts, undoes, hunks, patches
+            "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *facts,
+            undoes,
+            hunks,
+            patches,
+            abridged,
         )
         return cursor.lastrowid or 0
