@@ -83,6 +83,14 @@ def test_a_definition_takes_its_comments_decorators_and_imports(w):
             'export { load, save } from "./util";\n',
             'export { save } from "./util";\nexport { load } from "./io";\n',
         ),
+        (
+            "import {\n  save, // Stays.\n  load // Goes.\n} from './util'\n",
+            "import {\n  save // Stays.\n} from './util'\nimport { load } from './io'\n",
+        ),
+        (
+            'var a = 1,\n  load = require("./util").load,\n  save = require("./util").save;\n',
+            'var a = 1,\n  load = require("./io").load,\n  save = require("./util").save;\n',
+        ),
         ('export * from "./util";\n', 'export * from "./util";\nexport { load } from "./io";\n'),
         ('import * as util from "./util";\nutil.load();\n', 'import * as io from "./io";\nio.load();\n'),
         (
@@ -122,14 +130,22 @@ def test_the_origin_passes_a_name_on_if_code_holds_the_whole_module(w, user):
     w.check("util.ts::load", MOVED | {"util.ts": util}, to="io.ts")
 
 
-def test_an_import_joins_one_from_the_destination(w):
-    main = 'import { a } from "./io";\nimport { load } from "./util";\n'
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("{ a }", "{ a, load }"),
+        ("{\n  a,\n}", "{\n  a,\n  load,\n}"),
+        ("{\n  a // Why.\n}", "{\n  a, // Why.\n  load\n}"),
+    ],
+)
+def test_an_import_joins_one_from_the_destination(w, before, after):
     w.put({"util.ts": UTIL, "io.ts": 'import { load as get } from "./util";\n\nexport const a = get;\n'})
-    w.put({"main.ts": main})
-    io = "export const a = load;\n\nexport function load() {}\n"
-    w.check(
-        "util.ts::load", MOVED | {"io.ts": io, "main.ts": 'import { a, load } from "./io";\n'}, to="io.ts"
-    )
+    w.put({"main.ts": f'import {before} from "./io";\nimport {{ load }} from "./util";\n'})
+    changes = {
+        "io.ts": "export const a = load;\n\nexport function load() {}\n",
+        "main.ts": f'import {after} from "./io";\n',
+    }
+    w.check("util.ts::load", MOVED | changes, to="io.ts")
 
 
 def test_the_origin_imports_what_it_still_uses(w):
@@ -307,6 +323,28 @@ def test_a_new_file_may_not_take_the_place_of_an_index_file(w):
     w.put({"util.ts": UTIL, "io/index.ts": "export {};\n", "main.ts": 'import "./io";\n'})
     assert "io/index.ts" in w.refused(betools.ConflictError, "util.ts::load", to="io.ts")
     assert betools.refactor("util.ts::load", to="io/index.ts").left == []
+
+
+def test_only_an_es_import_sees_a_later_assignment(w):
+    code = "let n = 0;\nconst count = () => n++;\nconst load = () => n;\n"
+    w.put({"util.cjs": code + "exports.count = count;\n", "util.mjs": code + "export { count };\n"})
+    assert "assigns n" in w.refused(betools.ConflictError, "util.cjs::load", to="io.cjs")
+    w.put({"util.cjs": ""})
+    changes = {
+        "util.mjs": "export let n = 0;\nconst count = () => n++;\nexport { count };\n",
+        "io.mjs": 'import { n } from "./util.mjs";\n\nexport const load = () => n;\n',
+    }
+    w.check("util.mjs::load", changes, to="io.mjs")
+
+
+def test_an_importer_in_another_part_of_the_project_is_no_example(w):
+    w.put({"src/util.ts": "export const load = 1;\nexport const save = load;\n"})
+    w.put({"deno/a.ts": 'import { save } from "../src/util.ts";\n'})
+    changes = {
+        "src/util.ts": 'import { load } from "./io";\n\nexport const save = load;\n',
+        "src/io.ts": "export const load = 1;\n",
+    }
+    w.check("src/util.ts::load", changes, to="src/io.ts")
 
 
 def test_a_bom_crlf_and_a_missing_last_newline_are_kept(w):

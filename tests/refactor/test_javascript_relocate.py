@@ -118,3 +118,8 @@ def test_a_modules_mock_is_left(w):
 def test_a_path_that_would_end_its_string_is_refused(w, file):
     w.put({"util.ts": UTIL, "main.ts": "import { load } from './util';\n"})
     assert "where ' has" in w.refused(betools.InvalidError, file, to="it's/io.ts")
+
+
+def test_a_word_that_is_no_path_does_not_name_a_module(w):
+    w.put({"text.ts": UTIL, "README.md": "Call `reply.text()` for the `text`.\n"})
+    w.check("text.ts", {"text.ts": None, "words.ts": UTIL}, to="words.ts")

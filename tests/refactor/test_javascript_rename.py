@@ -248,6 +248,23 @@ def test_a_method_that_a_base_from_outside_may_call_is_listed(w):
     check(w, {"feed.ts": code}, "feed.ts::Feed.load", ["feed.ts:3"])
 
 
+def test_a_member_of_an_unknown_object_is_a_top_level_name_only_if_the_module_is_passed_around(w):
+    util, user = "export const %s = 1;\n", "f((a) => a.%s, ({ %s: b }) => b);\nexport {};\n"
+    w.put({"util.ts": util % "pageSize", "a.ts": user % ("pageSize", "pageSize")})
+    w.check("util.ts::pageSize", {"util.ts": util % "size"}, ["a.ts:1"], name="size")
+    w.put({"util.ts": util % "pageSize", "b.ts": 'import * as util from "./util";\nf(util);\n'})
+    w.check("util.ts::pageSize", {"util.ts": util % "size", "a.ts": user % ("size", "size")}, name="size")
+
+
+@pytest.mark.parametrize(
+    ("name", "call", "left"), [("loadAll", "read", []), ("forEach", "forEach", ["a.ts:2"])]
+)
+def test_a_distinctive_method_follows_on_unknown_objects_unless_built_in_ones_have_it(w, name, call, left):
+    code = "export class A { %s() {} }\nf((x) => x.%s());\n"
+    w.put({"a.ts": code % (name, name)})
+    w.check(f"a.ts::A.{name}", {"a.ts": code % ("read", call)}, left, name="read")
+
+
 def test_a_modules_mock_follows(w):
     check(w, dict.fromkeys(["util.ts", "__mocks__/util.ts"], "export const @@ = 1;\n"))
 

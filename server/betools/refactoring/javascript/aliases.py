@@ -73,9 +73,7 @@ class Aliases:
 
     def everywhere(self) -> list[Alias]:
         """List the aliases of all the project's config files."""
-        manifests = [
-            each for each in sorted(self._project.paths) if posixpath.basename(each) == "package.json"
-        ]
+        manifests = self._manifest_paths
         configs = [*manifests, *(each[0] for each in self._configs.values())]
         found = [each for config in configs for each in self.around(config)]
         return list(dict.fromkeys([*found, *(each for path in manifests for each in self.of_package(path))]))
@@ -128,11 +126,13 @@ class Aliases:
         return (each for each in manifests if each in self._project.paths)
 
     @cached_property
+    def _manifest_paths(self) -> list[str]:
+        return sorted(each for each in self._project.paths if posixpath.basename(each) == "package.json")
+
+    @cached_property
     def _manifests(self) -> dict[str, list[str]]:
         by_name = defaultdict(list)
-        for path in sorted(
-            each for each in self._project.paths if posixpath.basename(each) == "package.json"
-        ):
+        for path in self._manifest_paths:
             by_name[self.name_of(path)].append(path)
         return dict(by_name)
 

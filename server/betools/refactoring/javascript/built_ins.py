@@ -33,6 +33,20 @@ GLOBALS = SEALED_TYPES | _words("""
 """)
 """The common ones. Any other name that nothing binds is doubted, which only makes `left` longer."""
 
+STANDARD_METHODS = _words("""
+    addEventListener addListener appendChild arrayBuffer charAt charCodeAt codePointAt createElement
+    dispatchEvent endsWith findIndex findLast findLastIndex flatMap forEach formData getAll getAttribute
+    getBoundingClientRect getContext getDate getDay getElementById getFullYear getHeader getHours getItem
+    getMinutes getMonth getReader getSeconds getTime hasAttribute hasOwnProperty indexOf insertBefore
+    lastIndexOf listenerCount localeCompare matchAll padEnd padStart pipeThrough pipeTo postMessage
+    preventDefault querySelector querySelectorAll reduceRight removeAllListeners removeAttribute removeChild
+    removeEventListener removeItem removeListener replaceAll replaceChild scrollIntoView scrollTo setAttribute
+    setDate setHeader setItem setProperty setState setTime setTimeout startsWith stopPropagation toFixed
+    toISOString toJSON toLocaleString toLowerCase toSorted toString toUpperCase trimEnd trimStart valueOf
+    writeHead
+""")
+"""The common ones of several words. Any call of a method of one word is left in any case."""
+
 NODE_MODULES = _words("""
     assert async_hooks buffer child_process cluster console constants crypto dgram dns domain events fs http
     http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream

@@ -4,13 +4,16 @@ import posixpath
 import re
 from collections.abc import Collection
 
+from betools.refactoring.javascript.listings import indent_before
 from betools.refactoring.javascript.modules import Modules
 from betools.refactoring.javascript.suffixes import is_index, split_suffix
 from betools.refactoring.project import File, Project
+from betools.refactoring.records import Import
 from betools.refactoring.unit import LanguageUnit
 
 QUOTED = re.compile(rb"""(?<=["'`])[\w@~#$./][^"'`\s]*(?=["'`])""")
 """Any string that may be a specifier."""
+_MEMBER = re.compile(rb"\s*\??\.\s*(?!then\b)[\w$]")
 _ONLY_DOTS = rb"""["']\.\.?(?:/\.\.)*/?["']"""
 
 
@@ -40,6 +43,23 @@ def barrels_over(unit: LanguageUnit, modules: Modules, path: str, name: str) -> 
             if any(source in modules.locate(file.path, star).paths for star in stars):
                 reached.append(file.path)
     return reached[1:]
+
+
+def is_used_whole(unit: LanguageUnit, file: File, record: Import) -> bool:
+    """Tell whether code uses what an import gives as a whole, and not only members that it spells."""
+    if record.details.form == "inline":
+        where = record.details.statement.extent
+        is_statement = indent_before(file.text, where.start) == "" and file.text[where.stop :][:1] in b";\r\n"
+        return not is_statement and not member_follows(file.text, where.stop)
+    survey = unit.survey(file.path, [record.local])
+    mentions = (each for each in survey.mentions if each.word == record.local) if survey else ()
+    uses = (each for each in mentions if each.scopes and each.role in ("use", "export"))
+    return not record.local or not all(_MEMBER.match(file.text, each.end) for each in uses)
+
+
+def member_follows(text: bytes, end: int) -> bool:
+    """Tell whether a member is read from the call that ends here, as in `(await import("m")).load`."""
+    return _MEMBER.match(text, end + text.startswith(b")", end)) is not None
 
 
 def nameless_words(modules: Modules, targets: Collection[str]) -> set[str]:

@@ -8,7 +8,7 @@ from betools.refactoring.conflicts import clash, taken
 from betools.refactoring.edits import Edits
 from betools.refactoring.javascript.built_ins import RESERVED
 from betools.refactoring.javascript.details import SELF
-from betools.refactoring.javascript.finding import importers_of
+from betools.refactoring.javascript.finding import importers_of, is_used_whole, member_follows
 from betools.refactoring.javascript.importers import Importer
 from betools.refactoring.javascript.modules import Modules
 from betools.refactoring.javascript.style import Frame, Wanted
@@ -19,18 +19,13 @@ from betools.refactoring.records import DEFAULT, Import, Mention, Ref
 from betools.refactoring.targets import sound_survey
 from betools.structure.base.spans import text_of
 
-_MEMBER_FOLLOWS = re.compile(rb"\)?\s*\??\.\s*(?!then\b)[\w$]")
-
 
 class Followers:
     def __init__(self, modules: Modules, move: Move, edits: Edits, exports: Mapping[str, str]) -> None:
         """`exports` are the names that leave the origin, each with its name at the destination."""
         self._modules, self._move, self._edits, self._exports = modules, move, edits, exports
-        self._unit, self._origin, self._destination = (
-            move.bindings.unit,
-            move.origin.path,
-            move.destination.path,
-        )
+        self._unit = move.bindings.unit
+        self._origin, self._destination = move.origin.path, move.destination.path
         self.files = importers_of(self._unit.project, modules, [self._origin]) if exports else []
         self._importers: dict[str, Importer] = {}
         self._namespaces: dict[tuple[str, int, str], str] = {}
@@ -41,11 +36,10 @@ class Followers:
     def importer(self, file: File) -> Importer:
         """Give the one writer of a file's imports."""
         if file.path not in self._importers:
-            examples = [
-                each
-                for each in (self._move.origin, self._move.destination, *self.files[:3])
-                if is_served(each.language)
-            ]
+            # A file far away may be built by other rules, as a test for Deno is.
+            part = self._part_of(file)
+            near = [each for each in self.files if is_served(each.language) and self._part_of(each) == part]
+            examples = [self._move.origin, self._move.destination, *near[:3]]
             self._importers[file.path] = Importer(self._unit, self._modules, file, self._edits, examples)
         return self._importers[file.path]
 
@@ -72,11 +66,9 @@ class Followers:
             if importer.path == self._destination or any(self._destination in each for each in stars):
                 continue
             module = importer.specifier(self._destination, self._modules.route(importer.path, record.module))
-            for name in (
-                each
-                for each in self._exports
-                if each != DEFAULT and each not in (importer.survey.exports or ())
-            ):
+            for name in self._exports:
+                if name == DEFAULT or name in (importer.survey.exports or ()):
+                    continue
                 is_type = record.details.is_type or name in types
                 importer.add(Wanted(Frame("export"), module, "named", name, name, is_type), record)
         return bool(self._barrels)
@@ -90,9 +82,8 @@ class Followers:
         key = importer.path, like.details.scope if like else 0, target
         if key not in self._namespaces:
             stem = split_suffix(target)[0]
-            words = re.findall(
-                r"[^\W_]+", posixpath.basename(posixpath.dirname(stem) if is_index(target) else stem)
-            )
+            word = posixpath.basename(posixpath.dirname(stem) if is_index(target) else stem)
+            words = re.findall(r"[^\W_]+", word)
             base = "".join([*words[:1], *map(str.capitalize, words[1:])]).lstrip("0123456789") or "moved"
             names = (base + str(count or "") for count in range(1000) if count != 1)
             name = next(each for each in names if each not in RESERVED and importer.is_free(each))
@@ -107,23 +98,15 @@ class Followers:
     def rebind(self, importer: Importer, uses: Sequence[Mention], name: str) -> None:
         """Put a top-level name in place of an alias or a member, now that both are in one file."""
         survey = sound_survey(self._unit, importer.file, [name])
-        local_rivals = survey._replace(
-            mentions=[each for each in survey.mentions if each.scopes[-1:] != (0,)]
-        )
+        inner = [each for each in survey.mentions if each.word == name and each.scopes[-1:] not in ((), (0,))]
         for use in uses:
-            rival = clash(local_rivals, [use], name)
-            if rival:
+            if rival := clash(survey._replace(mentions=inner), [use], name):
                 raise taken(self._unit.project, importer.path, rival.start, name)
             if use.owner is None:
-                form = (
-                    "{new} as {old}"
-                    if use.role == "export" and not _has_alias(importer.file, use)
-                    else use.form
-                )
+                keeps_export = use.role == "export" and not _has_alias(importer.file, use)
+                form = "{new} as {old}" if keeps_export else use.form
                 self._edits.replace(importer.path, use.start, use.end, form.format(old=use.word, new=name))
-            elif _is_dotted(importer.file, use) and not any(
-                each.word == name and each.scopes for each in local_rivals.mentions
-            ):
+            elif _is_dotted(importer.file, use) and not inner:
                 self._edits.replace(importer.path, use.owner.start, use.end, name)
             else:
                 self._edits.leave(importer.path, use.start)
@@ -149,6 +132,10 @@ class Followers:
             elif each.word in (move.survey.exports or ()) and each.ref is None and is_on_this:
                 # In a function that is called as `util.load()`, `this` is the module.
                 self._edits.leave(self._origin, each.start)
+
+    def _part_of(self, file: File) -> tuple[str, str]:
+        """Give a file's package, and the first folder of its path."""
+        return self._modules.aliases.manifest_of(file.path), posixpath.dirname(file.path).partition("/")[0]
 
     def _follow(self, importer: Importer, record: Import) -> None:
         form = record.details.form
@@ -176,17 +163,14 @@ class Followers:
         if exported and exported != self._exports[record.name]:
             item = local if local == exported else f"{local} as {exported}"
             keywords = "export type" if record.details.is_type else "export"
-            self._move.epilogue.append(
-                f"{keywords} {importer.style.braces([item])}{importer.style.semicolon}"
-            )
+            style = importer.style
+            self._move.epilogue.append(f"{keywords} {style.braces([item])}{style.semicolon}")
         elif record.local and record.local != local:
             self.rebind(importer, importer.uses_of(record), local)
 
     def _follow_namespace(self, importer: Importer, record: Import) -> None:
-        text, uses = importer.file.text, importer.uses_of(record) if record.local else []
-        self.needs_origin |= not record.local or any(
-            not _MEMBER_FOLLOWS.match(text, each.end) or text[each.end] == ord(")") for each in uses
-        )
+        uses = importer.uses_of(record) if record.local else []
+        self.needs_origin |= is_used_whole(self._unit, importer.file, record)
         owners = {range(each.start, each.end) for each in uses}
         members = [each for each in importer.mentions(self._exports) if each.owner in owners]
         for member in members:
@@ -198,25 +182,16 @@ class Followers:
             elif importer.path == self._destination:
                 self.rebind(importer, [member], self._local_of(member.word))
             else:
-                self._edits.replace(
-                    importer.path,
-                    member.owner.start,
-                    member.owner.stop,
-                    self.namespace(importer, self._destination, record),
-                )
+                name = self.namespace(importer, self._destination, record)
+                self._edits.replace(importer.path, member.owner.start, member.owner.stop, name)
                 self._edits.replace(importer.path, member.start, member.end, self._exports[member.word])
         if members and self.is_unused(importer, record):
             importer.drop(record)
 
     def _follow_inline(self, importer: Importer, record: Import) -> None:
         text, statement = importer.file.text, record.details.statement
-        if not _MEMBER_FOLLOWS.match(text, statement.extent.stop):
-            is_alone = re.search(rb"(?:\A|[;{}\n])\s*\Z", text[: statement.extent.start][-80:]) and re.match(
-                rb";|\r?\n", text[statement.extent.stop :][:2]
-            )
-            self.needs_origin |= not is_alone or (
-                statement.extent.start > 0 and text[statement.extent.start - 1] in b" \t"
-            )
+        self.needs_origin |= is_used_whole(self._unit, importer.file, record)
+        if not member_follows(text, statement.extent.stop):
             return
         for member in self._members_of(importer, statement.extent):
             module = importer.specifier(self._destination, self._modules.route(importer.path, record.module))

@@ -3,10 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 from betools.refactoring.edits import Edits
-from betools.refactoring.javascript.details import Format, Listing, Statement
+from betools.refactoring.javascript.details import Format, ImportForm, Listing, Statement
 from betools.refactoring.javascript.listings import (
     edit_listing,
     end_of_lines,
@@ -20,9 +19,9 @@ from betools.refactoring.javascript.suffixes import TYPESCRIPT, is_relative
 from betools.refactoring.project import File
 from betools.refactoring.records import DEFAULT, Import, Mention
 from betools.refactoring.targets import sound_survey
-
-if TYPE_CHECKING:
-    from betools.refactoring.unit import LanguageUnit
+from betools.refactoring.unit import LanguageUnit
+from betools.structure.base.lines import line_end
+from betools.structure.base.spans import text_of
 
 _BLANK = re.compile(rb"(?:\s|//.*+|/\*(?s:.*?)\*/)*+")
 _BLANK_LINES = re.compile(rb"(?:[ \t]*\r?\n)*")
@@ -30,7 +29,7 @@ _BLANK_LINES = re.compile(rb"(?:[ \t]*\r?\n)*")
 
 class Importer:
     def __init__(
-        self, unit: "LanguageUnit", modules: Modules, file: File, edits: Edits, examples: Sequence[File] = ()
+        self, unit: LanguageUnit, modules: Modules, file: File, edits: Edits, examples: Sequence[File] = ()
     ) -> None:
         """`modules` knows the destination already. `examples` show the style where this file does not."""
         self.file, self.path = file, file.path
@@ -66,23 +65,16 @@ class Importer:
             return specifier_for(self._modules, self.path, target, Manner.of(like))
         for file in (self.file, *self._examples):
             survey = self._unit.survey(file.path)
-            routes = (
-                {each.module: self._modules.route(file.path, each.module) for each in survey.imports}
-                if survey
-                else {}
-            )
-            if known := [
-                each for each, route in routes.items() if route and route.path == target and file is self.file
-            ]:
+            spelled = (each.module for each in survey.imports) if survey else ()
+            routes = {each: route for each in spelled if (route := self._modules.route(file.path, each))}
+            known = [each for each, route in routes.items() if route.path == target]
+            if known and file is self.file:
                 return known[0]
-            examples = [
-                each for each in routes.values() if each and (not each.alias or "*" in each.alias.pattern)
-            ]
+            examples = [each for each in routes.values() if not each.alias or "*" in each.alias.pattern]
             if examples:
                 break
-        return specifier_for(
-            self._modules, self.path, target, usual_manner(self._modules, self.path, target, examples)
-        )
+        manner = usual_manner(self._modules, self.path, target, examples)
+        return specifier_for(self._modules, self.path, target, manner)
 
     def new_import(self, target: str, name: str, local: str, *, is_type: bool = False) -> Wanted:
         """Describe an import of one export in this file's format, or with no name of the whole module."""
@@ -93,8 +85,8 @@ class Importer:
         options = ("verbatimModuleSyntax", "importsNotUsedAsValues", "preserveValueImports")
         must_mark = any(self._modules.aliases.compiler_option(self.path, each) for each in options)
         marks = self.path.endswith(TYPESCRIPT) and (must_mark or self.style.types != "unmarked")
-        form = "default" if name == DEFAULT else "named" if name else "namespace"
-        return Wanted(Frame("import"), module, form, name, local, is_type and marks)  # type: ignore[arg-type]
+        form: ImportForm = "default" if name == DEFAULT else "named" if name else "namespace"
+        return Wanted(Frame("import"), module, form, name, local, is_type and marks)
 
     def add(self, wanted: Wanted, beside: Import | None = None) -> None:
         self._wanted.setdefault(wanted, beside)
@@ -144,17 +136,16 @@ class Importer:
     def _host(self, wanted: Wanted, beside: Import | None) -> Statement | None:
         """Find a statement that stays and can take one more name."""
         is_hoisted = wanted.frame.opening == " from "
+        is_marked_inline = wanted.is_type and self.style.types == "inline"
         latest = beside.start if beside else self._block_end()
         for record in self.survey.imports if wanted.form == "named" else ():
-            item, statement = record.details, record.details.statement
+            statement: Statement = record.details.statement
             is_in_reach = record.is_top_level and (is_hoisted or record.start < latest)
-            is_alike = record.module == wanted.module and item.form == "named" and is_in_reach
-            takes_kind = statement.is_type == wanted.is_type or (
-                wanted.is_type and self.style.types == "inline"
-            )
+            is_alike = record.module == wanted.module and record.details.form == "named" and is_in_reach
+            takes_kind = statement.is_type == wanted.is_type or is_marked_inline
             is_staying = record not in self._dropped and (beside is None or beside.is_top_level)
             if is_alike and takes_kind and is_staying and Frame.of(self.file.text, statement) == wanted.frame:
-                return statement  # type: ignore[no-any-return]
+                return statement
         return None
 
     def _edit(self, statement: Statement, records: list[Import], added: list[str]) -> None:
@@ -206,12 +197,9 @@ class Importer:
         if end > body:
             outside = [each for each in lines if not re.search(r"""["'](?:\.|[@~#]/)""", each)]
             first = self._block_end(stops_at_relative=True)
-            for offset, some in (
-                (first if first > body else end, outside),
-                (end, [each for each in lines if each not in outside]),
-            ):
-                if some:
-                    self._edits.insert_lines(self.path, offset, "".join(f"{each}\n" for each in some))
+            for line in sorted(lines, key=lambda each: each not in outside):
+                offset = first if line in outside and first > body else end
+                self._edits.insert_lines(self.path, offset, f"{line}\n")
             return
         start = _end_of(_BLANK_LINES, text, body)
         rest = next((each.stop for each in leaving if each.start == start), start)
@@ -229,10 +217,9 @@ class Importer:
             is_next = record.is_top_level and _end_of(_BLANK, text, end) == whole.start
             if record.details.statement.keyword == "call":
                 # A statement such as `require("dotenv").config()` prepares for those after it.
-                whole = range(whole.start, text.find(b"\n", whole.stop))
-                is_next = _end_of(_BLANK, text, end) == whole.start and text[whole.start : whole.stop].rstrip(
-                    b"; \r"
-                ).endswith(b")")
+                whole = range(whole.start, line_end(text, whole.stop))
+                is_whole_call = text_of(text, whole).rstrip(b"; \r").endswith(b")")
+                is_next = is_whole_call and _end_of(_BLANK, text, end) == whole.start
             is_import = record.details.statement.keyword != "export"
             if not (is_next and is_import) or (stops_at_relative and is_relative(record.module)):
                 break

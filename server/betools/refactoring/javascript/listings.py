@@ -8,7 +8,8 @@ from betools.refactoring.javascript.details import Listing
 from betools.refactoring.project import File
 from betools.structure.base.lines import line_start
 
-_COMMA_ENDS_LINE = re.compile(rb"[ \t]*,[ \t]*(?://.*)?\r?\n")
+_COMMA = re.compile(rb"\s*,")
+_ITEM_ENDS_LINE = re.compile(rb"[ \t]*,?[ \t]*(?://.*)?\r?\n")
 _LINE_ENDS = re.compile(rb"[ \t]*(?://.*)?(?:\r?\n|\Z)")
 _ABOUT_NEXT_LINE = re.compile(rb"[ \t]*// *(?:eslint-disable-next-line|@ts-ignore|@ts-expect-error).*\n")
 
@@ -23,23 +24,32 @@ def edit_listing(
         inner = f" {', '.join(added)} " if added else ""
         edits.replace(path, listing.extent.start + 1, listing.extent.stop - 1, inner)
         return
-    last = kept[-1]
+    last, end = kept[-1], _end_of_item_line(text, kept[-1])
     for item, following in zip(items, [*items[1:], None], strict=True):
         if item in kept:
             continue
-        rest = _COMMA_ENDS_LINE.match(text, item.stop)
-        if rest and indent_before(text, item.start) is not None:
-            edits.replace(path, line_start(text, item.start), rest.end(), "")
+        if line_end := _end_of_item_line(text, item):
+            edits.replace(path, line_start(text, item.start), line_end, "")
         elif following and item.start < last.start:
             edits.replace(path, item.start, following.start, "")
         else:
             edits.replace(path, last.stop, item.stop, "")
-    indent, rest = indent_before(text, last.start), _COMMA_ENDS_LINE.match(text, last.stop)
-    if added and indent is not None and rest and _COMMA_ENDS_LINE.match(text, items[-1].stop):
-        edits.insert(path, rest.end(), "".join(f"{indent}{each},\n" for each in added))
-    elif added:
-        separator = ", " if indent is None else f",\n{indent}"
-        edits.insert(path, last.stop, "".join(separator + each for each in added))
+    comma, has_closing_comma = _COMMA.match(text, last.stop), _COMMA.match(text, items[-1].stop)
+    if added and end:
+        indent = indent_before(text, last.start)
+        lines = ",\n".join(f"{indent}{each}" for each in added)
+        edits.insert(path, last.stop, "" if comma else ",")
+        edits.insert(path, end, lines + (",\n" if has_closing_comma else "\n"))
+        return
+    edits.insert(path, last.stop, "".join(f", {each}" for each in added))
+    if comma and not has_closing_comma:
+        edits.replace(path, comma.end() - 1, comma.end(), "")
+
+
+def _end_of_item_line(text: bytes, item: range) -> int | None:
+    """Give the start of the line after an item, if the item has its lines to itself."""
+    rest = _ITEM_ENDS_LINE.match(text, item.stop)
+    return rest.end() if rest and indent_before(text, item.start) is not None else None
 
 
 def remove_statement(edits: Edits, file: File, statement: range) -> None:

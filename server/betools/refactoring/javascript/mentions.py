@@ -125,9 +125,14 @@ class Mentions:
             role = "binding"
         if node.type == "comment" or self._syntax.is_in_type(node):
             self.type_uses.add(start)
-        # The core takes an assignment that is not made on load for one that a move would cut off.
-        runs = role == "binding" and not any(each.type in FUNCTIONS for each, _ in self._syntax.around(node))
-        return Mention(start, word, role, ref, found.scopes, runs_on_load=runs or declared is not None)
+        # The core refuses to part a variable from its readers if it is assigned after loading, since
+        # CommonJS copies it. An ES import sees such an assignment, so it counts as one made on load.
+        runs = declared is not None or (role == "binding" and not self._is_copied_before(node))
+        return Mention(start, word, role, ref, found.scopes, runs_on_load=runs)
+
+    def _is_copied_before(self, assigned: Node) -> bool:
+        is_in_function = any(each.type in FUNCTIONS for each, _ in self._syntax.around(assigned))
+        return is_in_function and self._exports.format != "module"
 
     def _space_of(self, node: Node) -> Space:
         if node.type == "type_identifier":

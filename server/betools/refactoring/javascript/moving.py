@@ -150,6 +150,7 @@ class _Ends:
         """List the code that may no longer run, since its file is no longer the one that is loaded."""
         move, origin = self._move, self._move.origin
         users = {each.word for path in move.users.keys() - {origin.path} for each in move.users[path]}
+        is_used = is_offered or self._followers.files or any(name in move.remaining for name in move.names)
         for name in move.names:
             definition, remaining = move.survey.definitions[name], move.remaining.get(name, ())
             if definition.kind != "function" and name in users:
@@ -157,7 +158,6 @@ class _Ends:
                 for each in remaining:
                     if each.scopes == (0,) and any(each.start in part for part in self._details.effects):
                         self._edits.leave(origin.path, each.start)
-            is_used = remaining or is_offered or name in users or self._followers.files
             is_value = definition.kind == "variable" and name not in self._details.types
             may_call = any(b"(" in text_of(origin.text, part) for part in definition.statements)
             if is_value and may_call and not is_used:
@@ -173,10 +173,8 @@ class _Ends:
             is_factory = record.local in _JSX_FACTORIES and not record.details.is_type
             if record.local in needs or (is_factory and any(has_jsx)):
                 self._copy(record, needs.get(record.local, []))
-                is_used = _bound(record.local, move.remaining.get(record.local, ())) or (
-                    is_factory and not all(has_jsx)
-                )
-                if not is_used:
+                is_spelled = _bound(record.local, move.remaining.get(record.local, ()))
+                if not is_spelled and not (is_factory and not all(has_jsx)):
                     self._origin.drop(record)
         for name in (each for each in needs if each in move.survey.definitions):
             is_type = self._is_type(name, needs[name])
@@ -190,12 +188,12 @@ class _Ends:
         if route and route.path == move.destination.path and self._take_own(record, uses):
             return
         wanted = Wanted.like(move.origin.text, record)._replace(module=self._respelled(record.module))
-        for present in (
-            each for each in move.arrival.imports if each.is_top_level and each.local == record.local
-        ):
+        # The core tells whether two imports of code are the same, but it cannot read a picture or JSON.
+        is_asset = route is not None and not move.bindings.unit.survey(route.path)
+        for present in move.arrival.imports if is_asset else ():
             theirs = self._modules.route(move.destination.path, present.module)
-            is_asset = route is not None and not move.bindings.unit.survey(route.path)
-            if is_asset and route and (theirs is None or theirs.path != route.path):
+            is_same = route and theirs and route.path == theirs.path
+            if present.is_top_level and present.local == record.local and not is_same:
                 raise taken(self._edits.project, move.destination.path, present.start, record.local)
         if self._is_missing(record.local, wanted.is_type or self._is_type(record.local, uses)):
             self._destination.add(wanted)

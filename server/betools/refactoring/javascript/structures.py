@@ -85,17 +85,15 @@ class Structures:
                 return []
             elif node.type == "type_alias_declaration" and value.type in ("object_type", "intersection_type"):
                 bodies.append(value)
-            elif has_token(self._syntax.parent(node), "const") and unwrapped(value).type in (
-                "object",
-                "class",
-            ):
+            elif has_token(self._syntax.parent(node), "const") and unwrapped(value).type in STRUCTURES:
                 bodies.append(unwrapped(value))
         return bodies
 
     def _function(self, overloads: Sequence[Node], start: int) -> Definition:
         returned = {self.refs.instance(field(each, "return_type")) for each in overloads}
-        kind = "property" if has_token(overloads[0], "get") or has_token(overloads[0], "set") else "function"
-        return Definition(kind, start, returned.pop() if len(returned) == 1 else None)  # type: ignore[arg-type]
+        is_accessor = has_token(overloads[0], "get") or has_token(overloads[0], "set")
+        value = returned.pop() if len(returned) == 1 else None
+        return Definition("property" if is_accessor else "function", start, value)
 
     def _of_bodies(self, bodies: Sequence[Node], start: int) -> Definition:
         members: dict[str, Definition] = {}

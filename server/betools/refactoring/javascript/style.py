@@ -9,7 +9,7 @@ from betools.refactoring.records import DEFAULT, Import
 
 _QUOTE = rb"""(?:\bfrom |\brequire\(|\bimport |^\s*(?=["']use ))(["'])"""
 _STATEMENT_END = (
-    rb"""^(?:(?:import|export)\b.*["']"""
+    rb"""^(?:(?:import|export|\} from)\b.*["']"""
     rb"""|\s*(?:(?:export )?(?:const|let|var|return) |(?:module\.)?exports\b).*[\w"')\]])(;?)\r?$"""
 )
 
@@ -107,22 +107,16 @@ class Style(NamedTuple):
             types = []
         values = [each.item(marks_type=True) for each in named if each not in types]
         for each in (each for each in wanted if each.form != "named"):
-            clause = (
-                f"* as {each.alias}"
-                if each.form == "namespace" and each.frame.opening == " from "
-                else each.alias
-            )
+            is_starred = each.form == "namespace" and each.frame.opening == " from "
+            clause = f"* as {each.alias}" if is_starred else each.alias
             if each.form == "default" and values and not each.is_type:
                 clause, values = f"{clause}, {self.braces(values)}", []
             lines.append(self._statement(each, f"type {clause}" if each.is_type else clause))
         if values:
             lines.append(self._statement(wanted[0], self.braces(values)))
         if types:
-            lines.append(
-                self._statement(
-                    wanted[0], f"type {self.braces([each.item(marks_type=False) for each in types])}"
-                )
-            )
+            items = [each.item(marks_type=False) for each in types]
+            lines.append(self._statement(wanted[0], f"type {self.braces(items)}"))
         return lines
 
     def _statement(self, wanted: Wanted, clause: str) -> str:

@@ -12,9 +12,9 @@ from betools.messages import say
 from betools.refactoring.bindings import Bindings, Outside, Place, Unsure, is_sure
 from betools.refactoring.conflicts import taken
 from betools.refactoring.javascript.aliases import Aliases
-from betools.refactoring.javascript.built_ins import PRIMITIVE_TYPES, RESERVED
+from betools.refactoring.javascript.built_ins import PRIMITIVE_TYPES, RESERVED, STANDARD_METHODS
 from betools.refactoring.javascript.details import GLOBAL, SELF
-from betools.refactoring.javascript.finding import barrels_over
+from betools.refactoring.javascript.finding import barrels_over, importers_of, is_used_whole
 from betools.refactoring.javascript.modules import Modules
 from betools.refactoring.javascript.naming import Manner, specifier_for
 from betools.refactoring.javascript.suffixes import DECLARED_IN, is_index, is_served, mock_of, split_suffix
@@ -106,6 +106,19 @@ class Unit(LanguageUnit):
 
     def passes_star(self, survey: Survey, name: str, renamed_from: str | None = None) -> bool:
         return name != DEFAULT
+
+    def is_held_whole(self, path: str) -> bool:
+        for file in importers_of(self.project, self.modules, [path]):
+            survey = self.survey(file.path)
+            for record in survey.imports if survey else ():
+                is_module = record.details.form in ("namespace", "whole", "inline")
+                is_ours = is_module and path in self.locate(file.path, record.module).paths
+                if is_ours and is_used_whole(self, file, record):
+                    return True
+        return False
+
+    def is_standard_member(self, name: str) -> bool:
+        return name in STANDARD_METHODS
 
     def reflections(
         self, bindings: Bindings, renamed: Collection[Place], modules: Collection[str]
