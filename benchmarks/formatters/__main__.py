@@ -1,6 +1,6 @@
-"""Edits every statement of real files after a formatter has run. Fails if a target is missed.
+"""Replaces every statement of real files, and inserts after it, once a formatter has run.
 
-Run from the repository's root: python -m benchmarks.formatters --help
+Fails if a target is missed. Run from the repository's root: python -m benchmarks.formatters --help
 """
 
 import argparse
@@ -19,7 +19,7 @@ from benchmarks.formatters.trials import Case, cases
 FILE_BYTES = range(1_000, 40_000)
 SKIPPED_FOLDERS = {"site-packages", "node_modules", "testdata"}
 TARGETS = {"laid out": 0.90, "left alone": 0.97}
-COLUMNS = ("Files", "Laid out anew", "Left alone", "Rewritten by it", "Really changed", "Wrong")
+COLUMNS = ("Files", "Laid out anew", "Left alone", "Rewritten by it", "Really changed", "Insertions", "Wrong")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -78,11 +78,14 @@ def score(measured: Iterable[Case], arguments: argparse.Namespace) -> Counter[st
 def report(title: str, counts: Counter[str]) -> list[str]:
     """Prints a row, and returns the targets that it misses."""
     rates = {fate: counts[f"{fate}, landed"] / max(1, counts[fate]) for fate in TARGETS}
+    insertions = counts["inserted after"]
     cells = [
         title,
         counts["files"],
         *(f"{rate:.1%} of {counts[fate]:,}" for fate, rate in rates.items()),
-        *(f"{counts[name]:,}" for name in ("rewritten", "changed", "wrong")),
+        *(f"{counts[name]:,}" for name in ("rewritten", "changed")),
+        f"{counts['inserted after, landed'] / max(1, insertions):.1%} of {insertions:,}",
+        f"{counts['wrong']:,}",
     ]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
     missed = [fate for fate, target in TARGETS.items() if rates[fate] < target]

@@ -45,7 +45,7 @@ def _edit(case: Case, trials: list[Trial]) -> tuple[list[Trial], bytes]:
     fs[name] = case.new
     while trials:
         try:
-            betools.edit(name, view, [(_lines(trial), _mark(trial).decode()) for trial in trials], fs=fs)
+            betools.edit(name, view, [(_target(trial), _mark(trial).decode()) for trial in trials], fs=fs)
             break
         except betools.StaleError as error:
             refused = {failure.edit for failure in error.failures if failure.code == error.code}
@@ -74,5 +74,11 @@ def _lines(trial: Trial) -> str:
     return f"{trial.statement.first}-{trial.statement.last}"
 
 
+def _target(trial: Trial) -> str:
+    return f"{trial.statement.last}+" if trial.fate == "inserted after" else _lines(trial)
+
+
 def _mark(trial: Trial) -> bytes:
+    if trial.fate == "inserted after":
+        return b"%bafter_line_%d" % (trial.statement.indentation, trial.statement.last)
     return b"in_place_of_line_%d" % trial.statement.first

@@ -13,15 +13,18 @@ from benchmarks.formatters.toolchains import Toolchain
 _ATTEMPTS = 4
 """At random changes that leave the file valid."""
 
-Fate = Literal["left alone", "laid out", "rewritten", "changed"]
-"""Rewritten: the formatter changed its tree, a comment or its indentation. Changed: a real change did."""
+Fate = Literal["left alone", "laid out", "rewritten", "changed", "inserted after"]
+"""Rewritten: the formatter changed its tree, a comment or its indentation. Changed: a real change did.
+
+Each statement also has a trial that inserts a line after it, with the statement's indentation.
+"""
 
 
 class Trial(NamedTuple):
     statement: Statement
     fate: Fate
     place: tuple[int, int] | None
-    """The only lines on which an edit may land."""
+    """The only lines on which an edit may land. For an insertion, the first lies just past the last."""
 
 
 class Case(NamedTuple):
@@ -81,15 +84,14 @@ def _trials(
         line = changed.lines.get(statement.first) if changed else statement.first
         if not statement.fills_lines or (line and line not in by_line):
             continue
+        now = successors[by_line[line]] if line else None
+        still_fits = now and now.fills_lines and now.indentation == statement.indentation
+        yield Trial(statement, "inserted after", (now.last + 1, now.last) if still_fits else None)
         if not line or by_line[line].text != statement.text:
             yield Trial(statement, "changed", None)
-            continue
-        now = successors[by_line[line]]
-        if now and now.text == statement.text:
+        elif now and now.text == statement.text:
             yield Trial(statement, "left alone", (now.first, now.last))
-        elif (
-            now and now.fills_lines and (now.code, now.indentation) == (statement.code, statement.indentation)
-        ):
+        elif still_fits and now.code == statement.code:
             yield Trial(statement, "laid out", (now.first, now.last))
         else:
             yield Trial(statement, "rewritten", None)
