@@ -8,10 +8,11 @@ import re
 from betools.text.document import Document, Span
 from betools.text.indentation import leading_space
 
-_LINES_SEARCHED = 50
-_COMMENT_LINE = re.compile(r"\s*(?://|/\*|\*|--|#\s)")
-_ENDS_IN_SEMICOLON = re.compile(r";\s*(?:(?://|/\*|--|#).*)?$")
-_CONTINUES_A_STATEMENT = re.compile(r"\s*[(\[{`+\-*/<.,'\"]")
+_LINES_SEARCHED = 200
+_QUOTED_OR_COMMENT = re.compile(
+    r"""(?P<quoted>\\.|(["'`])(?:\\.|(?!\2)[^\\\n])*+\2)|//.*|/\*(?s:.*?\*/|.*)|(?<!\S)(?:#|--)(?!\S).*"""
+)
+_CONTINUES_A_STATEMENT = tuple("([{`+-*/<.,'\"")
 _STYLE_SHEETS = (".css", ".scss", ".less", ".pcss")
 """In these, whatever follows a declaration without its semicolon is part of it."""
 
@@ -29,18 +30,22 @@ def is_indented_otherwise(viewed: Document, then: Span, present: Document, now: 
 def would_join_statement(
     name: str, viewed: Document, then: Span, present: Document, now: Span, new_text: str
 ) -> bool:
-    """Tell whether the statement above has lost its semicolon, and the new text would go on with it."""
-    first_code = _first_code(new_text.split("\n", _LINES_SEARCHED))
-    if not first_code or not (
-        name.lower().endswith(_STYLE_SHEETS) or _CONTINUES_A_STATEMENT.match(first_code)
-    ):
+    """Tell whether the code above has lost its semicolon or comma, and the new text would go on with it."""
+    had, has = _last_character_above(viewed, then), _last_character_above(present, now)
+    if had not in (";", ",") or has in (";", ","):
         return False
-    had_semicolon = _ENDS_IN_SEMICOLON.search(_first_code(_lines_above(viewed, then)))
-    return bool(had_semicolon) and not _ENDS_IN_SEMICOLON.search(_first_code(_lines_above(present, now)))
+    code = _code_in(new_text)
+    always_joins = had == "," or name.lower().endswith(_STYLE_SHEETS)
+    return code[:1] not in ("", ")", "]", "}") if always_joins else code.startswith(_CONTINUES_A_STATEMENT)
 
 
-def _first_code(lines: list[str]) -> str:
-    return next((line for line in lines if line.strip() and not _COMMENT_LINE.match(line)), "")
+def _last_character_above(document: Document, place: Span) -> str:
+    return _code_in("\n".join(reversed(_lines_above(document, place))))[-1:]
+
+
+def _code_in(text: str) -> str:
+    """Take out the comments, and the white space at both ends."""
+    return _QUOTED_OR_COMMENT.sub(lambda found: found["quoted"] or "", text).strip()
 
 
 def _lines_above(document: Document, place: Span) -> list[str]:
