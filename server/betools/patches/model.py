@@ -20,7 +20,6 @@ _MORE_PATCH = re.compile(
     # These are the markers of a block, misspelt or cut short, and a changed line that is no list's bullet.
     r"|\s*+(?:<{4}|>{4}|<+$)|[-+](?:\t|  |[^-+\s])"
 )
-_JSON_LINE = re.compile(r"""\ufeff?\s*+(?:["{}\[\]]|(?:-?[0-9][-+.0-9e]*|true|false|null),?\s*$|$)""")
 
 
 class Line(NamedTuple):
@@ -85,12 +84,6 @@ class FilePatch(NamedTuple):
     def is_from_git(self) -> bool:
         """Tell whether it looks like git's own output, whose names are meant as they are."""
         return bool(self.new_blob) or (self.format == "diff" and not self.hunks)
-
-    @property
-    def may_be_of_json(self) -> bool:
-        """Tell whether it is a diff that may be of a notebook's JSON, as git's are, and not of its cells."""
-        lines = (line.text for hunk in self.hunks for line in hunk.lines)
-        return self.format == "diff" and (self.is_from_git or all(map(_JSON_LINE.match, lines)))
 
 
 def malformed(index: int, line: str, advice: str) -> InvalidError:

@@ -54,6 +54,7 @@ MESSAGES = {
     "patch.empty_link": "The symlink {file} points to nothing. Give its target as one + line.",
     "patch.link_mode": "A mode cannot turn {file} from a file into a symlink, or back. Delete it and add it anew.",
     "patch.no_place": "The hunk for {file} only adds lines, and does not say where. Give it context.",
+    "patch.cells_or_json": "The diff fits both the cells of {file} and its JSON. Give it more context or, for the JSON, set raw.",
     "patch.ambiguous": "The hunk fits several places in {file}. Give it more context.",
     "patch.no_heading": "{file} has no line {heading!r}. After @@, give a whole line of the file, or nothing.",
     "patch.mismatch": "The hunk does not fit {file}.",

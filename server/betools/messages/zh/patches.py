@@ -54,6 +54,7 @@ MESSAGES = {
     "patch.empty_link": "符号链接 {file} 没有目标。请用一行 + 写出目标。",
     "patch.link_mode": "不能靠修改模式把 {file} 在文件与符号链接之间转换。请先删除再新建。",
     "patch.no_place": "{file} 的这个 hunk 只添加行，却没有说明位置。请加上上下文。",
+    "patch.cells_or_json": "这个 diff 既对得上 {file} 的单元格，也对得上它的 JSON。请多给些上下文；若要改 JSON，请设置 raw。",
     "patch.ambiguous": "这个 hunk 在 {file} 中有多处匹配，请带上更多上下文。",
     "patch.no_heading": "{file} 中没有 {heading!r} 这一行。@@ 之后请写文件中完整的一行，或者留空。",
     "patch.mismatch": "这个 hunk 与 {file} 不符。",

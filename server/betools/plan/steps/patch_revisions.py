@@ -10,9 +10,9 @@ from betools.patches.blobs import is_null, matching_blob
 from betools.patches.model import FilePatch
 from betools.plan.actions import Remove, SetMode, Write
 from betools.plan.draft import Draft
-from betools.plan.steps.patched_files import Content, PatchedFiles, mode_for
+from betools.plan.steps.patched_files import Content, PatchedFiles
 from betools.plan.steps.whole_files import refuse_change_of_case, remove_emptied_folders
-from betools.session.files import FileName, document_of, in_encoding, is_shown_as_cells
+from betools.session.files import FileName, as_text, document_of, in_encoding, is_shown_as_cells
 from betools.text.content import Piece, fit_file
 from betools.text.document import Document, Span, split_lines
 
@@ -89,7 +89,7 @@ class Revision:
                 raise MismatchError(say("patch.applied", file=name.name))
             plan.session.warn(say("patch.applied", file=name.name))
         self._make_way(files, patch, name)
-        files.write(name, data, mode_for(patch.new_mode, style.mode), files.encoding)
+        files.write(name, data, files.mode_for(patch.new_mode, style.mode), files.encoding)
         if not is_verified:
             plan.refuse_slips(blank, Piece(Span(0, model.total), b""), text)
 
@@ -120,7 +120,7 @@ class Revision:
         if content or patch.is_copy:
             document, mode = content or files.content(self._source(files, part, old))
             self._make_way(files, patch, new)
-            return files.write(new, document.data, mode)
+            return files.write(new, document.stored.data, mode)
         draft = self._source(files, part, old)
         self._make_way(files, patch, new)
         holder = files.rename(draft, new)
@@ -166,8 +166,10 @@ class Revision:
 def _check_deleted(files: PatchedFiles, patch: FilePatch, name: FileName, document: Document) -> None:
     """Refuse to delete a file that holds anything else than the patch expects."""
     if patch.hunks:
-        lines = split_lines(in_encoding(document, files.encoding).codec.decode(document.data))
-        found = [line.removeprefix(_BOM) for line in lines]
+        text = in_encoding(document, files.encoding)
+        if is_shown_as_cells(name.name, files.encoding):
+            text = as_text(document.stored, name.name, files.encoding)
+        found = [line.removeprefix(_BOM) for line in split_lines(text.codec.decode(text.data))]
         wanted = [line.removeprefix(_BOM) for hunk in patch.hunks for line in hunk.old]
         if any(hunk.new for hunk in patch.hunks):
             raise MismatchError(say("patch.deleted_with_new", file=name.name))
@@ -183,7 +185,7 @@ def _set_mode(files: PatchedFiles, draft: Draft, git_mode: int) -> None:
     present = files.mode(draft)
     if (git_mode == LINK_MODE) != (present == LINK_MODE):
         raise InvalidError(say("patch.link_mode", file=draft.file.name))
-    mode = mode_for(git_mode, present)
+    mode = files.mode_for(git_mode, present)
     if mode == present and not draft.actions:
         files.plan.session.warn(say("patch.applied", file=draft.file.name))
     if mode is not None:

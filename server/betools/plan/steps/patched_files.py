@@ -12,10 +12,8 @@ from betools.plan.draft import Draft
 from betools.plan.plan import Plan
 from betools.plan.steps.patched_text import PatchedText
 from betools.plan.steps.whole_files import remove, rename
-from betools.session.files import FileName
+from betools.session.files import FileName, is_shown_as_cells
 from betools.text.document import Document
-
-_NEW_PROGRAM = 0o755
 
 
 class Content(NamedTuple):
@@ -49,11 +47,20 @@ class PatchedFiles:
         return self._texts[draft.file.path]
 
     def content(self, draft: Draft) -> Content:
-        return Content(self.text(draft).result(), self.mode(draft))
+        return Content(self.text(draft).whole_result(), self.mode(draft))
 
     def mode(self, draft: Draft) -> int | None:
         is_on_disk = draft.document.exists and not draft.has(Remove)
         return draft.new_mode or (self.plan.session.fs.mode(draft.file.path) if is_on_disk else None)
+
+    def mode_for(self, git_mode: int | None, present: int | None) -> int | None:
+        """Give the mode that a file gets from one in a git header, which says only whether it may be run."""
+        if git_mode is None or git_mode == LINK_MODE:
+            return git_mode or present
+        is_program = bool(git_mode & stat.S_IXUSR)
+        if present is None or present == LINK_MODE:
+            return with_run_bits(self.plan.session.fs.new_file_mode(), True) if is_program else None
+        return with_run_bits(present, is_program)
 
     def write(self, name: FileName, data: bytes, mode: int | None, encoding: str | None = None) -> Draft:
         """Put a new file under a name, in place of any that is there."""
@@ -66,6 +73,8 @@ class PatchedFiles:
             # A renamed file whose old name is used again can only be written anew.
             self._write_elsewhere(draft, new_name)
         self._clear(draft)
+        if is_shown_as_cells(name.name, self.encoding):
+            draft.read_as(self.encoding, any_bytes=True)
         old_mode = self.mode(draft)
         if old_mode is not None and (mode is None or LINK_MODE in (mode, old_mode)):
             remove(draft)
@@ -117,7 +126,7 @@ class PatchedFiles:
     def _write_elsewhere(self, draft: Draft, to: FileName) -> Draft:
         document, mode = self.content(draft)
         self.remove(draft)
-        return self.write(to, document.data, mode, self.encoding)
+        return self.write(to, document.stored.data, mode, self.encoding)
 
     def _forget_name(self, draft: Draft) -> None:
         if new_name := draft.new_name:
@@ -132,13 +141,3 @@ class PatchedFiles:
             steps |= text.merged_steps | text.layer.withdraw()
         if steps:
             self._merged_steps |= {*steps, self.plan.step}
-
-
-def mode_for(git_mode: int | None, present: int | None) -> int | None:
-    """Give the mode that a file gets from one in a git header. git records only whether it may be run."""
-    if git_mode in (None, LINK_MODE):
-        return git_mode or present
-    is_program = bool((git_mode or 0) & stat.S_IXUSR)
-    if present is None or present == LINK_MODE:
-        return _NEW_PROGRAM if is_program else None
-    return with_run_bits(present, is_program)

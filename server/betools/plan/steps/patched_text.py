@@ -14,7 +14,7 @@ from betools.plan.actions import FinalNewline, Put, Write
 from betools.plan.draft import Draft
 from betools.plan.plan import Plan
 from betools.plan.steps.lines import refuse_cr_only
-from betools.session.files import as_text, in_encoding
+from betools.session.files import as_text, document_of, in_encoding
 from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS
 from betools.structure.results import GaveUp
 from betools.text.content import Piece
@@ -53,6 +53,8 @@ class PatchedText:
         self.is_new = draft.has(Write)
         self._has_parts = self._is_certain = False
         self._promise: _Promise | None = None
+        self._base = document_of(None) if self.is_new else draft.document
+        """The text that the first part starts from."""
         self._lines: EditedLines | None = None
         """The whole text, while the layer holds only the excerpt."""
         self._excerpt = Span(0, 0)
@@ -128,40 +130,47 @@ class PatchedText:
         self._plan.errors |= failed
         return after
 
+    def whole_result(self) -> Document:
+        """Give the result with its stored bytes. A notebook's hold the outputs that its listing lacks."""
+        after, base = self.result(), self._base
+        if not base.form or after is base:
+            return after
+        notebook = Draft(self._plan.session, self.draft.file, base.stored)
+        notebook.read_as(self._encoding)
+        _restate(notebook, after)
+        return notebook.changes()[0].after
+
     def finish(self) -> None:
         """Check the last layer, and restate the net change if that layer is not the file's own draft."""
         draft = self.draft
-        if self.layer is draft and not self._promise:
-            return
-        after = self.result()
         if self.layer is draft:
+            if self._promise:
+                self.result()
             return
+        after = in_encoding(self.whole_result().stored if self.is_new else self.result(), self._encoding)
         self.merged_steps |= self.layer.withdraw()
         draft.step = min(self.merged_steps, default=draft.step)
-        before, after = draft.document, in_encoding(after, self._encoding)
         if draft.has(Write):
             # A kept step has written the file too, and a draft would join the two.
             raise ConflictError(say("edit.overlap_whole", file=draft.file.name))
-        if self.is_new or after.codec != before.codec:
+        if self.is_new or after.codec != draft.document.codec:
             draft.add(Write(after.data, self._encoding))
-            return
-        old, new = (lines_with_endings(each.text(Span(0, each.total))) for each in (before, after))
-        for block in differences(old, new):
-            draft.put(Piece(block.old, after.whole_lines(block.new)))
-        if before.unterminated != after.unterminated:
-            draft.add(FinalNewline(not after.unterminated))
+        else:
+            _restate(draft, after)
 
     def _needs_result(self, part: FilePatch) -> bool:
         """Tell whether a part needs a new layer. Before the first part, read the file as text."""
-        is_block = part.format == "blocks"
+        draft, is_block = self.draft, part.format == "blocks"
         if self._has_parts:
             return not is_block or bool(self._lines) or not self._is_apart(part.hunks[0])
-        if not self.is_new:
-            self.draft.read_as(self._encoding)
-            self._use(self.draft)
-        self._has_parts = True
+        if self.is_new:
+            self._add_layer(as_text(self.result(), draft.file.name, self._encoding))
+        else:
+            draft.read_as(self._encoding)
+            self._use(draft)
+        self._base, self._has_parts = self.layer.document, True
         # What a failed call has kept comes before a mended block, but beside a mended hunk.
-        return self.is_new or (is_block and self.draft.has(Put))
+        return is_block and draft.has(Put)
 
     def _place_in_excerpt(self, part: FilePatch) -> Placed | Missed | None:
         """Place a block, and make a layer of the lines around it. Give None if it needs the whole text."""
@@ -181,7 +190,7 @@ class PatchedText:
         return None if self.is_new and isinstance(outcome, Missed) else outcome
 
     def _result_as_text(self) -> Document:
-        return as_text(self.result(), self.draft.file.name, self._encoding)
+        return self._base.earlier(in_encoding(self.result(), self._encoding))
 
     def _is_apart(self, hunk: PatchHunk) -> bool:
         """Tell whether the layer's pieces can neither make nor spoil a match, so a block may join them."""
@@ -222,3 +231,13 @@ class PatchedText:
                 if not is_in_body and (own_name in text or text.lstrip().startswith(("@", "#["))):
                     return symbol.end
         return None
+
+
+def _restate(draft: Draft, after: Document) -> None:
+    """Put into a draft the pieces that turn its document into another."""
+    before = draft.document
+    old, new = (lines_with_endings(each.text(Span(0, each.total))) for each in (before, after))
+    for block in differences(old, new):
+        draft.put(Piece(block.old, after.whole_lines(block.new)))
+    if before.unterminated != after.unterminated:
+        draft.add(FinalNewline(not after.unterminated))

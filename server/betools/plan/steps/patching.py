@@ -1,12 +1,20 @@
 """Makes the steps of a patch: one for each hunk, so that each fails or is kept by itself."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, partial
 
-from betools.errors import BinaryFileError, EditError, InvalidError, NotFoundError, OutsideRootError
+from betools.errors import (
+    AmbiguousError,
+    BinaryFileError,
+    EditError,
+    InvalidError,
+    NotFoundError,
+    OutsideRootError,
+)
 from betools.fs.base import LINK_MODE
 from betools.fs.repositories import checkout_of
 from betools.locate.addresses import Addresses
@@ -24,15 +32,17 @@ from betools.session.file_names import insisting, slip_in
 from betools.session.files import FileName, is_shown_as_cells
 from betools.session.session import Session
 from betools.text.codec import RAW
+from betools.text.line_search import LineSearch
 
 _SUBMODULE_MODE = 0o160000
+_JSON_LINE = re.compile(r"""\ufeff?\s*+(?:["{}\[\]]|(?:-?[0-9][-+.0-9e]*|true|false|null),?\s*$|$)""")
 
 
 def patch_steps(session: Session, text: str, encoding: str | None) -> tuple[list[Step], list[int]]:
     """Give the steps in their order, and the number of each in a refusal, where the hunks count first."""
     names = _Names(session)
     patches = parse_patch(text, cache(names.exists))
-    if any(patch.may_be_of_json and _names_notebook(patch, encoding) for patch in patches):
+    if any(_is_of_json(session, names, patch, encoding) for patch in patches):
         encoding = RAW
     files = cache(partial(PatchedFiles, encoding=encoding))
     revisions: dict[int, Revision] = defaultdict(Revision)
@@ -58,8 +68,27 @@ def patch_steps(session: Session, text: str, encoding: str | None) -> tuple[list
     return steps, numbers
 
 
-def _names_notebook(patch: FilePatch, encoding: str | None) -> bool:
-    return any(is_shown_as_cells(name, encoding) for name in (patch.old_name, patch.new_name) if name)
+def _is_of_json(session: Session, names: "_Names", patch: FilePatch, encoding: str | None) -> bool:
+    """Tell whether a part is a diff of a notebook's JSON, as git's are, and not of its cells."""
+    both = filter(None, (patch.old_name, patch.new_name))
+    if patch.format != "diff" or not any(is_shown_as_cells(name, encoding) for name in both):
+        return False
+    if patch.is_from_git or not patch.old_name:
+        return patch.is_from_git
+    if not all(_JSON_LINE.match(line.text) for hunk in patch.hunks for line in hunk.lines):
+        return False
+    # Code can look like JSON too, so the file has to tell.
+    try:
+        listing = session.files.open(next(filter(None, names.of(patch))), encoding).document
+    except EditError:
+        return False
+    fits_cells, fits_json = (
+        all(not hunk.old or any(True for _ in search.places(hunk.old, str.rstrip)) for hunk in patch.hunks)
+        for search in map(LineSearch, (listing, listing.stored))
+    )
+    if listing.form and fits_cells and fits_json:
+        raise AmbiguousError(say("patch.cells_or_json", file=patch.old_name))
+    return not fits_cells
 
 
 class _Names:
