@@ -196,6 +196,13 @@ def test_a_tree_shows_every_top_folder_before_it_goes_deeper():
     assert "low0" in betools.read(advice(result), fs=fs).content
 
 
+def test_the_folder_with_most_of_the_files_gets_the_lines_that_are_left():
+    names = ["docs/a.md", *(f"packages/plugin{number:03}/src/index.js" for number in range(200))]
+    result = betools.read(".", fs=MemoryFileSystem(dict.fromkeys(names, "")))
+    assert re.findall(r"plugin(\d+)", result.content) == [f"{number:03}" for number in range(200)]
+    assert "a.md" in result.content
+
+
 @pytest.mark.parametrize("pattern", ["d/name{:04}.txt", "d/name{:04}/f"])
 def test_a_glob_shows_what_a_crowded_folder_left_out(pattern):
     fs = MemoryFileSystem({pattern.format(number): "" for number in range(3000)})

@@ -128,6 +128,10 @@ def _lay_out(top: _Folder, room: Room) -> str:
     for folder in opened:
         if folder.unnamed:
             _pack(folder, len(folder.rows) + room.lines if folder is top else _INNER_FILE_ROWS, room)
+    for folder in closed:
+        # The packages of a monorepo may be too many for a row each, and are still what is asked about.
+        if folder.unnamed and folder.count * 2 > top.count:
+            _pack(folder, len(folder.rows) + room.lines, room)
     if closed:
         return closed[0].name
     cut = next((folder for folder in opened if folder.unnamed), None)
