@@ -347,6 +347,23 @@ def test_an_importer_in_another_part_of_the_project_is_no_example(w):
     w.check("src/util.ts::load", changes, to="src/io.ts")
 
 
+def test_a_package_that_is_required_by_its_folder_is_followed(w):
+    w.put({"shop/package.json": '{"name": "x", "main": "util.ts"}', "shop/util.ts": UTIL})
+    w.put({"main.ts": 'import { load } from "./shop";\n'})
+    changes = {
+        "shop/util.ts": 'export { load } from "./io";\n\nexport function save() {}\n',
+        "shop/io.ts": MOVED["io.ts"],
+        "main.ts": 'import { load } from "./shop/io";\n',
+    }
+    w.check("shop/util.ts::load", changes, to="shop/io.ts")
+
+
+def test_a_name_that_a_barrel_over_the_destination_has_is_a_conflict(w):
+    w.put({"util.ts": UTIL, "io.ts": "export {};\n", "other.ts": UTIL})
+    w.put({"index.ts": 'export * from "./io";\nexport * from "./other";\n'})
+    assert "index.ts" in w.refused(betools.ConflictError, "util.ts::load", to="io.ts")
+
+
 def test_a_bom_crlf_and_a_missing_last_newline_are_kept(w):
     w.put(
         {

@@ -123,3 +123,9 @@ def test_a_path_that_would_end_its_string_is_refused(w, file):
 def test_a_word_that_is_no_path_does_not_name_a_module(w):
     w.put({"text.ts": UTIL, "README.md": "Call `reply.text()` for the `text`.\n"})
     w.check("text.ts", {"text.ts": None, "words.ts": UTIL}, to="words.ts")
+
+
+def test_a_package_that_is_required_by_its_folder_keeps_its_specifier(w):
+    w.put({"shop/package.json": '{"main": "util.js"}', "shop/util.js": UTIL, "a.js": 'require("./shop");\n'})
+    changes = {"shop/package.json": '{"main": "lib/io.js"}', "shop/util.js": None, "shop/lib/io.js": UTIL}
+    w.check("shop/util.js", changes, to="shop/lib/io.js")

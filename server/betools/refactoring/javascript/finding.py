@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 from betools.refactoring.javascript.listings import indent_before
-from betools.refactoring.javascript.modules import Modules
+from betools.refactoring.javascript.modules import Modules, split_query
 from betools.refactoring.javascript.suffixes import is_index, split_suffix
 from betools.refactoring.project import File, Project
 from betools.refactoring.records import Import
@@ -19,26 +19,23 @@ _ONLY_DOTS = rb"""["']\.\.?(?:/\.\.)*/?["']"""
 
 def importers_of(project: Project, modules: Modules, targets: Collection[str]) -> list[File]:
     """Find the files of any kind in which a string may lead to one of these modules."""
-    words = set()
-    for path in targets:
-        words.add(posixpath.basename(split_suffix(path)[0]))
-        if is_index(path):
-            words.add(posixpath.basename(posixpath.dirname(path)))
-    words |= nameless_words(modules, targets)
-    words.discard("")
+    words = _last_words(modules, targets)
     spelled = b"|".join(re.escape(word.encode()) for word in words)
     files = project.holding(words, rb"""(?:%b)(?:\.\w+)?/?["'`?]""" % spelled, None)
     found = {file.path: file for file in (*files, *holders_of_dots(project, modules, targets))}
-    return [file for file in found.values() if _leads_to(modules, file, targets)]
+    return [file for file in found.values() if _leads_to(modules, file, targets, words)]
 
 
 def barrels_over(unit: LanguageUnit, modules: Modules, path: str, name: str) -> list[str]:
     """List the modules that pass on an export of this one by `export *`, directly or through each other."""
+    if path not in unit.project.paths:
+        return []
     barrels = unit.project.holding(["export", "require"], unit.star_text, None)
     reached = [path]
     for source in reached:
+        words = _last_words(modules, [source])
         for file in (each for each in barrels if each.path not in reached):
-            survey = unit.survey(file.path) if _leads_to(modules, file, [source]) else None
+            survey = unit.survey(file.path) if _leads_to(modules, file, [source], words) else None
             stars = survey.stars if survey and name not in (survey.exports or ()) else ()
             if any(source in modules.locate(file.path, star).paths for star in stars):
                 reached.append(file.path)
@@ -65,7 +62,7 @@ def member_follows(text: bytes, end: int) -> bool:
 def nameless_words(modules: Modules, targets: Collection[str]) -> set[str]:
     """Give the last words of the aliases and package names that stand for these modules."""
     exact = (each for each in modules.aliases.everywhere() if "*" not in each.pattern and each.pattern != ".")
-    return {posixpath.basename(each.pattern) for each in exact if modules.file_at(each.target, "") in targets}
+    return {_last_word(each.pattern) for each in exact if modules.file_at(each.target, "") in targets}
 
 
 def holders_of_dots(project: Project, modules: Modules, targets: Collection[str]) -> list[File]:
@@ -75,6 +72,23 @@ def holders_of_dots(project: Project, modules: Modules, targets: Collection[str]
     return project.holding(["from", "require", "import"], _ONLY_DOTS, None)
 
 
-def _leads_to(modules: Modules, file: File, targets: Collection[str]) -> bool:
+def _last_words(modules: Modules, targets: Collection[str]) -> set[str]:
+    """Give the words with which a specifier of one of these modules can end, dots aside."""
+    words = nameless_words(modules, targets)
+    for path in targets:
+        words.add(_last_word(path))
+        if is_index(path):
+            words.add(posixpath.basename(posixpath.dirname(path)))
+        if modules.is_entry(path):
+            words.add(posixpath.basename(posixpath.dirname(modules.aliases.manifest_of(path))))
+    return words - {""}
+
+
+def _last_word(specifier: str) -> str:
+    return posixpath.basename(split_suffix(split_query(specifier)[0].rstrip("/"))[0])
+
+
+def _leads_to(modules: Modules, file: File, targets: Collection[str], words: set[str]) -> bool:
     strings = {each.decode(errors="replace") for each in QUOTED.findall(file.text)}
-    return any(path in targets for each in strings for path in modules.locate(file.path, each).paths)
+    likely = (each for each in strings if (word := _last_word(each)) in words or word in (".", ".."))
+    return any(path in targets for each in likely for path in modules.locate(file.path, each).paths)
