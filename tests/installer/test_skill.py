@@ -17,11 +17,11 @@ def test_its_commands_work_in_order_by_the_path_that_it_names(binary, tmp_path):
         commands = re.sub(f"(?m)^{PROGRAM}", program, block).replace("482913", view)
         output = subprocess.check_output(["sh", "-ec", commands], cwd=tmp_path, text=True)
         view = view or re.search(r"view=(\d{6})", output)[1]
-    assert "+Renamed." in output
+    assert "+def add_up(items):" in output
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
         "app.py": '"""Sums."""\ndef subtotal(items):\n    return sum(items, 0)\n',
         "helpers.py": "a = 1\n",
-        "notes.md": "# Notes\n",
+        "notes.md": "# Notes\nRenamed.\n",
     }
 
 
