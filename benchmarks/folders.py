@@ -25,6 +25,14 @@ _Sample = tuple[str, float]
 """A measure with its unit, and one value of it."""
 
 
+def plant_distinct(tree: Path) -> None:
+    """Make no two files equal, since a checkpoint stores equal files once."""
+    plant(tree)
+    for path in tree.rglob("file*.py"):
+        with path.open("a") as file:
+            file.write(f"# {path.name}\n")
+
+
 @contextmanager
 def new_server(command: list[str], folder: Path) -> Iterator[tuple[Client, Path]]:
     """Start a server with an empty state, and give the home folder that holds the state."""
@@ -113,7 +121,7 @@ def main() -> None:
     command = [str(options.program.resolve())] if options.program else [sys.executable, "-m", "betools"]
     print("| Measure | Median |\n|---|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        plant(tree := Path(scratch, "tree"))
+        plant_distinct(tree := Path(scratch, "tree"))
         for name in options.only or _MEASURES:
             samples = defaultdict(list)
             for _ in range(options.rounds):
