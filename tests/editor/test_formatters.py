@@ -89,6 +89,16 @@ def test_new_text_never_joins_a_statement_that_lost_its_semicolon(fs, name, type
         betools.edit(name, view, [edit], fs=fs)
 
 
+def test_a_long_statement_is_not_taken_for_its_copy_beyond_a_changed_neighbour(fs):
+    long = f"b.add({list(range(40))})\n"
+    typed = f"import m\na.add(1)\n{long.replace(' ', '')}c = 1\n"
+    view = read_then_format(
+        fs, "m.py", typed, f"import m\n{long}a.put(1)\n{long.replace('add', 'put')}c = 1\n"
+    )
+    with pytest.raises(betools.StaleError):
+        betools.edit("m.py", view, [("3", "pass")], fs=fs)
+
+
 def test_a_statement_that_starts_with_a_name_needs_no_semicolon_above_it(fs):
     view = read_then_format(fs, "m.js", "const a = b;\nc();\n", "const a = b\nc()\n")
     betools.edit("m.js", view, [("1+", "log(a);")], fs=fs)

@@ -142,7 +142,9 @@ def _beyond_doubt(pairs: Sequence[_Pair], old: _Siblings, new: _Siblings) -> Ite
             if run[0] in in_order:
                 old_above, old_below = i - above[0] - 1, below[0] - last_i - 1
                 grew_above, grew_below = j - above[1] - 1 > old_above, below[1] - last_j - 1 > old_below
-                if _is_short(run, old) and ((grew_above and old_below) or (grew_below and old_above)):
+                # One statement with no name is no run, however long it is.
+                is_weak = _is_short(run, old) or (len(run) == 1 and old[i].unit.head_stop is None)
+                if is_weak and ((grew_above and old_below) or (grew_below and old_above)):
                     continue
             else:
                 new_above, new_below = new_order[place - 1][-1], new_order[place + 1][0]
