@@ -12,7 +12,8 @@ Members = dict[str, bytes]
 """The JSON of each value of a cell, by its key."""
 
 _FIRST_MINOR_WITH_IDS = 5
-_ESCAPED_NON_ASCII = re.compile(rb"(?<!\\)\\u(?!00[0-7])")
+_ESCAPED_NON_ASCII = re.compile(rb"\\u(?<!\\\\u)(?!00[0-7])")
+"""It starts with plain text, which `re` finds many times faster among megabytes of plots."""
 _LINE_OF_A_STRING = re.compile(rb"(?:[^\\]|\\[^n])*+\\n|(?:[^\\]|\\[^n])++", re.DOTALL)
 _CELL_DEPTH = 2
 
