@@ -207,6 +207,23 @@ def test_what_is_no_notebook_of_version_4_is_plain_text(text):
     assert fs["n.ipynb"].decode() == rest
 
 
+@pytest.mark.parametrize("value", ["NaN", "[-Infinity]", r'"\ud800 NaN"', '{"a": 1, "a": 2}'])
+def test_odd_json_in_an_output_is_kept(value):
+    before = jupyter([code("NaN = 1", PLOT | {"data": {"application/json": "ODD"}})]).replace('"ODD"', value)
+    fs = betools.MemoryFileSystem({"n.ipynb": before})
+    assert betools.read("n.ipynb", fs=fs).content.rstrip().endswith("NaN = 1\n\tout: application/json, 1 kB")
+    edit(fs, ("2", "NaN = 2"))
+    assert fs["n.ipynb"].decode() == before.replace("NaN = 1", "NaN = 2")
+
+
+@pytest.mark.parametrize("twin", ['"source": "a", ', '"source": ["a much longer one"], '])
+def test_a_cell_with_two_sources_leaves_the_file_plain_text(twin):
+    before = jupyter([code("b")]).replace('"cell_type"', twin + '"cell_type"')
+    assert betools.read("n.ipynb", fs=betools.MemoryFileSystem({"n.ipynb": before})).content.startswith(
+        "1\t{"
+    )
+
+
 def test_the_outline_has_cells_headings_and_definitions():
     fs = notebook(
         [markdown("# Rain\n```\n# no heading\n```"), code("%time 1\ndef f():\n    pass"), markdown("# Snow")]

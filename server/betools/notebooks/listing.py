@@ -1,7 +1,7 @@
 """A notebook as a document: each cell's lines, under a `# %%` line that is called its marker."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from weakref import WeakKeyDictionary
@@ -107,10 +107,10 @@ class CellListing(ListedCells):
         return () if index is None else output_rows(self.notebook, self.notebook.cells[index])
 
 
-def listing_of(stored: Document, known: Iterable[Cell] = ()) -> CellListing | None:
-    """List a notebook of version 4, or give None. The `known` cells need not be parsed again."""
+def listing_of(stored: Document) -> CellListing | None:
+    """List a notebook of version 4, or give None."""
     if stored not in _PARSED:
-        _PARSED[stored] = parse_notebook(stored.data, known)
+        _PARSED[stored] = parse_notebook(stored.data)
     notebook = _PARSED[stored]
     return notebook and CellListing(stored, notebook)
 

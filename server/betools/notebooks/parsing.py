@@ -1,13 +1,25 @@
-"""Finds the cells of a notebook, and where each part of them lies in the file's bytes."""
+"""Finds the cells of a notebook, and where each part of them lies in the file's bytes.
+
+No parser gives offsets. But msgspec gives each value undecoded, and their lengths lead from one to the next.
+"""
 
 import json
 import re
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
-_SPACE = re.compile(r"[ \t\r\n]*")
-_BOM = "\xef\xbb\xbf"
-_read_value = json.JSONDecoder().raw_decode
+import msgspec
+
+_T = TypeVar("_T")
+
+_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
+_BEFORE_ITEM = re.compile(rb"\s*[\[,]\s*")
+_KEY = re.compile(rb'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
+_OBJECT_END = re.compile(rb"\{?\s*\}\s*")
+_split_object = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+_split_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_STAND_INS = {b"NaN": b"0e0", b"Infinity": b"0e000000", b"\\ud": b"\\u0", b"\\uD": b"\\u0"}
+"""Jupyter may write these numbers, and half a surrogate pair. Each has strict JSON of the same length."""
 
 
 class Member(NamedTuple):
@@ -17,6 +29,10 @@ class Member(NamedTuple):
     value: int
     end: int
 
+    @property
+    def span(self) -> range:
+        return range(self.value, self.end)
+
 
 class Cell(NamedTuple):
     start: int
@@ -25,10 +41,6 @@ class Cell(NamedTuple):
     kind: str
     """Its `cell_type`: "code", "markdown" or "raw"."""
     source: str
-
-    def moved(self, shift: int) -> "Cell":
-        members = {key: Member(*(at + shift for at in member)) for key, member in self.members.items()}
-        return self._replace(start=self.start + shift, end=self.end + shift, members=members)
 
 
 class Notebook(NamedTuple):
@@ -44,103 +56,63 @@ class Notebook(NamedTuple):
         return json.loads(self.raw(members[key]).decode(errors="replace")) if key in members else None
 
 
-def parse_notebook(data: bytes, known: Iterable[Cell] = ()) -> Notebook | None:
-    """Parse a notebook of version 4, or give None. The `known` cells are in the data, and are skipped."""
+def parse_notebook(data: bytes) -> Notebook | None:
+    """Parse a notebook of version 4, or give None."""
     try:
-        notebook = _Scanner(data, known).notebook()
-    except (ValueError, KeyError, TypeError, RecursionError):
+        start = _START.match(data)
+        members = object_members(data, range(start.end() if start else 0, len(data)))
+        cells = [_cell(data, each) for each in array_items(data, members["cells"].span)]
+        notebook = Notebook(data, members, cells)
+        return notebook if notebook.value(members, "nbformat") == 4 else None
+    except (ValueError, KeyError, TypeError, RecursionError, msgspec.DecodeError):
         return None
-    return notebook if notebook.value(notebook.members, "nbformat") == 4 else None
 
 
-def array_items(raw: bytes) -> list[range]:
-    """Give the offsets of the items in the JSON of an array."""
-    scanner, items = _Scanner(raw), []
+def object_members(data: bytes, span: range) -> dict[str, Member]:
+    """Find the members of the object that these bytes hold."""
+    members, position = {}, span.start
+    for value in _split(_split_object, data, span).values():
+        if not (key := _KEY.match(data, position)):
+            break
+        position = key.end() + len(value)
+        members[json.loads(key[1].decode())] = Member(key.start(1), key.end(), position)
+    if not _OBJECT_END.fullmatch(data, position, span.stop):
+        raise ValueError("a repeated key")
+    return members
 
-    def read_item() -> None:
-        start = scanner.position
-        scanner.skip_value()
-        items.append(range(start, scanner.position))
 
-    scanner.sequence("[]", read_item)
+def array_items(data: bytes, span: range) -> list[range]:
+    """Find the items of the array that these bytes hold."""
+    items, position = [], span.start
+    for value in _split(_split_array, data, span):
+        before = _BEFORE_ITEM.match(data, position)
+        assert before
+        position = before.end() + len(value)
+        items.append(range(before.end(), position))
     return items
 
 
-class _Scanner:
-    """Walks the outer levels of the JSON, which no parser gives offsets for. `json` reads all the values."""
+def _split(decode: Callable[[bytes | memoryview], _T], data: bytes, span: range) -> _T:
+    try:
+        return decode(memoryview(data)[span.start : span.stop])
+    except msgspec.DecodeError:
+        strict = data[span.start : span.stop]
+        for lax, stand_in in _STAND_INS.items():
+            strict = strict.replace(lax, stand_in)
+        return decode(strict)
 
-    def __init__(self, data: bytes, known: Iterable[Cell] = ()) -> None:
-        self._data, self._known = data, {cell.start: cell for cell in known}
-        # In Latin-1 each byte is one character, so positions in the text are offsets in the file.
-        self._text = data.decode("latin-1")
-        self.position = len(_BOM) if self._text.startswith(_BOM) else 0
-        self._cells: list[Cell] = []
 
-    def notebook(self) -> Notebook:
-        members = self._object(has_cells=True)
-        if self._next() or "cells" not in members:
-            raise ValueError("no notebook")
-        return Notebook(self._data, members, self._cells)
+def _cell(data: bytes, span: range) -> Cell:
+    members = object_members(data, span)
+    kind, source = (_text_of(data[members[key].value : members[key].end]) for key in ("cell_type", "source"))
+    if not re.fullmatch(r"\w+", kind):
+        raise ValueError("no cell type")
+    return Cell(span.start, span.stop, members, kind, source)
 
-    def sequence(self, brackets: str, read_item: Callable[[], None]) -> None:
-        self._take(brackets[0])
-        is_first = True
-        while self._next() != brackets[1]:
-            if not is_first:
-                self._take(",")
-                self._next()
-            read_item()
-            is_first = False
-        self.position += 1
 
-    def skip_value(self) -> object:
-        value, self.position = _read_value(self._text, self.position)
-        return value
-
-    def _object(self, *, has_cells: bool = False) -> dict[str, Member]:
-        members: dict[str, Member] = {}
-
-        def read_member() -> None:
-            start, key = self.position, self.skip_value()
-            if not isinstance(key, str) or key in members:
-                raise ValueError("no key, or a repeated one")
-            self._take(":")
-            self._next()
-            value = self.position
-            if has_cells and key == "cells":
-                self.sequence("[]", self._read_cell)
-            else:
-                self.skip_value()
-            members[key] = Member(start, value, self.position)
-
-        self.sequence("{}", read_member)
-        return members
-
-    def _read_cell(self) -> None:
-        if cell := self._known.get(self.position):
-            self._cells.append(cell)
-            self.position = cell.end
-            return
-        start, members = self.position, self._object()
-        kind, source = (self._text_of(members[key]) for key in ("cell_type", "source"))
-        if not re.fullmatch(r"\w+", kind):
-            raise ValueError("no cell type")
-        self._cells.append(Cell(start, self.position, members, kind, source))
-
-    def _text_of(self, member: Member) -> str:
-        """Read a string, or a list of strings as one."""
-        value = json.loads(self._data[member.value : member.end].decode())
-        if not isinstance(value, str | list):
-            raise TypeError("no text")
-        return value if isinstance(value, str) else "".join(value)
-
-    def _next(self) -> str:
-        """Pass over white space, and give the character after it."""
-        space = _SPACE.match(self._text, self.position)
-        self.position = space.end() if space else self.position
-        return self._text[self.position : self.position + 1]
-
-    def _take(self, character: str) -> None:
-        if self._next() != character:
-            raise ValueError(f"no {character}")
-        self.position += 1
+def _text_of(raw: bytes) -> str:
+    """Read a string, or a list of strings as one."""
+    value = json.loads(raw.decode())
+    if not isinstance(value, str | list):
+        raise TypeError("no text")
+    return value if isinstance(value, str) else "".join(value)

@@ -62,7 +62,7 @@ class Speller:
         raw = self._notebook.raw(old.members["source"]) if old else b""
         if raw.startswith(b'"') or (not old and self._has_plain_strings):
             return self._as_string(text, raw)
-        items = array_items(raw) if raw else []
+        items = array_items(raw, range(len(raw))) if raw else []
         spelled = self._as_items(text, [raw[each.start : each.stop] for each in items])
         if not items or not spelled:
             return self._enclosed(b"[]", spelled, _CELL_DEPTH + 1)

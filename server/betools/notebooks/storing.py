@@ -1,7 +1,6 @@
 """Turns a change of a notebook's listing into the smallest change of its JSON."""
 
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -63,7 +62,7 @@ def store_cells(
     patches = list(writer.patches())
     data = apply_patches(notebook.data, patches)
     new = Document(data, codec_for(None, data))
-    after = listing_of(new, _cells_left_alone(notebook, patches))
+    after = listing_of(new)
     assert after
     after.origins = [cell.origin for cell in cells]
     if notebook.data is old.data:
@@ -77,17 +76,6 @@ def store_cells(
         change = rewrite(before, after)._replace(hunks=blocks)
     warnings = [*_losses(before, cells), *_false_markers(before, after)]
     return NotebookChange(change._replace(after=after), stored, warnings)
-
-
-def _cells_left_alone(notebook: Notebook, patches: list[BytePatch]) -> Iterator[Cell]:
-    """Yield the cells that no patch touches, at their new offsets, so that they need no second parse."""
-    pending, shift = deque(patches), 0
-    for cell in notebook.cells:
-        while pending and pending[0].offset + len(pending[0].old) <= cell.start:
-            patch = pending.popleft()
-            shift += len(patch.new) - len(patch.old)
-        if not pending or pending[0].offset >= cell.end:
-            yield cell.moved(shift)
 
 
 def _false_markers(before: CellListing, after: CellListing) -> Iterator[str]:
@@ -207,7 +195,7 @@ def _losses(before: CellListing, cells: list[NewCell]) -> Iterator[str]:
     for index, old in enumerate(notebook.cells):
         if index in kinds and (kinds[index] == "code") == (old.kind == "code"):
             continue
-        gone = [summary_of(output)[0] for output in outputs_of(notebook, old)]
+        gone = [summary_of(notebook, output)[0] for output in outputs_of(notebook, old)]
         gone += [
             name
             for name in _attachments(notebook, old)
