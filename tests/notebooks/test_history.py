@@ -54,6 +54,7 @@ def test_the_history_keeps_no_copy_of_a_large_notebook_and_forgets_its_cells(pro
     (project / "n.ipynb").write_text(jupyter([LARGE, *CELLS[1:]]))
     betools.replace("n.ipynb:5", "plot(y)")
     betools.trx("rollback")
+    betools.replace_all("Rain", "Snow", "n.ipynb")
     betools.delete("n.ipynb:3-5")
     assert len(state()) < 2_000_000
     assert b"a+X/" in state()

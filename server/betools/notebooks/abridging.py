@@ -16,13 +16,16 @@ def abridged(before: CellListing, after: CellListing) -> tuple[bytes, bytes] | N
     old, new = before.notebook, after.notebook
     if len(old.data) < _LARGE_BYTES:
         return None
-    stayed = {
-        origin: index
-        for index, (origin, cell) in enumerate(zip(after.origins, new.cells, strict=True))
-        if origin is not None
-        and (cell.kind, cell.source) == (old.cells[origin].kind, old.cells[origin].source)
-    }
-    pair = _shortened(old, set(stayed)), _shortened(new, set(stayed.values()))
+    stayed = {index: origin for index, origin in enumerate(after.origins) if origin is not None}
+    if list(after.origins) != list(range(len(old.cells))) or after.kinds != before.kinds:
+        # Cells came or went. An undo may pair the changed ones otherwise, and need any of them whole.
+        stayed = {
+            index: origin
+            for index, origin in stayed.items()
+            if (after.kinds[index], new.cells[index].source)
+            == (before.kinds[origin], old.cells[origin].source)
+        }
+    pair = _shortened(old, set(stayed.values())), _shortened(new, set(stayed))
     return pair if sum(map(len, pair)) * _SAVING < len(old.data) else None
 
 
