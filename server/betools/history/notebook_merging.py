@@ -8,7 +8,7 @@ from betools.locate.layouts import Layouts
 from betools.notebooks.listing import MARKER, CellListing, listing_of
 from betools.notebooks.pairing import cells_after
 from betools.notebooks.storing import store_cells
-from betools.session.files import Source
+from betools.session.files import Source, document_of
 from betools.session.session import Session
 from betools.state.opening import open_in_memory
 from betools.state.timeline import Timeline
@@ -32,6 +32,12 @@ class CellEdit:
         with_same_text = Counter(_texts(old)) & Counter(_texts(new))
         untouched = Counter(_json_of_cells(old)) & Counter(_json_of_cells(new))
         return cls(old, new) if with_same_text.total() == untouched.total() else None
+
+    @classmethod
+    def of_abridged(cls, abridged: tuple[bytes, bytes]) -> "CellEdit | None":
+        """Read what the history kept of a large notebook's edit, which was always one of its cells."""
+        old, new = (listing_of(document_of(each)) for each in abridged)
+        return old and new and cls(old, new)
 
     def take_out(self, session: Session, path: str, stored: Document) -> Change | None:
         """Undo the edit in the present listing, as in any text, and store that."""
