@@ -99,6 +99,16 @@ def test_a_long_statement_is_not_taken_for_its_copy_beyond_a_changed_neighbour(f
         betools.edit("m.py", view, [("3", "pass")], fs=fs)
 
 
+def test_nothing_is_inserted_after_a_statement_that_may_be_a_copy(fs):
+    call = "b = f(\n" + "".join(f"    word{number},\n" for number in range(40)) + ")\n"
+    changed = call.replace("word39", "other")
+    typed, formatted = f"a = 1\n\n{call}\ng(a)\n", f"{call}a = 1\n\ng(a)\n{changed}\ng(b)\n"
+    view = read_then_format(fs, "m.py", typed, formatted)
+    for lines in ("3-44", "44+"):
+        with pytest.raises(betools.StaleError):
+            betools.edit("m.py", view, [(lines, "pass")], fs=fs)
+
+
 def test_a_statement_that_starts_with_a_name_needs_no_semicolon_above_it(fs):
     view = read_then_format(fs, "m.js", "const a = b;\nc();\n", "const a = b\nc()\n")
     betools.edit("m.js", view, [("1+", "log(a);")], fs=fs)

@@ -31,10 +31,12 @@ class Matches(NamedTuple):
     """The new index of each old token that has one."""
     lost: list[Unit]
     """Old units that were sought in their own block, and not found there beyond doubt."""
+    twinned: list[Unit]
+    """Those of them that have an exact twin in that block, which may be only a copy."""
 
 
 def matches(old: Code, new: Code, imports: frozenset[str]) -> Matches:
-    found = Matches({}, [])
+    found = Matches({}, [], [])
     pending: list[tuple[Sequence[Unit], Sequence[Unit]]] = [(old.units, new.units)]
     while pending:
         check_time()
@@ -42,7 +44,10 @@ def matches(old: Code, new: Code, imports: frozenset[str]) -> Matches:
         pairs = list(_pairs(_siblings(old_units, old), _siblings(new_units, new), imports))
         paired = {before.first for before, _ in pairs}
         # A lone comma is often in doubt, and says nothing of its line.
-        found.lost.extend(unit for unit in old_units if unit.children and unit.first not in paired)
+        lost = [unit for unit in old_units if unit.children and unit.first not in paired]
+        digests = {unit.digest for unit in new_units}
+        found.lost.extend(lost)
+        found.twinned.extend(unit for unit in lost if unit.digest in digests)
         for before, after in pairs:
             if before.digest == after.digest:
                 found.tokens.update(enumerate(range(after.first, after.stop), before.first))

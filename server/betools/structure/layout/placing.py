@@ -60,7 +60,7 @@ class Placing:
     def __init__(self, old: Page, new: Page, matches: Matches) -> None:
         self._old, self._new = old, new
         self._matches = {-1: -1, **matches.tokens, len(old.starts): len(new.starts)}
-        self._lost = matches.lost
+        self._lost, self._twinned = matches.lost, matches.twinned
 
     def allows(self, lines: tuple[int, int], guess: tuple[int, int]) -> bool:
         """Tell whether the same text at `guess` may be the lines themselves, and not a twin of them."""
@@ -69,6 +69,9 @@ class Placing:
             return True
         tokens, there = old.tokens_on(*lines), new.tokens_on(*guess)
         if any(unit.first in tokens and unit.stop - 1 in tokens for unit in self._lost):
+            return False
+        # An insertion after a statement names only its last line, which is as doubtful as the whole.
+        if any(unit.stop - 1 in tokens for unit in self._twinned):
             return False
         places = [self._matches[token] for token in tokens if token in self._matches]
         return not places or any(place in there for place in places)
