@@ -37,7 +37,7 @@ class CellEdit:
     def of_abridged(cls, abridged: tuple[bytes, bytes]) -> "CellEdit | None":
         """Read what the history kept of a large notebook's edit, which was always one of its cells."""
         old, new = (listing_of(document_of(each)) for each in abridged)
-        return old and new and cls(old, new)
+        return cls(old, new) if old and new else None
 
     def take_out(self, session: Session, path: str, stored: Document) -> Change | None:
         """Undo the edit in the present listing, as in any text, and store that."""
