@@ -22,6 +22,8 @@ PARSING_SECONDS = 10
 _MOST_UNLIKELY_FILES = 20
 """Where no likely file defines the name, this many of the others are parsed too."""
 _MOST_SIFTED = 2000
+_FILES_PARSED_AHEAD = 16
+"""The worker keeps the trees of so many small files."""
 _IMPORTED = re.compile(r"=\s*(?:await\s+)?(?:require|import)\b")
 
 
@@ -96,6 +98,9 @@ class DefinitionSearch:
                     unlikely.append(file)
                 elif language.family in ("code", "markup"):
                     code.append(file)
+                    # The worker parses while the walk goes on.
+                    if len(code) <= _FILES_PARSED_AHEAD and (document := self._scope.open(file)):
+                        self._session.parser.prepare(Source(file.path, document))
                 else:
                     data.append(file)
         except TooLargeError as error:
