@@ -1,5 +1,9 @@
 """The library's public names. Everything else in the package may change."""
 
+# The tools import these late. A library loads them now, while a fork of its host waits for the import.
+import betools.editing as _editing  # noqa: F401
+import betools.history.actions as _actions  # noqa: F401
+import betools.plan.kept as _kept  # noqa: F401
 from betools._version import __version__ as __version__
 from betools.errors import (
     AmbiguousError as AmbiguousError,

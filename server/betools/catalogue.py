@@ -1,4 +1,8 @@
-"""The tools that the front ends offer, in the order in which they list them."""
+"""The tools that the front ends offer, in the order in which they list them.
+
+A server imports every tool's module to list it. So those modules import the edit path and the history
+inside their functions, which saves a third of the launch.
+"""
 
 from importlib import import_module
 
@@ -30,3 +34,8 @@ def tool_named(name: str) -> Tool:
     if name not in DECLARED:
         import_module(f"betools.tools.{name.replace('-', '_')}")
     return DECLARED[name]
+
+
+def load_edit_path() -> None:
+    """Import now what the first edit would have to."""
+    import_module("betools.editing")

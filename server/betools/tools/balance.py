@@ -10,7 +10,6 @@ from betools.locate.addresses import Addresses
 from betools.locate.targets import syntax_errors
 from betools.messages import say
 from betools.replies.rendering import Style
-from betools.replies.reporting import problem_text
 from betools.requests import StrPath
 from betools.results.reading import BalanceResult
 from betools.session.files import Source
@@ -21,6 +20,8 @@ _LISTED_WITH_COLUMNS = ("unclosed", "unopened", "quote")
 
 
 def _rows(result: BalanceResult, style: Style) -> Iterator[str]:
+    from betools.replies.reporting import problem_text
+
     if result.balanced:
         yield say("result.balanced")
     yield from (problem_text(each) for each in result.errors if each.kind not in _LISTED_WITH_COLUMNS)

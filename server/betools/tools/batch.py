@@ -5,15 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace as with_fields
 
 from betools.calls.declaration import tool
-from betools.editing import apply_steps
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
 from betools.messages import say
-from betools.plan.kept import with_kept
-from betools.plan.plan import Planning
-from betools.plan.steps.operations import steps_of
 from betools.replies.edit_replies import files_rows
-from betools.replies.reporting import diff_for
 from betools.requests import Edit, Format, Id
 from betools.results.edits import BatchResult
 from betools.session.session import Session
@@ -42,6 +37,12 @@ def batch(
 
     `source` is the chip of a call that failed, whose good edits are then made too.
     """
+    from betools.editing import apply_steps
+    from betools.plan.kept import with_kept
+    from betools.plan.plan import Planning
+    from betools.plan.steps.operations import steps_of
+    from betools.replies.reporting import diff_for
+
     if not edits and not source:
         raise ArgumentError(say("argument.missing", name="edits"))
     if encoding:

@@ -3,7 +3,6 @@
 import os
 
 from betools.calls.declaration import tool
-from betools.editing import apply_edits
 from betools.fs.base import FileSystem
 from betools.replies.edit_replies import edit_rows
 from betools.requests import Edit, Format, Id, OldText, StrPath, Target
@@ -30,6 +29,8 @@ def delete(
     fs: FileSystem | None = None,
 ) -> DeleteResult:
     """Remove a range, a target, or the one occurrence of `old`, and save the text as a chip."""
+    from betools.editing import apply_edits
+
     edit = Edit("delete", os.fspath(file), old=old, target=target, encoding=encoding, start=start, end=end)
     outcome = apply_edits(session, "delete", [edit], preview=preview, brief=brief, format=format, view=view)
     return DeleteResult(**outcome.edit_fields(), chip=outcome.chip)

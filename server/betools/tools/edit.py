@@ -4,12 +4,10 @@ import os
 from collections.abc import Sequence
 
 from betools.calls.declaration import tool
-from betools.editing import apply_steps
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
 from betools.locate.addresses import Addresses
 from betools.messages import say
-from betools.plan.steps.by_number import EditByNumber
 from betools.replies.edit_replies import edit_rows
 from betools.requests import Content, Edit, Id, StrPath
 from betools.results.edits import EditResult
@@ -38,6 +36,9 @@ def edit(
 
     Empty text deletes. The numbers mean the file as `view` showed it, and must have been shown.
     """
+    from betools.editing import apply_steps
+    from betools.plan.steps.by_number import EditByNumber
+
     for name, value in (("view", view), ("edits", edits)):
         if not value:
             raise ArgumentError(say("argument.missing", name=name))

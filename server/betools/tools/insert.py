@@ -3,7 +3,6 @@
 import os
 
 from betools.calls.declaration import tool
-from betools.editing import apply_edits
 from betools.fs.base import FileSystem
 from betools.replies.edit_replies import edit_rows
 from betools.requests import Content, Edit, Format, Id, StrPath, Target
@@ -29,6 +28,8 @@ def insert(
     fs: FileSystem | None = None,
 ) -> InsertResult:
     """Add lines after line N of `path:N` (0 is the top), or after a target."""
+    from betools.editing import apply_edits
+
     edit = Edit("insert", os.fspath(file), content, target=target, encoding=encoding, after_line=after_line)
     outcome = apply_edits(session, "insert", [edit], preview=preview, brief=brief, format=format, view=view)
     return InsertResult(**outcome.edit_fields(), after=outcome.lines_above)

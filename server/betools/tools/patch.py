@@ -3,13 +3,10 @@
 import json
 
 from betools.calls.declaration import tool
-from betools.editing import apply_steps
 from betools.errors import ArgumentError, SuspectError
 from betools.fs.base import FileSystem
 from betools.locate.chips import find_chip, is_insisted
 from betools.messages import say
-from betools.plan.kept import with_kept
-from betools.plan.plan import Planning
 from betools.replies.edit_replies import compact_files_rows
 from betools.requests import PatchText
 from betools.results.edits import BatchResult
@@ -33,6 +30,9 @@ def patch(
     `source` is the chip of a patch that failed, whose good hunks are then applied too. With no new
     patch, so are its suspect hunks.
     """
+    from betools.editing import apply_steps
+    from betools.plan.kept import with_kept
+    from betools.plan.plan import Planning
     from betools.plan.steps.patching import patch_steps
 
     insists = is_insisted(patch)

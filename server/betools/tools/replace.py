@@ -3,7 +3,6 @@
 import os
 
 from betools.calls.declaration import tool
-from betools.editing import apply_edits
 from betools.fs.base import FileSystem
 from betools.replies.edit_replies import edit_rows
 from betools.requests import Content, Edit, Format, Id, OldText, StrPath, Target
@@ -31,6 +30,8 @@ def replace(
     fs: FileSystem | None = None,
 ) -> ReplaceResult:
     """Put `content` in place of a range, a target, or the one occurrence of `old`."""
+    from betools.editing import apply_edits
+
     edit = Edit("replace", os.fspath(file), content, old, target, encoding=encoding, start=start, end=end)
     outcome = apply_edits(session, "replace", [edit], preview=preview, brief=brief, format=format, view=view)
     return ReplaceResult(**outcome.edit_fields())

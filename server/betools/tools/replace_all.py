@@ -4,12 +4,10 @@ import os
 from collections.abc import Iterator
 
 from betools.calls.declaration import tool
-from betools.editing import apply_steps
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
 from betools.locate.addresses import Addresses
 from betools.messages import say
-from betools.plan.steps.replace_all import ReplaceAll
 from betools.replies.edit_replies import compact_files_rows
 from betools.replies.rendering import Style
 from betools.requests import Count, Edit, Id, OldText, Replacement, StrPath
@@ -51,6 +49,9 @@ def replace_all(
 
     With `regex`, `\\1` in the content is a group. `count` is the number of matches that there must be.
     """
+    from betools.editing import apply_steps
+    from betools.plan.steps.replace_all import ReplaceAll
+
     if not path:
         raise ArgumentError(say("argument.missing", name="path"))
     edit = Edit(

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 
 from betools.calls.declaration import tool
-from betools.editing import apply_edits
 from betools.errors import ArgumentError
 from betools.fs.base import FileSystem
 from betools.messages import say
@@ -31,6 +30,8 @@ def write(
     fs: FileSystem | None = None,
 ) -> WriteResult:
     """Create or overwrite one file, or all of `files` or none. Unless `exact`, a BOM and CRLF stay."""
+    from betools.editing import apply_edits
+
     if files and (file or content):
         raise ArgumentError(say("write.both"))
     if not files:
