@@ -219,3 +219,9 @@ def test_a_cycle_that_a_moved_module_was_in_already_is_no_conflict(w):
 def test_a_keyword_is_no_name_for_a_module(w):
     w.put({"util.py": "", "m.py": "import util\n"})
     assert "'class'" in w.refused(betools.InvalidError, "util.py", to="class.py")
+
+
+def test_a_dotted_name_in_a_regular_expression_follows(w):
+    w.put(SHOP | {"m.py": r"EXPECTED = r'<shop\.text\.(f|g) at'"})
+    betools.refactor("shop/text.py", to="shop/a/text.py")
+    assert w.files()["m.py"] == rb"EXPECTED = r'<shop\.a\.text\.(f|g) at'"

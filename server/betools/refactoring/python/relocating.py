@@ -21,7 +21,8 @@ from betools.refactoring.targets import sound_survey
 from betools.refactoring.words import is_distinctive, occurrences
 
 _ABOUT_THE_PLACE = ("__file__", "__package__", "__path__")
-_DOTTED_BEFORE = re.compile(rb"(?<![\w./-])(?:\w+\.)*\Z")
+_DOTTED_BEFORE = re.compile(rb"(?<![\w./-])(?:\w+(\\*\.))*\Z")
+"""The dots may be escaped, as in a regular expression."""
 _ANNOUNCES_MODULE = re.compile(rb"""(?:\bfrom|-m|module::) +\Z|:mod:`~?\Z|import_module\(["']\Z""")
 
 
@@ -291,7 +292,8 @@ def _follow_in_prose(
             continue
         if chain is None or prose.is_in_file_name(text, start, end):
             continue
-        module, first = chain[0].decode() + word, start - len(chain[0])
+        dot = (chain[1] or b".").decode()
+        module, first = chain[0].decode().replace(dot, ".") + word, start - len(chain[0])
         paths, is_sure = modules.locate(file.path, module)
         member = re.compile(rb"[.:](\w+)").match(text, end)
         if not paths or not is_sure:
@@ -308,6 +310,6 @@ def _follow_in_prose(
                 edits.settle(file.path, start, end)
         elif chain[0] or has_member or is_announced:
             naming = Naming(modules, file.path, [(file.path, module)])
-            edits.replace(file.path, first, end, naming.name(stems.new, like=module))
+            edits.replace(file.path, first, end, naming.name(stems.new, like=module).replace(".", dot))
         elif before.endswith(b"import "):
             edits.leave(file.path, start)
