@@ -52,7 +52,8 @@ def print_table(tool: str, trials: list[Trial]) -> None:
             print(f"| {kind or 'all'} | {counts.total()} | {cells} |")
     top_level = [each for each in trials if each.task.kind != "rename method"]
     at_once = sum(each.outcome in PASSING for each in top_level)
-    print(f"\nTop-level renames and moves that passed after one call: {at_once} of {len(top_level)}.")
+    made = sum(each.outcome is not Outcome.REFUSED for each in top_level)
+    print(f"\nTop-level renames and moves: {len(top_level)} tried, {made} made, {at_once} passed at once.")
     seconds = [each.seconds for each in trials]
     print(f"Seconds for one: median {statistics.median(seconds):.2f}, most {max(seconds):.2f}.")
     if advised := [each.advised for each in trials if each.advised]:
