@@ -1,3 +1,6 @@
+import ast
+import random
+
 import pytest
 
 import betools
@@ -328,3 +331,30 @@ def test_an_imported_name_keeps_its_comment(w, names, after):
     w.put({"m.py": "from util import (\n    A,  # noqa: F401\n    B,\n    C,\n)\n"})
     betools.refactor(f"util.py::{names}", to="b.py")
     assert w.files()["m.py"].decode() == after
+
+
+def test_a_library_that_the_destination_brings_to_the_package_is_pointed_out(w):
+    w.put({"shop/__init__.py": "from .core import N\n", "shop/core.py": "N = 1\n"})
+    w.put({"shop/extra.py": "import numpy\n"})
+    result = betools.refactor("shop/core.py::N", to="shop/extra.py")
+    assert [each.text for each in result.left] == ["N = 1"]
+    assert "needs numpy" in result.warnings[0]
+
+
+def test_names_leave_an_import_of_any_layout():
+    chance = random.Random(1)
+    for _ in range(150):
+        brackets = chance.random() < 0.5
+        gaps = (
+            [", ", ",", ",\n    ", ",  # why\n    "] if brackets else [", ", ",", ", \\\n    ", " \\\n    , "]
+        )
+        listing = "".join(name + chance.choice(gaps) for name in "ABC") + "D"
+        listing = f"({listing}{chance.choice(['', *gaps])})" if brackets else listing
+        moved = chance.sample("ABCD", chance.randint(1, 3))
+        files = {"u.py": "A = 1\nB = 2\nC = 3\nD = 4\n", "m.py": f"from u import {listing}\nx = 1\n"}
+        fs = betools.MemoryFileSystem(files)
+        betools.refactor(f"u.py::{','.join(moved)}", to="b.py", fs=fs)
+        *imports, last = ast.parse(fs["m.py"]).body
+        sources = {alias.name: each.module for each in imports for alias in each.names}
+        assert sources == {name: "b" if name in moved else "u" for name in "ABCD"}, listing
+        assert ast.unparse(last) == "x = 1"

@@ -43,7 +43,7 @@ MESSAGES = {
     "refactor.too_late": "{file} 加载时会在绑定 {name} 之前就用到它。请另选文件。",
     "refactor.no_module_name": "{name!r} 无法导入。请选择各部分都是合法 Python 名称的路径。",
     "refactor.standard_module": "{name} 是 Python 标准库的模块，同一个导入名无法兼指两者。请另选名字，或放到某个包里。",
-    "refactor.new_libraries": "{file} 现在必须有 {names} 才能加载。如果它是可选的库，请撤销，另选一个不会被该包导入的文件。",
+    "refactor.new_libraries": "{file} 现在必须有 {names} 才能加载。如果它是可选的库，请撤销并另选文件。",
     "refactor.into_itself": "{file} 不能移到原位，也不能移入自身。",
     "refactor.exists": "{file} 已存在。要把定义移入其中，请写出名称：path::a,b",
     "refactor.folder_exists": "{file} 已存在。要移入这个文件夹，请给出完整的新路径：{whole}",

@@ -10,7 +10,9 @@ from betools.refactoring.python.details import Statement
 from betools.refactoring.records import Import, Survey
 
 _REST_OF_LINE = re.compile(rb"[ \t]*,?[ \t]*(?:#.*)?\r?\n")
-_COMMA_AFTER = re.compile(rb"[ \t]*,[ \t]*")
+_COMMA_AFTER = re.compile(rb"[\s\\]*,[ \t]*")
+_JOINING_COMMA = re.compile(rb"[\s\\]*,(?:[ \t]|\\\r?\n)*")
+"""Between two items, where the second shares the comma's line or continues it."""
 _COMMA_BEFORE = re.compile(rb"(?m)^[^#\n]*(,)[\s\\]*\Z")
 _WIDEST = 88
 """A new import that would be wider gets a line for each name, as Black would give it."""
@@ -92,11 +94,15 @@ def remove_items(
     """
     runs: list[range] = []
     for item in items:
-        is_next = bool(runs) and text[runs[-1].stop : item.start].strip(b" \t") == b","
+        is_next = runs and _JOINING_COMMA.fullmatch(text, runs[-1].stop, item.start)
         runs.append(range(runs.pop().start, item.stop) if is_next else item)
     for run in runs:
         line_start = text.rfind(b"\n", 0, run.start) + 1
         rest, comma_after = _REST_OF_LINE.match(text, run.stop), _COMMA_AFTER.match(text, run.stop)
+        if comma_after and b"\n" in comma_after[0]:
+            # The commas start the lines, so the next item takes this one's place.
+            edits.replace(path, run.start, comma_after.end(), "")
+            continue
         line_above = text.rfind(b"\n", 0, max(line_start - 1, 0)) + 1
         comma_before = _COMMA_BEFORE.search(text, line_above, run.start)
         is_continued = text.endswith((b"\\\n", b"\\\r\n"), 0, line_start)

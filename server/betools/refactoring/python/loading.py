@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from betools.refactoring.cycles import Bind, Event, Load, Need
 from betools.refactoring.records import Import, Mention, Survey
@@ -32,24 +32,22 @@ def loading(unit: LanguageUnit, path: str) -> list[Event]:
     return [event for _, event in sorted(events, key=lambda each: each[0])]
 
 
-def libraries_loaded(unit: LanguageUnit, starts: Iterable[str]) -> dict[str, set[str]]:
-    """Give each module that loads with these, and the libraries beyond the standard one that it needs."""
-    loaded: dict[str, set[str]] = {}
-    waiting = list(starts)
+def libraries_needed(unit: LanguageUnit, start: str) -> set[str]:
+    """Name the libraries, beyond the standard one, without which a module cannot load."""
+    libraries, seen, waiting = set(), set(), [start]
     for path in waiting:
-        if path not in loaded:
-            survey = unit.survey(path)
-            loaded[path] = libraries_of(unit, path, survey.imports if survey else ())
-            waiting += unit.packages(path)
-            waiting += [each.path for each in loading(unit, path) if isinstance(each, Load)]
-    return loaded
-
-
-def libraries_of(unit: LanguageUnit, path: str, imports: Iterable[Import]) -> set[str]:
-    """Name the libraries without which these imports of a file would stop it from loading."""
-    plain = (each for each in imports if each.runs_on_load and each.details.statement.guard == "none")
-    tops = {each.module.partition(".")[0] for each in plain} - {"", *sys.stdlib_module_names}
-    return {top for top in tops if not unit.locate(path, top).paths}
+        if path in seen:
+            continue
+        seen.add(path)
+        waiting += unit.packages(path)
+        waiting += [each.path for each in loading(unit, path) if isinstance(each, Load)]
+        survey = unit.survey(path)
+        for record in survey.imports if survey else ():
+            top = record.module.partition(".")[0]
+            is_required = record.runs_on_load and record.details.statement.guard == "none"
+            if is_required and top and not unit.locate(path, top).paths:
+                libraries.add(top)
+    return libraries - sys.stdlib_module_names
 
 
 def _of_import(unit: LanguageUnit, path: str, record: Import) -> Iterator[Event]:

@@ -12,7 +12,7 @@ from betools.refactoring.edits import Edits
 from betools.refactoring.moving import Move
 from betools.refactoring.python.following import Followers
 from betools.refactoring.python.import_text import Wanted, remove_items
-from betools.refactoring.python.loading import libraries_loaded, libraries_of
+from betools.refactoring.python.loading import libraries_needed
 from betools.refactoring.python.module_names import check_new_module
 from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
 from betools.refactoring.python.naming import add_package_files
@@ -65,25 +65,19 @@ class _Ends:
             self._leave_registrations()
         if move.users:
             self._leave_set_up()
-        self._leave_new_libraries()
         self._followers.finish()
+        self._leave_new_libraries()
 
     def _leave_new_libraries(self) -> None:
-        """List the definitions if their whole package will need a library that may have been optional."""
+        """List the definitions if a whole package will need a library that may have been optional."""
         move, unit = self._move, self._bindings.unit
-        origin, destination = move.origin.path, move.destination.path
-        package = [*unit.packages(destination), destination][0]
-        loaded = libraries_loaded(unit, [package]) if is_package(package) else {}
-        if destination not in loaded or origin in loaded:
-            return
-        copied = (each for each in self._copied if each.runs_on_load)
-        sources = [path for each in copied for path in unit.locate(origin, each.module).paths[:1]]
-        added = libraries_loaded(unit, [origin] if self._needs_origin else sources)
-        libraries = libraries_of(unit, origin, self._copied).union(*added.values())
-        if new := sorted(libraries.difference(*loaded.values())):
-            name = unit.project.name_of(package).name
-            unit.project.session.warn(say("refactor.new_libraries", file=name, names=", ".join(new)))
-            self._edits.leave(origin, move.survey.definitions[move.names[0]].start)
+        after = unit.changed(self._edits.changed_texts())
+        outermost = ([*unit.packages(file.path), file.path][0] for file in (move.origin, move.destination))
+        for package in filter(is_package, dict.fromkeys(outermost)):
+            if new := libraries_needed(after, package) - libraries_needed(unit, package):
+                file, names = unit.project.name_of(package).name, ", ".join(sorted(new))
+                unit.project.session.warn(say("refactor.new_libraries", file=file, names=names))
+                self._edits.leave(move.origin.path, move.survey.definitions[move.names[0]].start)
 
     def _leave_set_up(self) -> None:
         """List the origin's statements that fill or register a moved name, since its users now skip them."""
