@@ -283,7 +283,7 @@ def _cell_edit(timeline: Timeline, tracker: Tracker, before: Version, after: Ver
     if not is_shown_as_cells(after.path, after.encoding):
         return None
     if abridged := timeline.abridged(after.id):
-        return CellEdit.between(*map(document_of, abridged))
+        return CellEdit.of_abridged(abridged)
     return CellEdit.between(tracker.document(before.id), tracker.document(after.id))
 
 

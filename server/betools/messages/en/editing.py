@@ -50,7 +50,7 @@ MESSAGES = {
     "view.none": "Another program has changed {file} since you last saw it, and this call has no view.",
     "view.slipped": "The new text is much more like {file}:{other}, which an earlier reply numbered {lines}, than like the lines that these numbers mean now.",
     "view.reindented": "The indentation around {file}:{lines} changed after that view, so the new text may not fit there.",
-    "view.semicolon": "The statement above the edit at {file}:{lines} lost its semicolon after that view, so the new text would join it.",
+    "view.semicolon": "The code above the edit at {file}:{lines} lost its semicolon or comma after that view, so the new text would join it.",
     "view.other_form": "The cells of {file} and its JSON (raw) have views of their own, and that view is of the other.",
     "text.cut": "…[+{count} characters]",
     "text.unknown_encoding": "{encoding!r} is not a text encoding that can be used here. Try utf-8, utf-16, gbk or cp1252.",

@@ -50,7 +50,7 @@ MESSAGES = {
     "view.none": "你上次看到 {file} 之后，其他程序改过它，而这次调用没有带 view。",
     "view.slipped": "新文本更像 {file}:{other}（更早的回复里它的行号是 {lines}），而不像这些行号现在所指的行。",
     "view.reindented": "{file}:{lines} 附近的缩进在该 view 之后变了，新文本可能对不上。",
-    "view.semicolon": "{file}:{lines} 处上方的语句在该 view 之后没了分号，新文本会和它连成一句。",
+    "view.semicolon": "{file}:{lines} 处上方的代码在该 view 之后没了分号或逗号，新文本会和它连在一起。",
     "view.other_form": "{file} 的单元格和它的 JSON（raw）各有各的 view，这个 view 属于另一种。",
     "text.cut": "…[另有 {count} 个字符]",
     "text.unknown_encoding": "{encoding!r} 不是可用的文本编码。可试试 utf-8、utf-16、gbk 或 cp1252。",
