@@ -9,7 +9,7 @@ import msgspec
 
 from betools._version import __version__
 from betools.calls.failed_calls import ANY_TOOL, save_failed_call
-from betools.catalogue import tool_named
+from betools.catalogue import load_edit_path, tool_named
 from betools.errors import EditError, InvalidError, StorageError
 from betools.limits import MESSAGE_BYTES, MIB
 from betools.mcp.broken_requests import BrokenRequests
@@ -167,8 +167,8 @@ class Server:
 
     def _tools_result(self, method: str, params: Json) -> Json:
         if method == "tools/list":
-            # The client will then wait for its model, so the parser's start delays nobody.
-            self._after_reply.append(self._watcher.start)
+            # The client will then wait for its model, so this work delays nobody.
+            self._after_reply += [self._watcher.start, load_edit_path]
             return {"tools": self._offer.listing()}
         if method != "tools/call":
             raise _ProtocolError(

@@ -4,12 +4,10 @@ import os
 from collections.abc import Iterator
 
 from betools.calls.declaration import tool
-from betools.editing import apply_edits
 from betools.errors import EncodingError, InvalidError
 from betools.fs.base import FileSystem
 from betools.locate.addresses import Address, Addresses
 from betools.locate.chips import SavedText, find_chip, is_visible, preview_of
-from betools.locate.locator import Locator
 from betools.messages import say
 from betools.replies.edit_replies import edit_rows
 from betools.replies.rendering import Style
@@ -69,6 +67,8 @@ def insert_chip(
 
     With `old`, it replaces that text, as `replace` would.
     """
+    from betools.editing import apply_edits
+
     addresses = Addresses(session)
     place = addresses.parse(os.fspath(to))
     if not place.names_lines and not old:
@@ -101,6 +101,8 @@ def insert_chip(
 
 
 def _cut_from_file(session: Session, address: Address, encoding: str | None) -> Part:
+    from betools.locate.locator import Locator
+
     source = session.open(address.file, encoding)
     span = Span(0, source.document.total)
     if address.numbers or address.target:

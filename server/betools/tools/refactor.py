@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from betools.calls.declaration import tool
-from betools.editing import apply_steps
 from betools.fs.base import FileSystem
 from betools.messages import say
-from betools.plan.plan import Planning
 from betools.replies.edit_replies import compact_files_rows
 from betools.replies.rendering import Style, view_label
-from betools.replies.reporting import Diff
 from betools.requests import StrPath
 from betools.results.refactoring import RefactorResult
 from betools.session.session import Session
@@ -42,10 +39,12 @@ def refactor(
 
     Uses and imports follow, as one undo step. `left` lists the mentions that were not sure and not changed.
     """
-    # A server loads every tool at its start, and most sessions never refactor.
+    from betools.editing import apply_steps
+    from betools.plan.plan import Planning
     from betools.refactoring.left import left_lines
     from betools.refactoring.planning import plan_refactoring
     from betools.refactoring.steps import steps_for
+    from betools.replies.reporting import Diff
 
     edits = plan_refactoring(session, os.fspath(file), name, os.fspath(to) if to else None)
     diff: Diff = "none" if brief else "plain" if preview else "compact"
