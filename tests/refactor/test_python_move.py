@@ -358,3 +358,12 @@ def test_names_leave_an_import_of_any_layout():
         sources = {alias.name: each.module for each in imports for alias in each.names}
         assert sources == {name: "b" if name in moved else "u" for name in "ABCD"}, listing
         assert ast.unparse(last) == "x = 1"
+
+
+@pytest.mark.parametrize(("file", "to"), [("core.py::N", "windows.py"), ("windows.py::W", "core.py")])
+def test_a_module_that_loads_only_under_a_condition_is_pointed_out(w, file, to):
+    package = "import os\nfrom .core import N\nif os.name == 'nt':\n    from . import windows\n"
+    w.put({"shop/__init__.py": package, "shop/core.py": "N = 1\n", "shop/windows.py": "W = 1\n"})
+    result = betools.refactor(f"shop/{file}", to=f"shop/{to}")
+    assert [each.text for each in result.left] == [f"{file[-1]} = 1"]
+    assert "shop/windows.py is imported only under a condition" in result.warnings[0]

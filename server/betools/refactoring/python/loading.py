@@ -32,22 +32,32 @@ def loading(unit: LanguageUnit, path: str) -> list[Event]:
     return [event for _, event in sorted(events, key=lambda each: each[0])]
 
 
+def modules_loaded(unit: LanguageUnit, start: str, *, always: bool) -> set[str]:
+    """Find the modules that load with one. With `always`, imports under `if` or `try` do not count."""
+    seen, waiting = set(), [start]
+    for path in waiting:
+        if path not in seen:
+            seen.add(path)
+            records = _imports_on_load(unit, path, always=always)
+            events = (event for record in records for event in _of_import(unit, path, record))
+            waiting += [*unit.packages(path), *(each.path for each in events if isinstance(each, Load))]
+    return seen
+
+
 def libraries_needed(unit: LanguageUnit, start: str) -> set[str]:
     """Name the libraries, beyond the standard one, without which a module cannot load."""
-    libraries, seen, waiting = set(), set(), [start]
-    for path in waiting:
-        if path in seen:
-            continue
-        seen.add(path)
-        waiting += unit.packages(path)
-        waiting += [each.path for each in loading(unit, path) if isinstance(each, Load)]
-        survey = unit.survey(path)
-        for record in survey.imports if survey else ():
-            top = record.module.partition(".")[0]
-            is_required = record.runs_on_load and record.details.statement.guard == "none"
-            if is_required and top and not unit.locate(path, top).paths:
-                libraries.add(top)
-    return libraries - sys.stdlib_module_names
+    tops = (
+        (path, record.module.partition(".")[0])
+        for path in modules_loaded(unit, start, always=True)
+        for record in _imports_on_load(unit, path, always=True)
+    )
+    return {top for path, top in tops if top and not unit.locate(path, top).paths} - sys.stdlib_module_names
+
+
+def _imports_on_load(unit: LanguageUnit, path: str, *, always: bool) -> list[Import]:
+    survey = unit.survey(path)
+    imports = (each for each in survey.imports if each.runs_on_load) if survey else ()
+    return [each for each in imports if not always or each.details.statement.guard == "none"]
 
 
 def _of_import(unit: LanguageUnit, path: str, record: Import) -> Iterator[Event]:

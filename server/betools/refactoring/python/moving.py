@@ -12,7 +12,7 @@ from betools.refactoring.edits import Edits
 from betools.refactoring.moving import Move
 from betools.refactoring.python.following import Followers
 from betools.refactoring.python.import_text import Wanted, remove_items
-from betools.refactoring.python.loading import libraries_needed
+from betools.refactoring.python.loading import libraries_needed, modules_loaded
 from betools.refactoring.python.module_names import check_new_module
 from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
 from betools.refactoring.python.naming import add_package_files
@@ -66,18 +66,27 @@ class _Ends:
         if move.users:
             self._leave_set_up()
         self._followers.finish()
-        self._leave_new_libraries()
+        self._leave_new_needs()
 
-    def _leave_new_libraries(self) -> None:
-        """List the definitions if a whole package will need a library that may have been optional."""
-        move, unit = self._move, self._bindings.unit
+    def _leave_new_needs(self) -> None:
+        """List the definitions if a whole package may come to need what was optional."""
+        move, unit, project = self._move, self._bindings.unit, self._edits.project
         after = unit.changed(self._edits.changed_texts())
-        outermost = ([*unit.packages(file.path), file.path][0] for file in (move.origin, move.destination))
-        for package in filter(is_package, dict.fromkeys(outermost)):
+        ends = {move.origin.path, move.destination.path}
+        outermost = {[*unit.packages(path), path][0] for path in ends}
+        warnings = []
+        for package in sorted(filter(is_package, outermost)):
             if new := libraries_needed(after, package) - libraries_needed(unit, package):
-                file, names = unit.project.name_of(package).name, ", ".join(sorted(new))
-                unit.project.session.warn(say("refactor.new_libraries", file=file, names=names))
-                self._edits.leave(move.origin.path, move.survey.definitions[move.names[0]].start)
+                names = ", ".join(sorted(new))
+                warnings.append(
+                    say("refactor.new_libraries", file=project.name_of(package).name, names=names)
+                )
+            certain = ends & modules_loaded(unit, package, always=True)
+            for path in ends & modules_loaded(unit, package, always=False) - certain if certain else ():
+                warnings.append(say("refactor.conditional", file=project.name_of(path).name))
+        for warning in warnings:
+            project.session.warn(warning)
+            self._edits.leave(move.origin.path, move.survey.definitions[move.names[0]].start)
 
     def _leave_set_up(self) -> None:
         """List the origin's statements that fill or register a moved name, since its users now skip them."""
