@@ -84,7 +84,8 @@ def _trials(
         line = changed.lines.get(statement.first) if changed else statement.first
         if not statement.fills_lines or (line and line not in by_line):
             continue
-        now = successors[by_line[line]] if line else None
+        present = by_line[line] if line else _copy_in_place_of(statement, viewed, by_line, changed)
+        now = successors.get(present)
         still_fits = now and now.fills_lines and now.indentation == statement.indentation
         yield Trial(statement, "inserted after", (now.last + 1, now.last) if still_fits else None)
         if not line or by_line[line].text != statement.text:
@@ -95,3 +96,13 @@ def _trials(
             yield Trial(statement, "laid out", (now.first, now.last))
         else:
             yield Trial(statement, "rewritten", None)
+
+
+def _copy_in_place_of(
+    deleted: Statement, viewed: list[Statement], by_line: dict[int, Statement], changed: Changed
+) -> Statement | None:
+    """A copy that came where a statement went is, for all anyone can tell, that statement rewritten."""
+    following = next((changed.lines.get(each.first) for each in viewed if each.first > deleted.last), None)
+    old_lines = set(changed.lines.values())
+    copies = (each for line, each in by_line.items() if line not in old_lines)
+    return next((each for each in copies if each.last + 1 == following), None)
