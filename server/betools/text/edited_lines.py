@@ -1,9 +1,9 @@
 """A document's lines that can be searched and changed by turns, at a cost that its size does not affect."""
 
 from bisect import bisect_left, insort
-from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import cast
 
 from betools.text.differences import lines_with_endings
 from betools.text.document import Document, Span, split_lines
@@ -22,12 +22,10 @@ class EditedLines(LineSearch):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._codec = document.codec
-        self._all_lines, self._scans_left = self.lines(0, self.total), 0
         self._rows = lines_with_endings(self._codec.carried(document.slice(Span(0, self.total))))
+        # At first each line's rank is its number, so the search's own index serves.
         self._ranks: list[_Rank] = list(range(self.total))
-        self._ranks_by_text: dict[str, list[_Rank]] = defaultdict(list)
-        for rank, line in enumerate(self._all_lines):
-            self._ranks_by_text[line.strip()].append(rank)
+        self._ranks_by_text = cast("dict[str, list[_Rank]]", self._by_text)
 
     def lines_like(self, text: str) -> Sequence[int]:
         return _Numbers(self._ranks_by_text.get(text.strip(), []), self._ranks)
