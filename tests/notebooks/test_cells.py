@@ -265,6 +265,13 @@ def test_the_check_takes_each_changed_code_cell_by_itself():
     )
 
 
+def test_a_rename_reaches_timed_code():
+    source = "f = 1\n%time f()\n%timeit -n 3 -r1 -q f()"
+    fs = betools.MemoryFileSystem({"n.ipynb": jupyter([code(source)])})
+    betools.refactor("n.ipynb::f", name="g", fs=fs)
+    assert cells_in(fs)[0]["source"] == source.replace("f", "g")
+
+
 def test_another_kernels_code_is_read_in_its_language():
     fs = MemoryFileSystem({"n.ipynb": jupyter([code("function f() {\n}")], "javascript")})
     assert "f" in [each.name for each in betools.outline("n.ipynb", fs=fs).symbols]

@@ -23,7 +23,9 @@ _SUFFIXES = {
 _WRAPPING_MAGICS = rb"(?:time|timeit|capture|prun)\b"
 """These run ordinary Python. After any other cell magic, the cell is in a language of its own."""
 _FOREIGN_CELL = re.compile(rb"\s*%%(?!" + _WRAPPING_MAGICS + rb")\w")
-_TIMED_LINE = re.compile(rb"([ \t]*)(%time(?:it)?)(?= +(?!(?:for|while|if|with)\b)[A-Za-z_])")
+_TIMED_LINE = re.compile(
+    rb"([ \t]*)(%time(?:it(?: +-[nrp] *[0-9]+| +-[qotc]+)*)?)(?= +(?!(?:for|while|if|with)\b)[A-Za-z_])"
+)
 _MAGIC_LINE = re.compile(
     rb"""([ \t]*(?:[\w.,()\[\] ]+=[ \t]*)?)  # The indentation, and perhaps an assignment.
     ((?:%%?[A-Za-z]|!(?!=)|\?\??[\w.])(?:\\\r?\n|[^\r\n])*  # A magic, a shell command or a request for help.
