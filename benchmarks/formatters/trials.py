@@ -103,6 +103,7 @@ def _copy_in_place_of(
 ) -> Statement | None:
     """A copy that came where a statement went is, for all anyone can tell, that statement rewritten."""
     following = next((changed.lines.get(each.first) for each in viewed if each.first > deleted.last), None)
+    place = range(changed.lines.get(deleted.first - 1, len(changed.data)), following or 0)
     old_lines = set(changed.lines.values())
-    copies = (each for line, each in by_line.items() if line not in old_lines)
-    return next((each for each in copies if each.last + 1 == following), None)
+    copies = [each for line, each in by_line.items() if line in place and line not in old_lines]
+    return max(copies, key=lambda each: each.last, default=None)
