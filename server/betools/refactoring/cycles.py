@@ -47,7 +47,8 @@ def new_failure(
     """
     old, new, changed = _Loader(before), _Loader(after), list(changed)
     for start in dict.fromkeys([*changed, *new.cycles_through(changed)[:_MOST_STARTS]]):
-        if failures := new.failures_from(start):
+        # No program starts at a module that could not be the first to load before, either.
+        if (failures := new.failures_from(start)) and not old.failures_from(old_paths.get(start, start)):
             starts = {old_paths.get(path, path) for path in (start, *(each.path for each in failures))}
             known = {(each.path, each.need.name) for first in starts for each in old.failures_from(first)}
             if fresh := [
