@@ -393,7 +393,20 @@ def test_a_cycle_that_would_fail_is_refused_with_advice_that_works(w, file, text
     assert betools.refactor(f"{file}::b,A", to=to).left == []
 
 
-def test_a_cycle_of_types_or_of_calls_made_later_is_allowed(w):
+def test_a_module_that_only_its_barrel_can_load_is_not_tried_as_the_first(w):
+    w.put(
+        {
+            "all.js": 'export * from "./util.js";\nexport * from "./child.js";\n',
+            "util.js": 'import { f } from "./all.js";\nexport class Base { a() { f(); } }\nnew Base();\n',
+            "child.js": 'import { Base } from "./all.js";\nexport class f extends Base {}\n',
+        }
+    )
+    betools.refactor("util.js::Base", to="io.js")
+    barrel = 'export * from "./util.js";\nexport { Base } from "./io.js";\nexport * from "./child.js";\n'
+    assert w.files()["all.js"].decode() == barrel
+
+
+def test_a_cycle_of_calls_made_later_is_allowed(w):
     w.put({"util.ts": "export const a = 1;\nexport const b = () => a;\nexport const c = () => b();\n"})
     changes = {
         "util.ts": 'import { b } from "./io";\n\nexport const a = 1;\nexport const c = () => b();\n',
