@@ -109,6 +109,15 @@ def test_nothing_is_inserted_after_a_statement_that_may_be_a_copy(fs):
             betools.edit("m.py", view, [(lines, "pass")], fs=fs)
 
 
+@pytest.mark.parametrize("lines", ["8", "8+"])
+def test_the_last_line_of_a_deleted_statement_is_not_its_neighbours(fs, lines):
+    rest = "".join(f"c{number} = 1\n" for number in range(8))
+    typed = f"a = [\n    1,\n    2+2,\n]  \nb = [\n    3,\n    4,\n]\n{rest}"
+    view = read_then_format(fs, "m.py", typed, f"a = [\n    1,\n    2 + 2,\n]\n{rest}")
+    with pytest.raises(betools.StaleError):
+        betools.edit("m.py", view, [(lines, "x = 1")], fs=fs)
+
+
 def test_a_statement_that_starts_with_a_name_needs_no_semicolon_above_it(fs):
     view = read_then_format(fs, "m.js", "const a = b;\nc();\n", "const a = b\nc()\n")
     betools.edit("m.js", view, [("1+", "log(a);")], fs=fs)

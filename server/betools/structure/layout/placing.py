@@ -71,7 +71,9 @@ class Placing:
         if any(unit.first in tokens and unit.stop - 1 in tokens for unit in self._lost):
             return False
         # An insertion after a statement names only its last line, which is as doubtful as the whole.
-        if any(unit.stop - 1 in tokens for unit in self._twinned):
+        # A line of mere brackets could be the last of any statement.
+        has_words = re.search(rb"\w", old.code.data[old.offset(lines[0] - 1) : old.offset(lines[1])])
+        if any(unit.stop - 1 in tokens for unit in (self._twinned if has_words else self._lost)):
             return False
         places = [self._matches[token] for token in tokens if token in self._matches]
         return not places or any(place in there for place in places)
