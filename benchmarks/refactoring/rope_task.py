@@ -1,4 +1,4 @@
-"""Has rope do one task in the working folder, with its default settings. Run by a Python that has rope."""
+"""Has rope do one task in the working folder, and tells it of a `src` folder. Run by a Python with rope."""
 
 import ast
 import json
@@ -6,6 +6,7 @@ import posixpath
 import sys
 import time
 
+from rope.base.fscommands import FileSystemCommands
 from rope.base.project import Project
 from rope.contrib.generate import create_package
 from rope.refactor.move import create_move
@@ -57,8 +58,13 @@ def refactor(project: Project, file: str, definition: str, name: str | None, to:
 
 def main() -> None:
     task, start, error = json.loads(sys.argv[1]), time.perf_counter(), ""
+    has_src = task["file"].startswith("src/")
     try:
-        refactor(Project(".", ropefolder=None), task["file"], task["definition"], task["name"], task["to"])
+        # By default rope would move files with git, whose index the trials do not restore.
+        project = Project(
+            ".", FileSystemCommands(), ropefolder=None, source_folders=["src"] if has_src else []
+        )
+        refactor(project, task["file"], task["definition"], task["name"], task["to"])
     except Exception as caught:
         error = repr(caught)
     print(json.dumps({"seconds": time.perf_counter() - start, "error": error}))
