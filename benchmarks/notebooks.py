@@ -34,8 +34,9 @@ def without_sources(data: bytes) -> dict:
 def try_edits(data: bytes, chance: Random, counts: Counter[str]) -> None:
     fs = betools.MemoryFileSystem({NAME: data})
     # A line inside a cell is changed, which must leave all but that source as it was.
+    # It is not an empty one, since an empty last line has no item of its own to grow.
     rows = (row.partition("\t") for row in betools.read(NAME, fs=fs).content.split("\n"))
-    if numbers := [number for number, _, text in rows if number and text not in MARKERS]:
+    if numbers := [number for number, _, text in rows if number and text not in ("", *MARKERS)]:
         betools.replace_all("$", " é", f"{NAME}:{chance.choice(numbers)}", regex=True, fs=fs)
         is_exact = without_sources(fs[NAME]) == without_sources(data) and len(fs[NAME]) - len(data) in (3, 7)
         counts["one-line edits that changed just those bytes" if is_exact else "INEXACT"] += 1
