@@ -40,7 +40,8 @@ prepare_wine() {
   # It also lacks the library where Rust extensions (the tests' MCP client) get random bytes.
   printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/forward.def"
   ld -m i386pep --shared --entry 0 -o "$work/python/bcryptprimitives.dll" "$work/forward.def"
-  export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe="
+  # `install --link` would start Wine's desktop, which inherits the test's pipes and never closes them.
+  export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe=;explorer.exe="
   export WINEPATH="Z:$work/python/Library/bin"
   # A second drive, for the test of an uninstall whose temporary folder is on another.
   other_drive=$(mktemp -d /dev/shm/better-edit-tools-trial.XXXXXX)

@@ -6,6 +6,7 @@ Run from the repository's root: python -m benchmarks.tokens --help
 import argparse
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections import Counter
@@ -41,20 +42,21 @@ def serve(arguments: argparse.Namespace, scratch: Path, *options: str) -> tuple[
 
 
 def texts_of(edit: Edit, client: Client, workspace: Path) -> list[str]:
-    """Makes the edit through the server, and returns a text for each column."""
-    path = workspace / edit.file
+    """Make the edit through the server, and return a text for each column."""
+    # In a folder of its own, the file is not taken for another commit's version that was just shown.
+    folder = Path(tempfile.mkdtemp(dir=workspace)).name
+    name = f"{folder}/{edit.file}"
+    path = workspace / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes("".join(edit.old).encode())
     # Only the ends of a range need to have been seen, and a read of a large hunk would be cut short.
     for line in {line for change in edit.changes for line in (change.start, change.end)}:
-        shown = client.call(
-            "be-read", file=f"{edit.file}:{max(1, line)}-{min(line + CONTEXT, len(edit.old))}"
-        )
+        shown = client.call("be-read", file=f"{name}:{max(1, line)}-{min(line + CONTEXT, len(edit.old))}")
     call = formats.short_edit(edit, re.findall(r"\bview=(\d+)", shown)[-1])
-    reply = client.call("be-edit", **call)
+    reply = client.call("be-edit", **call | {"file": name}).replace(f"{folder}/", "")
     if path.read_bytes() != edit.result().encode():
         raise RuntimeError(f"be-edit wrote other bytes than the commit has: {call}")
-    path.unlink()
+    shutil.rmtree(workspace / folder)
     others = formats.text_replacement(edit), formats.codex_patch(edit)
     return [formats.new_text(edit), formats.as_json(call), *others, reply]
 
