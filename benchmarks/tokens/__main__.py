@@ -41,8 +41,8 @@ def serve(arguments: argparse.Namespace, scratch: Path, *options: str) -> tuple[
     return Client([*command, "--lang", "en", *options], workspace, environment), workspace
 
 
-def texts_of(edit: Edit, client: Client, workspace: Path) -> list[str]:
-    """Make the edit through the server, and return a text for each column."""
+def texts_of(edit: Edit, client: Client, workspace: Path) -> list[str] | None:
+    """Make the edit through the server, and return a text for each column. Give None if it is `suspect`."""
     # In a folder of its own, the file is not taken for another commit's version that was just shown.
     folder = Path(tempfile.mkdtemp(dir=workspace)).name
     name = f"{folder}/{edit.file}"
@@ -53,9 +53,12 @@ def texts_of(edit: Edit, client: Client, workspace: Path) -> list[str]:
     for line in {line for change in edit.changes for line in (change.start, change.end)}:
         shown = client.call("be-read", file=f"{name}:{max(1, line)}-{min(line + CONTEXT, len(edit.old))}")
     call = formats.short_edit(edit, re.findall(r"\bview=(\d+)", shown)[-1])
-    reply = client.call("be-edit", **call | {"file": name}).replace(f"{folder}/", "")
+    result = client.request("tools/call", name="be-edit", arguments=call | {"file": name})
+    reply = result["content"][0]["text"].replace(f"{folder}/", "")
+    if reply.startswith("suspect:"):
+        return None
     if path.read_bytes() != edit.result().encode():
-        raise RuntimeError(f"be-edit wrote other bytes than the commit has: {call}")
+        raise RuntimeError(f"be-edit wrote other bytes than the commit has: {call}\n{reply}")
     shutil.rmtree(workspace / folder)
     others = formats.text_replacement(edit), formats.codex_patch(edit)
     return [formats.new_text(edit), formats.as_json(call), *others, reply]
@@ -80,9 +83,10 @@ def print_edits(arguments: argparse.Namespace, scratch: Path, tokenizer: Tokeniz
         edits = list(edits_in(repository, arguments.commits, files))
         client, workspace = serve(arguments, scratch)
         with client:
-            rows = [texts_of(edit, client, workspace) for edit in edits]
-        counts = iter(tokenizer.count([text for row in rows for text in row]))
-        measured = [(edit, [next(counts) for _ in COLUMNS]) for edit in edits]
+            made = [(edit, texts) for edit in edits if (texts := texts_of(edit, client, workspace))]
+        files["with an edit that was refused as suspect"] += len(edits) - len(made)
+        counts = iter(tokenizer.count([text for _, texts in made for text in texts]))
+        measured = [(edit, [next(counts) for _ in COLUMNS]) for edit, _ in made]
         print_row(f"{repository.absolute().name}, mean", ordinary(measured))
         everything += measured
     print_row("All, mean", ordinary(everything))
