@@ -14,7 +14,8 @@ SETTLED = {"k": b"k\n", "l": b"l\n", "z": b"z\n", "b/x": b"", "u": b"u\n", "p": 
 @pytest.fixture
 def stored(database_of_format):  # noqa: F811
     def load(number, files):
-        database_of_format(f"{number}_pending")
+        # On Windows an open file could not be replaced by its upgraded copy.
+        database_of_format(f"{number}_pending").close()
         return Stored(files)
 
     return load

@@ -1,28 +1,23 @@
 """The finder of checkouts agrees with git about where a checkout's files are."""
 
 import os
-import subprocess
 
 from betools import MemoryFileSystem, RealFileSystem, RootedFileSystem
 from betools.fs.repositories import Checkout, checkout_of
-
-
-def git(folder, *words):
-    command = ["git", "-c", "user.name=a", "-c", "user.email=a@example.com", *words]
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+from tests.editor.programs import git
 
 
 def as_git_says(folder):
     asked = ["--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"]
-    return Checkout(*map(os.path.realpath, git(folder, "rev-parse", *asked).splitlines()))
+    return Checkout(*map(os.path.realpath, os.fsdecode(git("-C", folder, "rev-parse", *asked)).splitlines()))
 
 
 def test_a_clone_and_its_worktree_share_a_common_folder(tmp_path):
     main, other = tmp_path.resolve() / "main", tmp_path.resolve() / "other"
     (main / "src").mkdir(parents=True)
-    git(main, "init")
-    git(main, "commit", "--allow-empty", "-m", "first")
-    git(main, "worktree", "add", str(other))
+    git("-C", main, "init")
+    git("-C", main, "commit", "--allow-empty", "-m", "first")
+    git("-C", main, "worktree", "add", str(other))
 
     ours = checkout_of(RealFileSystem(), str(main / "src"))
     theirs = checkout_of(RootedFileSystem(other), str(other))
