@@ -297,3 +297,13 @@ def test_nested_matches_cannot_multiply_without_end(monkeypatch):
     monkeypatch.setattr(replacing, "FILE_BYTES", 100_000)
     with pytest.raises(betools.TooLargeError):
         rewritten("a.py", "f(" * 60 + "1" + ")" * 60, "f($A)", "g($A, $A)")
+
+
+def test_a_call_in_code_that_does_not_parse_is_named_in_a_warning():
+    code = "flag(1)\nflag(2 3 +)\n# flag(\n"
+    fs = betools.MemoryFileSystem({"a.py": code, "b.py": "flag(1)\nother(2 3 +)\n"})
+    found = betools.find("flag($A)", syntax=True, fs=fs)
+    replaced = betools.replace_all("flag($A)", "mark($A)", ".", syntax=True, fs=fs)
+    for result in (found, replaced):
+        (warning,) = [each for each in result.warnings if "does not parse" in each]
+        assert "parse at a.py:2, so" in warning

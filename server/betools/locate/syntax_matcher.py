@@ -20,7 +20,7 @@ from betools.structure.results import GaveUp
 from betools.text.search import PlainText, plain_text
 
 _PATTERN_CHARACTERS = 10_000
-_NO_MATCHES = TreeMatches([], [])
+_NO_MATCHES = TreeMatches([], [], [])
 
 
 class SyntaxMatcher(Matcher):
@@ -40,9 +40,15 @@ class SyntaxMatcher(Matcher):
         """For each path with a match, the hash of the text that was parsed, and its matches."""
 
     def files(self, *, with_secrets: bool = False) -> Iterator[tuple[FileName, bytes]]:
+        unread: dict[str, None] = {}
         for file, text in super().files(with_secrets=with_secrets):
-            if self._matches(file, text).matches or self._scope.address:
+            found = self._matches(file, text)
+            lines = (text.count(b"\n", 0, offset) + 1 for offset in found.unread)
+            unread |= dict.fromkeys(f"{file.name}:{line}" for line in lines)
+            if found.matches or self._scope.address:
                 yield file, text
+        if unread:
+            self._session.warn(say("search.syntax.unread", lines=listed([*unread])))
         if not self._has_parsed:
             self._check_pattern()
 

@@ -81,6 +81,7 @@ MESSAGES = {
     "search.syntax.not_captured": "{text} in content is no variable that old captures, so it would be written as plain text.",
     "search.syntax.one_node": "In a syntax pattern, {text} is exactly one node, such as one argument. Write $${text} for any number.",
     "search.syntax.lost_comments": "In {file}, a comment inside a match has no place in content and is dropped. Its line before the change: {lines}.",
+    "search.syntax.unread": "The code does not parse at {lines}, so a match there may have been missed. Look at those lines.",
     "search.syntax.gave_up": "the parser gave up",
     "search.syntax.unsearched": "{file} cannot be searched by syntax ({reason}). Leave out syntax, and match text or a regular expression.",
 }

@@ -81,6 +81,7 @@ MESSAGES = {
     "search.syntax.not_captured": "content 中的 {text} 不是 old 捕获的变量，会被当作普通文本写入。",
     "search.syntax.one_node": "在语法模式中，{text} 恰好是一个节点，比如一个参数。要匹配任意多个，请写 $${text}。",
     "search.syntax.lost_comments": "{file} 中，匹配内部的注释在 content 里没有位置，因此被丢弃。它在改动前的行号：{lines}。",
+    "search.syntax.unread": "{lines} 处的代码无法解析，那里的匹配可能被漏掉。请查看这些行。",
     "search.syntax.gave_up": "解析器未能完成",
     "search.syntax.unsearched": "{file} 无法按语法搜索（{reason}）。请去掉 syntax，按文本或正则表达式匹配。",
 }

@@ -1,7 +1,7 @@
 """Finds the matches of a syntax pattern in a file's tree. This runs in the worker."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -23,6 +23,7 @@ from betools.structure.languages import Language, Trait, language_of
 _SEPARATORS = (",", ";")
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _GENERATOR = "generator_expression"
+_MOST_UNREAD = 20
 _STRING_TYPES = ("string", "heredoc", "nowdoc", "block_scalar")
 
 
@@ -34,8 +35,11 @@ def find_matches(path: str, data: bytes, pattern: str) -> TreeMatches | None:
         return None
     root = parse(language.grammar, data).root_node
     matching = _Matching(data, language)
-    matches = [match for node in _candidates(root, data, tree) if (match := matching.match(tree, node))]
-    return TreeMatches(matches, _newlines_in_strings(root, data, matches))
+    clue = max(_token_texts(tree), key=len, default=b"")
+    candidates = (node for node in _nodes_holding(root, data, clue) if node.type == tree.type)
+    matches = [match for node in candidates if (match := matching.match(tree, node))]
+    unread = _unread(root, data, clue, matches) if root.has_error else []
+    return TreeMatches(matches, _newlines_in_strings(root, data, matches), unread)
 
 
 class _Run(NamedTuple):
@@ -218,17 +222,24 @@ def _is_keyword(node: Node) -> bool:
     return not node.is_named and node.type.isalpha()
 
 
-def _candidates(root: Node, data: bytes, pattern: Token | Branch) -> Iterator[Node]:
-    """Yield the nodes of the pattern's type, in order. Code that lacks its longest token is not entered."""
-    clue = max(_token_texts(pattern), key=len, default=b"")
+def _nodes_holding(root: Node, data: bytes, clue: bytes) -> Iterator[Node]:
+    """Yield the named nodes whose code holds the clue, in order."""
     pending = [root]
     while pending:
         check_time()
         node = pending.pop()
         if data.find(clue, node.start_byte, node.end_byte) >= 0:
-            if node.type == pattern.type:
-                yield node
+            yield node
             pending += reversed(node.named_children)
+
+
+def _unread(root: Node, data: bytes, clue: bytes, matches: list[TreeMatch]) -> list[int]:
+    """Find the clue where it is a token of a node that has an error, and is in no match."""
+    broken = (node for node in _nodes_holding(root, data, clue) if node.has_error)
+    tokens = (each for node in broken for each in node.children)
+    starts = (each.start_byte for each in tokens if data[each.start_byte : each.end_byte] == clue)
+    missed = (start for start in starts if not any(each.start <= start < each.end for each in matches))
+    return sorted(islice(missed, _MOST_UNREAD))
 
 
 def _token_texts(pattern: PatternNode) -> Iterator[bytes]:

@@ -42,3 +42,5 @@ class TreeMatches(NamedTuple):
     """By their starts. One that holds another comes before it."""
     newlines_in_strings: list[int]
     """Those inside the matches, in order. To indent after one would change a value."""
+    unread: list[int]
+    """Where the pattern's longest token stands in code that does not parse, and in no match."""
