@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import sys
 
@@ -5,7 +6,7 @@ import pytest
 
 import betools
 from betools import Edit
-from betools.refactoring import broken_imports
+from betools.refactoring import broken_imports, deadline
 
 FILES = {
     "shop/__init__.py": "from .text import cut\n",
@@ -15,6 +16,7 @@ FILES = {
     "c.py": "from shop.text import *\ncut()\n",
     "d.py": "from shop import text\ndef cut(): pass\n",
 }
+USUAL_SECONDS = broken_imports.SECONDS
 IMPORTERS = "shop/__init__.py:1, b.py:1, c.py:1, d.py:1"
 
 
@@ -66,6 +68,15 @@ def test_a_search_that_runs_out_of_time_says_so(w, monkeypatch):
     w.put(FILES)
     monkeypatch.setattr(broken_imports, "SECONDS", -1)
     assert "no time" in warned(betools.delete("shop/text.py::cut"))[0]
+
+
+def test_a_small_project_is_searched_whole_however_slow_the_machine(w, monkeypatch):
+    w.put(FILES)
+    monkeypatch.setattr(broken_imports, "SECONDS", USUAL_SECONDS)
+    monkeypatch.setattr(deadline, "monotonic", itertools.count().__next__)
+    assert warned(betools.delete("shop/text.py::cut")) == [
+        "cut is gone, but these lines still import it: shop/__init__.py:1, a.py:1, c.py:2"
+    ]
 
 
 def test_an_ordinary_edit_loads_none_of_this(w):

@@ -225,3 +225,10 @@ def test_a_dotted_name_in_a_regular_expression_follows(w):
     w.put(SHOP | {"m.py": r"EXPECTED = r'<shop\.text\.(f|g) at'"})
     betools.refactor("shop/text.py", to="shop/a/text.py")
     assert w.files()["m.py"] == rb"EXPECTED = r'<shop\.a\.text\.(f|g) at'"
+
+
+def test_a_hyphenated_name_that_holds_the_modules_is_not_listed(w):
+    w.put({"parser2.py": "a = 1\n", "pyproject.toml": 'needs = ["myst-parser2"]\nplugin = "parser2"\n'})
+    w.check(
+        "parser2.py", {"parser2.py": None, "options.py": "a = 1\n"}, ["pyproject.toml:2"], to="options.py"
+    )

@@ -3,6 +3,8 @@
 import pytest
 
 import betools
+from betools.structure.results import GaveUp
+from betools.worker.questions import RemoteSyntax
 
 
 def renamed(w, files, address, left=(), new="fetch"):
@@ -336,6 +338,30 @@ def test_a_method_on_a_member_of_an_enumeration_follows(w):
     text = "import enum\nclass Size(enum.Enum):\n    BIG = 1\n    def @@(self): pass\nSize.BIG.@@()\n"
     w.put({"a.py": text.replace("@@", "load")})
     w.check("a.py::Size.load", {"a.py": text.replace("@@", "fetch")}, name="fetch")
+
+
+def test_a_method_on_a_class_attribute_that_starts_as_a_literal_is_left(w):
+    text = """
+        class Cart:
+            def @@(self): pass
+        class Shop:
+            cart = ()
+            def open(self): self.cart.load()
+        Shop.cart = Cart()
+        """
+    w.put({"a.py": text.replace("@@", "load")})
+    w.check("a.py::Cart.load", {"a.py": text.replace("@@", "fetch")}, ["a.py:5"], name="fetch")
+
+
+def test_a_file_that_the_parser_gave_up_on_is_not_called_broken(w, monkeypatch):
+    def give_up(*arguments, **keywords):
+        raise GaveUp("time")
+
+    w.put({"a.py": "def load(): pass\n"})
+    with monkeypatch.context() as patch:
+        patch.setattr(RemoteSyntax, "run", give_up)
+        assert "try again" in w.refused(betools.TooLargeError, "a.py::load", name="fetch")
+    w.check("a.py::load", {"a.py": "def fetch(): pass\n"}, name="fetch")
 
 
 def test_a_method_on_what_a_descriptor_yields_is_left(w):

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.privacy.serving import Served
 
 
@@ -32,3 +34,20 @@ def test_a_reply_that_cannot_hold_all_that_was_left_gives_the_code_first(w):
     assert len(reply) < 50_000
     assert "1\tx.load()" in reply
     assert int(re.search(r"no room for (\d+)", reply)[1]) + reply.count("We load it.") == 3000
+
+
+@pytest.mark.parametrize(
+    ("rules", "says_so"),
+    [
+        ({".aiignore": "vault/\n"}, True),
+        ({".aiignore": "plan.py\n"}, True),
+        ({".aiignore": "*.csv\n"}, False),
+        ({".aiignore": "vault/\n", ".gitignore": "vault/\n"}, False),
+    ],
+)
+def test_a_refactoring_says_that_it_passed_over_private_code_and_names_none(w, rules, says_so):
+    w.put({"util.py": "def load(): pass\n", "vault/plan.py": "from util import load\n", "a.csv": "", **rules})
+    with Served() as server:
+        reply = server.call("refactor", file="util.py::load", name="get")
+    assert ("Private files were not searched" in reply) == says_so
+    assert not says_so or "plan" not in reply

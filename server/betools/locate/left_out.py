@@ -4,8 +4,10 @@ from typing import Literal
 
 from betools.messages import say
 
-Reason = Literal["ignored", "worktree", "excluded", "internal", "binary", "link", "secret", "language"]
-"""The first four are a walk's own."""
+Reason = Literal[
+    "ignored", "worktree", "excluded", "internal", "private", "binary", "link", "secret", "language"
+]
+"""The first five are a walk's own. What is private has no label, since it is never named."""
 
 NAMES_SHOWN = 10
 _NAMES_PER_REASON = 4

@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from time import monotonic
 
 from betools.errors import EditError
 from betools.locate.left_out import NAMES_SHOWN, listed
@@ -11,8 +10,9 @@ from betools.messages import say
 from betools.plan.removals import Removal, Removals
 from betools.refactoring.bindings import Bindings, is_sure
 from betools.refactoring.conflicts import place_name
+from betools.refactoring.deadline import Deadline, OutOfTime
 from betools.refactoring.glances import glances
-from betools.refactoring.project import OutOfTime, Project
+from betools.refactoring.project import Project
 from betools.refactoring.records import Ref
 from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
@@ -29,7 +29,7 @@ def warn_of_broken_imports(session: Session, removals: Removals) -> None:
     places: dict[str, dict[str, None]] = {}
     try:
         with suppress(EditError, OSError):
-            project = Project(session, removals.gone[0].file, deadline=monotonic() + SECONDS)
+            project = Project(session, removals.gone[0].file, Deadline(SECONDS))
             search = _Search(project, removals)
             for what, place in search.broken():
                 places.setdefault(what, {})[place] = None

@@ -20,7 +20,7 @@ def glances(
     """
     served = next(names for names in UNITS.values() if language in names)
     for path in paths:
-        project.check_time()
+        project.deadline.check()
         named = language_of(path, b"")
         if named and named.name in served:
             yield path, project.glance(path)

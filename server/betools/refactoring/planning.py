@@ -26,6 +26,8 @@ def plan_refactoring(session: Session, file: str, name: str | None, to: str | No
         raise session.files.missing(origin)
     project = Project(session, origin)
     units = Units(project)
+    if any(path.endswith("/") or units.of_path(path) for path in project.private_paths):
+        session.warn(say("refactor.private"))
     if names is None:
         from betools.refactoring.relocating import relocate
 

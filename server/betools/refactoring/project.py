@@ -1,13 +1,11 @@
 """The files of a project, as one refactoring sees them."""
 
 import copy
-import math
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, reduce
-from time import monotonic
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from betools.errors import EditError, InvalidError, TooLargeError
@@ -16,6 +14,7 @@ from betools.fs.repositories import join
 from betools.locate.addresses import Addresses
 from betools.locate.scope import Scope
 from betools.messages import say
+from betools.refactoring.deadline import Deadline
 from betools.refactoring.words import holds_any, occurrences
 from betools.search.pattern import Pattern
 from betools.session.files import FileName, Source, as_text, document_of, is_shown_as_cells
@@ -36,10 +35,6 @@ MOST_FILES = 1000
 """How many files may hold the name that is refactored."""
 
 
-class OutOfTime(Exception):
-    """The work that an edit's warning may take is used up."""
-
-
 class File(NamedTuple):
     """One file as it was read. All offsets in a refactoring are offsets in its `text`."""
 
@@ -57,9 +52,13 @@ class File(NamedTuple):
 class Project:
     """Reads each file once. There is no index, so nothing can go stale."""
 
-    def __init__(self, session: Session, around: FileName, deadline: float = math.inf) -> None:
+    def __init__(self, session: Session, around: FileName, deadline: Deadline | None = None) -> None:
         """Take the project that holds this file or folder. Past the deadline, work raises `OutOfTime`."""
-        self.session, self._deadline = session, deadline
+        self.session, self.deadline = session, deadline or Deadline()
+        self.given_up: set[str] = set()
+        """The files that were too large or too slow for the parser, which says nothing of their syntax."""
+        self.private_paths: list[str] = []
+        """What the walk passed over as private. The path of a folder ends in a slash."""
         self._files: dict[str, File | None] = {}
         self._glanced: dict[str, bytes] = {}
         self._room = _BYTES_KEPT
@@ -158,11 +157,12 @@ class Project:
         **keywords: _P.kwargs,
     ) -> _R | None:
         """Have the worker call `function(path, text, *arguments)`. Give None if the parser gives up."""
-        self.check_time(len(file.text) / _BYTES_A_SECOND)
+        self.deadline.check(len(file.text) / _BYTES_A_SECOND)
         source = Source(self.name_of(file.path).path, file.document)
         try:
             return self.session.parser.syntax(source).run(function, *arguments, **keywords)
         except GaveUp:
+            self.given_up.add(file.path)
             return None
 
     def changed(self, texts: Mapping[str, bytes], removed: Iterable[str] = ()) -> "Project":
@@ -173,11 +173,6 @@ class Project:
         other._files = {**self._files, **gone, **new}
         other.paths = self.paths.difference(gone).union(texts)
         return other
-
-    def check_time(self, needed: float = 0) -> None:
-        """Raise `OutOfTime` unless so many seconds are left."""
-        if monotonic() + needed > self._deadline:
-            raise OutOfTime
 
     def _whole(self, path: str) -> str:
         return reduce(join, path.split("/"), self._root)
@@ -195,10 +190,12 @@ class Project:
         return self._searches[texts]
 
     def _walk(self) -> Iterator[str]:
-        for entry in self._scope().entries():
-            self.check_time()
+        scope = self._scope()
+        for entry in scope.entries():
+            self.deadline.check()
             if entry.kind == "file":
                 yield self.path_of(entry.file)
+        self.private_paths = scope.left_out.names.get("private", [])
 
     def _scope(self) -> Scope:
         return Scope(Addresses(self.session), self._root)

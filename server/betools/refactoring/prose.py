@@ -108,6 +108,11 @@ def is_in_file_name(text: bytes, start: int, end: int) -> bool:
     return is_in_path or _FILE_SUFFIX.match(text, end) is not None or b"://" in _token_before(text, start)
 
 
+def is_in_hyphenated_name(text: bytes, start: int, end: int) -> bool:
+    """Tell whether a word is only a part of a name such as `myst-parser`."""
+    return bool(re.search(rb"\w-\Z", before(text, start)) or re.match(rb"-\w", after(text, end)))
+
+
 def is_program(file: File) -> bool:
     """Tell whether a file is code, whose names have meanings of their own, and no document or config."""
     language = file.language

@@ -123,6 +123,8 @@ class _Paths:
         )
         for file, start in bare:
             end = start + len(relocation.word.encode())
+            if prose.is_in_hyphenated_name(file.text, start, end):
+                continue
             is_plain = not prose.is_in_file_name(file.text, start, end)
             if is_unique and is_plain and is_distinctive(relocation.word):
                 edits.replace(file.path, start, end, relocation.new_word)

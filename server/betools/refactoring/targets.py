@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from betools.errors import AmbiguousError, InvalidError, NotFoundError
+from betools.errors import AmbiguousError, InvalidError, NotFoundError, TooLargeError
 from betools.locate.left_out import listed
 from betools.messages import say
 from betools.refactoring.bindings import Bindings, Place
@@ -18,7 +18,10 @@ def sound_survey(unit: LanguageUnit, file: File, words: Iterable[str] | None) ->
     else:
         survey = unit.read(file, None)
     if survey is None:
-        raise InvalidError(say("refactor.unparsed", file=unit.project.name_of(file.path).name))
+        name = unit.project.name_of(file.path).name
+        if file.path in unit.project.given_up:
+            raise TooLargeError(say("refactor.gave_up", file=name))
+        raise InvalidError(say("refactor.unparsed", file=name))
     return survey
 
 

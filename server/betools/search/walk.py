@@ -13,7 +13,7 @@ from betools.messages import say
 from betools.search.globs import Exclusion, Glob
 from betools.search.ignoring import FolderRules, OnError, names_between, rules_above
 
-Reason = Literal["ignored", "worktree", "excluded", "internal"]
+Reason = Literal["ignored", "worktree", "excluded", "internal", "private"]
 
 _VERSION_CONTROL = frozenset([".git", ".hg", ".svn", ".jj"])
 _PLACEHOLDERS = frozenset([".gitignore", ".gitkeep", ".keep"])
@@ -31,7 +31,7 @@ class Walk(NamedTuple):
     exclusion: Exclusion | None = None
     state_folder: str = ""
     hides: Callable[..., bool] = lambda path, is_folder=False: False
-    """Tell whether a path is private. Such a path is passed over and is never named."""
+    """Tell whether a path is private. Such a path is passed over, and no reply may name it."""
     on_left_out: Callable[[Reason, str], None] = lambda reason, path: None
     """Hears of each entry that is passed over for a reason. The path of a folder ends in a separator."""
     on_error: OnError = lambda path, error: None
@@ -110,7 +110,11 @@ class Walk(NamedTuple):
             is_folder = label[-1] == "/"
             name = label[:-1] if is_folder else label
             path, kind = prefix + name, entries[name]
-            if kind == "other" or name in _VERSION_CONTROL or hides(path, is_folder=is_folder):
+            if kind == "other" or name in _VERSION_CONTROL:
+                continue
+            if hides(path, is_folder=is_folder):
+                if name not in matched:
+                    self.on_left_out("private", join(path, "") if is_folder else path)
                 continue
             if glob and not glob.admits(folder.relative + name, is_folder):
                 continue

@@ -16,6 +16,8 @@ MESSAGES = {
     "refactor.outside": "{file} is outside the project, which is {root}.",
     "refactor.unparsed": "{file} could not be parsed, so nothing was changed. Mend its syntax first; balance shows where.",
     "refactor.unsearched": "{file} may use the name, and cannot be searched ({cause}). Nothing was changed. Make it a readable UTF-8 file, or have git ignore it.",
+    "refactor.gave_up": "The parser gave up on {file}, so nothing was changed. If the machine was busy, try again. If the file is very large, use replace-all with word.",
+    "refactor.private": "Private files were not searched. If one of them uses what has changed, the user must mend it.",
     "refactor.secret": "{file} holds the name too. It is a secret, so it was neither changed nor shown.",
     "refactor.too_common": "More than {limit:,} files hold {name}, which is the limit of a refactoring. Use replace-all with word, one folder at a time, and move a file with a batch's rename.",
     "refactor.read_only": "These files must change but are read-only, so nothing was changed. Make them writable: {files}",

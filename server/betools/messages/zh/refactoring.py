@@ -16,6 +16,8 @@ MESSAGES = {
     "refactor.outside": "{file} 不在项目 {root} 之内。",
     "refactor.unparsed": "无法解析 {file}，未作任何修改。请先修正其语法，balance 可以指出位置。",
     "refactor.unsearched": "{file} 可能用到这个名称，但无法搜索（{cause}）。未作任何修改。请把它改成可读的 UTF-8 文件，或让 git 忽略它。",
+    "refactor.gave_up": "解析器未能处理完 {file}，因此没有做任何修改。如果刚才机器繁忙，请重试；如果文件很大，请改用带 word 的 replace-all。",
+    "refactor.private": "未搜索私密文件。如果其中有文件用到了这次改动的内容，需要由用户自行修改。",
     "refactor.secret": "{file} 也含有这个名称。它是机密文件，因此既未修改，也不显示。",
     "refactor.too_common": "含有 {name} 的文件超过 {limit:,} 个，已达重构的上限。请用 replace-all 加 word 逐个文件夹处理，移动文件则用 batch 的 rename。",
     "refactor.read_only": "以下文件需要修改，却是只读的，因此未作任何修改。请先设为可写：{files}",

@@ -17,6 +17,8 @@ _LITERALS = frozenset(
     }
 )
 _BUILT_IN_OBJECT = BUILT_IN.then("object", INSTANCE)
+_ANYTHING = BUILT_IN.then("object", CALL)
+"""What outside code returns, which may be an object of the project or not."""
 _CONTAINERS = frozenset({"list", "dict", "set", "frozenset", "tuple", "str", "bytes", "bytearray", "open"})
 _TRANSPARENT = frozenset({"Optional", "Final", "ClassVar", "Annotated", "Union"})
 _VAGUE = frozenset({"Any", "object", "Self", "Callable", "ModuleType", "type", "Type", "Final", "ClassVar"})
@@ -181,7 +183,9 @@ class Refs:
         if binding.kind in ("self", "cls"):
             owner = Ref(None, binding.scope.names)
             return owner.then(INSTANCE) if binding.kind == "self" else owner
-        return self.of(binding.value, binding.scope) if binding.kind == "variable" else None
+        ref = self.of(binding.value, binding.scope) if binding.kind == "variable" else None
+        # In a class's body, a literal is often only a default that other code replaces.
+        return _ANYTHING if ref == _BUILT_IN_OBJECT and binding.scope.kind == "class" else ref
 
     def _of_call(self, node: Node, scope: Scope) -> Ref | None:
         function, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
