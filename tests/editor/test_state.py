@@ -112,7 +112,7 @@ def database_of_format(state, monkeypatch):
 
 
 def test_a_database_of_format_1_opens_whole(database_of_format):
-    database_of_format(1)
+    database_of_format(1).close()
     fs = Stored({"f": b"c\r\nb\r\n", "new/g": "é"})
 
     assert [(chip.id, chip.preview) for chip in betools.list_chips(fs=fs).chips] == [
@@ -129,7 +129,7 @@ def test_a_database_of_format_1_opens_whole(database_of_format):
 
 
 def test_a_database_of_format_2_opens_whole(database_of_format):
-    database_of_format(2)
+    database_of_format(2).close()
     fs = Stored({"f": "a\nb\nc\n", "new": "o\n"})
     assert betools.edit("f", "257182", [("2", "B")], preview=True, fs=fs).affected == "2"
     betools.trx("redo", fs=fs)

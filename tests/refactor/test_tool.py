@@ -1,12 +1,12 @@
 """What holds for every refactoring: the edit path, `left`, limits and the project's bounds."""
 
 import json
-import subprocess
 
 import pytest
 
 import betools
 from betools.refactoring import project as projects, steps
+from tests.editor.programs import git
 
 FILES = {
     "util.py": "def load(): pass\n",
@@ -88,7 +88,7 @@ def test_the_project_reaches_above_the_working_folder(w, monkeypatch):
 
 
 def test_a_folder_that_its_repository_ignores_is_a_project_of_its_own(w, monkeypatch):
-    subprocess.run(["git", "init", "-q"], check=True)
+    git("init")
     w.put({".gitignore": "scratch/\n", **{f"scratch/{name}": text for name, text in FILES.items()}})
     monkeypatch.chdir("scratch")
     assert len(betools.refactor("util.py::load", name="fetch").results) == 2

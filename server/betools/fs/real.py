@@ -23,6 +23,9 @@ _PIECE_BYTES = 64 * 1024
 _NO_EMPTY_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.ENOTEMPTY, errno.EEXIST)
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 
+_LONGEST_PATH = 32_000
+"""No system takes more. On Windows, Python would raise a `ValueError`."""
+
 
 class RealFileSystem(FileSystem):
     """Every file that the user can reach. Relative names start at `folder`, by default the working one."""
@@ -38,7 +41,10 @@ class RealFileSystem(FileSystem):
     def resolve(self, name: str) -> str:
         if name.startswith("~/"):
             name = os.path.expanduser(name)
-        path = os.path.realpath(os.path.join(self._folder, name))
+        path = os.path.join(self._folder, name)
+        if len(path) > _LONGEST_PATH:
+            raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG))
+        path = os.path.realpath(path)
         refuse_state_file(path)
         return path
 

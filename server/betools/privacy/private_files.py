@@ -171,7 +171,7 @@ class PrivateFiles(Privacy):
         )
 
     def _name_of(self, path: str) -> str:
-        return path.removeprefix(os.path.join(self._project.base, ""))
+        return path.removeprefix(os.path.join(self._project.base, "")).replace(os.sep, "/")
 
 
 def _is_under(path: str, folder: str) -> bool:

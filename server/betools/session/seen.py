@@ -1,8 +1,8 @@
 """Remembers which contents of each file a server has shown to its caller, or written for it."""
 
-import os
 from typing import NamedTuple
 
+from betools.fs.repositories import join
 from betools.text.document import CELLS
 
 _CONTENTS_KEPT = 16
@@ -55,7 +55,7 @@ class SeenContents:
 
     def take(self, path: str, *, is_folder: bool) -> dict[str, Known]:
         """Remove what is known of a file or folder that is renamed. The keys are what follows its path."""
-        inside = [key for key in self._files if key.startswith(path + os.sep)] if is_folder else []
+        inside = [key for key in self._files if key.startswith(join(path, ""))] if is_folder else []
         keys = [key for key in (path, path + CELLS, *inside) if key in self._files]
         taken = {key.removeprefix(path): self._files[key] for key in keys}
         for key in keys:
