@@ -82,15 +82,14 @@ def test_the_official_client_sees_progress_grow(project, lock, mode):
     assert seen[0] < seen[1]
 
 
-@pytest.mark.parametrize("is_late", [False, True])
-def test_the_lines_of_a_cancelled_read_do_not_count_as_shown(project, is_late):
+def test_the_lines_of_a_cancelled_read_do_not_count_as_shown(project):
     put("a.txt", "a\nb\n"), put("sub/b.txt", "b\n"), put("c.txt", "c\n")
     with Served() as server:
         view = re.search(r"view=(\d+)", server.call("read", file="a.txt:1"))[1]
         server.call("read", file="c.txt")
-        with lock_files([] if is_late else [str(project / "sub/b.txt")]):
+        with lock_files([str(project / "sub/b.txt")]):
             arguments = {"files": ["a.txt", "c.txt", "sub/b.txt"]}
-            meta = {} if is_late else {"progressToken": 7}
+            meta = {"progressToken": 7}
             server.send(request(2, "tools/call", name="be-read", arguments=arguments, _meta=meta))
             server.receive()
             server.send(cancellation(2), request(3, "ping"))
@@ -99,6 +98,14 @@ def test_the_lines_of_a_cancelled_read_do_not_count_as_shown(project, is_late):
         assert server.call("write", file="sub/b.txt", content="x").startswith("stale")
         assert server.call("edit", file="a.txt", view=view, edits=[["2", "x"]]).startswith("stale")
         assert "event_id" in server.call("write", file="c.txt", content="x")
+
+
+def test_a_cancellation_after_the_reply_changes_nothing(project):
+    put("a.txt", "a\nb\n")
+    with Served() as server:
+        view = re.search(r"view=(\d+)", server.call("read", file="a.txt"))[1]
+        server.send(cancellation(1), tool_call(2, "be-edit", file="a.txt", view=view, edits=[["2", "x"]]))
+        assert "event_id" in text_of(server.receive())
 
 
 def test_a_cancelled_commit_forgets_nothing(project):

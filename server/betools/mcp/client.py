@@ -57,7 +57,7 @@ class Client:
         method = message.get("method")
         if method == _CANCELLED:
             with suppress(ValueError):
-                self._cancelled.remove(cancelled_id(message))
+                self._cancelled.remove(_cancelled_id(message))
         elif method is None:
             self._take_response(message)
         elif method in ("notifications/initialized", "notifications/roots/list_changed"):
@@ -109,7 +109,7 @@ class Client:
         for line in self._streams.look_ahead(seconds):
             message = _decoded(line) if b"cancelled" in line or b'"roots-' in line else {}
             if message.get("method") == _CANCELLED:
-                self._cancelled.append(cancelled_id(message))
+                self._cancelled.append(_cancelled_id(message))
             elif message and "method" not in message:
                 responses.append(message)
         return responses
@@ -139,7 +139,7 @@ def _decoded(line: bytes) -> dict[str, Any]:
     return {}
 
 
-def cancelled_id(message: dict[str, Any]) -> object:
+def _cancelled_id(message: dict[str, Any]) -> object:
     """Give the id of the request that the message cancels, if it is a cancellation."""
     params = message.get("params") if message.get("method") == _CANCELLED else None
     identifier = params.get("requestId") if isinstance(params, dict) else None

@@ -13,7 +13,7 @@ from betools.catalogue import load_edit_path, tool_named
 from betools.errors import EditError, InvalidError, StorageError
 from betools.limits import MESSAGE_BYTES, MIB
 from betools.mcp.broken_requests import BrokenRequests
-from betools.mcp.client import META_PREFIX, Client, cancelled_id
+from betools.mcp.client import META_PREFIX, Client
 from betools.mcp.offer import Json, Offer
 from betools.mcp.roots import Roots
 from betools.mcp.salvage import request_id
@@ -91,9 +91,8 @@ class Server:
             identifier = None
         is_notification = isinstance(method, str) and "id" not in message
         if is_notification or (method is None and ("result" in message or "error" in message)):
+            # A cancellation after its reply changes nothing, since opencode sends one for every call.
             self._client.take(message)
-            # A cancellation and its call's reply may cross. The client then drops the reply.
-            self._forget_reply(cancelled_id(message))
             return None
         try:
             if message.get("jsonrpc") != "2.0" or not isinstance(method, str) or identifier is None:
