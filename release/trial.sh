@@ -42,7 +42,10 @@ prepare_wine() {
   ld -m i386pep --shared --entry 0 -o "$work/python/bcryptprimitives.dll" "$work/forward.def"
   # `install --link` would start Wine's desktop, which inherits the test's pipes and never closes them.
   export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe=;explorer.exe="
-  export WINEPATH="Z:$work/python/Library/bin"
+  export WINEPATH="Z:$work/python/Library/bin;Z:$work/python"
+  # Wine's PowerShell is a stub that does nothing. Without it, the tests that need one are skipped.
+  wineboot --init >/dev/null 2>&1
+  rm -f "$WINEPREFIX"/drive_c/windows/system32/WindowsPowerShell/v1.0/powershell.exe
   # A second drive, for the test of an uninstall whose temporary folder is on another.
   other_drive=$(mktemp -d /dev/shm/better-edit-tools-trial.XXXXXX)
   trap 'rm -rf "$other_drive"' EXIT

@@ -87,7 +87,7 @@ def test_the_pages_have_every_code_and_client_and_the_section_that_a_message_nam
         pytest.param(in_sh, ONE_COMMAND_SH, False, marks=needs_sh, id="sh, one command"),
         pytest.param(in_sh, BY_HAND_SH, True, marks=needs_sh, id="sh, by hand"),
         pytest.param(in_powershell, ONE_COMMAND_PS, False, marks=needs_powershell, id="ps, one command"),
-        pytest.param(in_powershell, BY_HAND_PS, True, marks=on_windows, id="ps, by hand"),
+        pytest.param(in_powershell, BY_HAND_PS, True, marks=[on_windows, needs_powershell], id="ps, by hand"),
     ],
 )
 def test_each_route_ends_with_the_path_of_a_working_program(
