@@ -51,9 +51,8 @@ class Server:
         self._watcher = Watcher(streams, self._client)
         self._is_stateless = False
         self._after_reply: list[Callable[[], None]] = []
-        self._request_id: object = None
-        self._last_call: tuple[object, Session] | None = None
-        """The id of the last request that reached a tool, and its session."""
+        self._calling: Session | None = None
+        """The session of the present request, once that has reached a tool."""
         self._broken = BrokenRequests(roots)
 
     def serve(self) -> None:
@@ -104,7 +103,9 @@ class Server:
                 result = self._result(method, params)
             return {"jsonrpc": "2.0", "id": identifier, "result": result}
         except Cancelled:
-            self._forget_reply(identifier)
+            # No reply is sent, so its lines must not count as shown.
+            if self._calling:
+                self._calling.forget_reply()
             return None
         except _ProtocolError as error:
             return self._failure(identifier, error)
@@ -113,19 +114,13 @@ class Server:
                 identifier, _ProtocolError(_INTERNAL_ERROR, say("internal", detail=repr(error)))
             )
 
-    def _forget_reply(self, identifier: object) -> None:
-        """Make sure that the lines of a cancelled call do not count as shown."""
-        if self._last_call and self._last_call[0] == identifier:
-            self._last_call[1].forget_reply()
-            self._last_call = None
-
     def _watched_call(self, identifier: object, params: Json) -> Json:
+        self._calling = None
         meta = _member(params, "_meta")
         if f"{META_PREFIX}protocolVersion" not in meta:
             self._client.wait_for_roots()
         if self._client.has_cancelled(identifier):
             raise Cancelled
-        self._request_id = identifier
         with self._watcher.watching(identifier, meta.get("progressToken")):
             return self._result("tools/call", params)
 
@@ -180,7 +175,7 @@ class Server:
 
     def _call(self, sent_name: str, arguments: Json) -> Json:
         name, session = sent_name.removeprefix("be-"), self._roots.session_for_call()
-        self._last_call = self._request_id, session
+        self._calling = session
         session.confirm_wanted = self._watcher.confirm_wanted
         session.after_reply = self._after_reply.append
         if name in _OLD_TRX_TOOLS:
