@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from betools.messages import say
 from betools.plan.markers import lost_markers
 from betools.plan.omissions import PROSE_FILES, stand_in_comment
+from betools.session.files import is_shown_as_cells
 from betools.text.document import Document, Span
 
 _LINES_EXAMINED = 50
@@ -37,7 +38,7 @@ def slips_in(name: str, document: Document, span: Span, content: str, *, is_func
         yield say("suspect.numbers", file=name)
     if (mark := _CUT_MARK.search(content)) and not _holds(document, span, mark[0]):
         yield say("suspect.cut_mark", file=name, mark=mark[0])
-    is_notebook = name.lower().endswith(".ipynb")
+    is_notebook = is_shown_as_cells(name, None)
     if is_notebook and _OUTPUT_ROW.search(content) and not _OUTPUT_ROW.search(document.text(span)):
         yield say("suspect.outputs", file=name)
     is_example = name.lower().endswith(PROSE_FILES) and content.lstrip().startswith("```")
