@@ -39,7 +39,7 @@ class Failure(NamedTuple):
 
 
 def new_failure(
-    before: LanguageUnit, after: LanguageUnit, changed: Iterable[str], old_paths: Mapping[str, str] = {}
+    before: LanguageUnit, after: LanguageUnit, changed: Iterable[str], old_paths: Mapping[str, str]
 ) -> Failure | None:
     """Find a failure that the changes bring. One that the project had already is not theirs.
 
