@@ -27,3 +27,11 @@ def test_the_rest_of_a_long_file_is_not_parsed(monkeypatch):
     monkeypatch.setattr(code, "parse", lambda *words: sizes.append(len(words[1])) or parse(*words))
     assert Syntax("a.py", b"def f():\n    pass\n\n" * 1000).names_around([2]) == ["f"]
     assert 0 < sum(sizes) < 100
+
+
+def test_nor_is_the_rest_of_a_long_python_class(monkeypatch):
+    sizes, parse = [], code.parse
+    monkeypatch.setattr(code, "parse", lambda *words: sizes.append(len(words[1])) or parse(*words))
+    data = b"class A:\n" + b"    def f():\n        pass\n\n    # Next.\n\n" * 1000
+    assert Syntax("a.py", data).names_around([3, 5]) == ["A.f", "A"]
+    assert 0 < sum(sizes) < 200

@@ -36,6 +36,10 @@ class Matcher(ABC):
         return self._scope.texts(self.sieve, with_secrets=with_secrets)
 
     @abstractmethod
+    def line_counts(self) -> Iterator[tuple[str, int]]:
+        """Yield the paths of a walk that have a match, and count their lines, as `Scope.line_counts` does."""
+
+    @abstractmethod
     def lines(self, file: FileName, text: bytes, most: int, part: slice = WHOLE) -> tuple[list[int], int]:
         """Return the first lines that a match touches, from 0 at the part's start, and the number of all."""
 
@@ -60,6 +64,9 @@ class TextMatcher(Matcher):
     @property
     def ends_by_character(self) -> bool:
         return self.sieve.is_regex or self.sieve.word
+
+    def line_counts(self) -> Iterator[tuple[str, int]]:
+        return self._scope.line_counts(self.sieve)
 
     def lines(self, file: FileName, text: bytes, most: int, part: slice = WHOLE) -> tuple[list[int], int]:
         return self.sieve.lines(text[part], most)

@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 from time import monotonic
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from betools.fs.repositories import join
 from betools.fs.state_files import state_folder
 from betools.locate.addresses import Address, Addresses
 from betools.locate.left_out import LeftOut, Reason
-from betools.locate.sifting import Sifter
+from betools.locate.scouting import Scout, Scouted
+from betools.locate.sifting import Listener, Sifter
 from betools.messages import say
 from betools.search.globs import Exclusion, Glob, is_glob
 from betools.search.pattern import Pattern
@@ -99,43 +101,66 @@ class Scope:
             file = self.address.file
             document = self._session.open(file, self._encoding).document
             return iter([(file, self._sifter(pattern).text_of(file.path, document))])
-        self._close_calls = []
-        return self._texts(self._walk(), pattern, with_secrets, self._close_calls.append)
+        candidates = self._candidates(pattern, counts_lines=False)
+        return self._texts(candidates, pattern, with_secrets, self._close_calls.append)
+
+    def line_counts(self, pattern: Pattern) -> Iterator[tuple[str, int]]:
+        """Yield the path of each file of the walk that has a match, secrets too, and how many lines have."""
+        read_text = self._sifter(pattern).read_text
+        for path, lines in self._candidates(pattern, counts_lines=True):
+            if lines is None:
+                if (text := read_text(path)) is None:
+                    continue
+                lines = pattern.count_lines(text)
+            if lines:
+                yield path, lines
+            else:
+                self._close_calls.append(path)
 
     def close_calls(self, pattern: Pattern) -> Iterator[tuple[FileName, bytes]]:
         """Search again, but only the files that the last search could not rule out by its clue."""
         if self.address:
             return self.texts(pattern)
-        return self._texts(((path, "file") for path in self._close_calls), pattern, False, lambda path: None)
+        return self._texts(zip(self._close_calls, repeat(None)), pattern, False, lambda path: None)
+
+    def file_at(self, path: str) -> FileName:
+        return FileName(self._session.name_of(path), path)
+
+    def _candidates(self, pattern: Pattern, *, counts_lines: bool) -> Iterator[Scouted]:
+        self._close_calls = []
+        scout = Scout(self._session, pattern, self._encoding, counts_lines=counts_lines)
+        return scout.candidates(self._files())
+
+    def _files(self) -> Iterator[str]:
+        for path, kind in self._walk():
+            if kind == "link":
+                self._leave_out("link", path)
+            else:
+                yield path
 
     def _texts(
         self,
-        entries: Iterable[tuple[str, Kind]],
+        candidates: Iterable[Scouted],
         pattern: Pattern,
         with_secrets: bool,
         on_close_call: Callable[[str], None],
     ) -> Iterator[tuple[FileName, bytes]]:
         read_text, hides_lines = self._sifter(pattern).read_text, self._session.privacy.hides_lines
-        for path, kind in entries:
-            if kind == "link":
-                self._leave_out("link", path)
+        for path, found in candidates:
+            if found == 0:
+                on_close_call(path)
+            elif (text := read_text(path)) is None:
                 continue
-            try:
-                text = read_text(path)
-            except (OSError, EditError) as error:
-                self._note_failure(path, error)
-                continue
-            if text is None:
-                continue
-            if not pattern.occurs_in(text):
+            elif not pattern.occurs_in(text):
                 on_close_call(path)
             elif with_secrets or not hides_lines(path):
-                yield FileName(self._session.name_of(path), path), text
+                yield self.file_at(path), text
             else:
                 self._leave_out("secret", path)
 
     def _sifter(self, pattern: Pattern) -> Sifter:
-        return Sifter(self._fs, pattern, self._encoding, self._leave_out, self._note_unsearched)
+        listener = Listener(self._leave_out, self._note_unsearched, self._note_failure)
+        return Sifter(self._fs, pattern, self._encoding, listener)
 
     def open(self, file: FileName) -> Document | None:
         """Read a file as it is now. Returns None if a file of a walk has gone, or is not text."""

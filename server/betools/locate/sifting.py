@@ -1,7 +1,9 @@
 """Reads the files of a walk as text for one pattern, and does as little as it can for those that lack it."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
+from betools.errors import EditError
 from betools.fs.base import FileSystem
 from betools.locate.left_out import Reason
 from betools.messages import say
@@ -19,45 +21,53 @@ _WIDE_STARTS = (0x00, 0xFE, 0xFF)
 """The first bytes of the BOMs of UTF-16 and UTF-32."""
 
 
+class Listener(NamedTuple):
+    """Hears of the paths that are not searched in the usual way."""
+
+    on_left_out: Callable[[Reason, str], None]
+    on_unsearched: Callable[[str, str], None]
+    """Takes a path whose matches may be missed, and the cause."""
+    on_failure: Callable[[str, Exception], None]
+
+
 class Sifter:
-    def __init__(
-        self,
-        fs: FileSystem,
-        pattern: Pattern,
-        encoding: str | None,
-        on_left_out: Callable[[Reason, str], None],
-        on_unsearched: Callable[[str, str], None],
-    ) -> None:
-        """`on_unsearched` hears of a path whose matches may be missed, and of the cause."""
+    def __init__(self, fs: FileSystem, pattern: Pattern, encoding: str | None, listener: Listener) -> None:
         self._fs, self._pattern, self._encoding = fs, pattern, encoding
-        self._on_left_out, self._on_unsearched = on_left_out, on_unsearched
+        self._on_left_out, self._on_unsearched, self._on_failure = listener
         self._is_ascii = pattern.text.isascii()
         self._rules_out = pattern.clue.rules_out
         self._plain_suffixes: set[str] = set()
         """Those of files that have been plain text in UTF-8. No other file with one is peeked at."""
 
     def read_text(self, path: str) -> bytes | None:
-        """Return a file's plain text, or None if it is binary or surely has no match."""
-        is_plain = path[path.rfind(".") :] in self._plain_suffixes
-        if not is_plain and self._starts_as_binary(path):
-            self._on_left_out("binary", path)
-            return None
-        data = self._fs.read_listed(path)
-        may_be_wide = bool(data) and data[0] in _WIDE_STARTS
-        if is_plain and not may_be_wide:
-            # A file that does not decode is reported, if it might hold the pattern's other characters.
-            if self._rules_out(data) and (self._is_ascii or data.isascii()):
+        """Return a file's plain text, or None if it is binary, cannot be read, or surely has no match."""
+        try:
+            is_plain = path[path.rfind(".") :] in self._plain_suffixes
+            if not is_plain and self._starts_as_binary(path):
+                self._on_left_out("binary", path)
                 return None
-            if data.isascii() and _CR not in data and _NUL not in data:
-                return data
+            data = self._fs.read_listed(path)
+            if is_plain and data and data[0] not in _WIDE_STARTS and _NUL not in data:
+                # A file that does not decode is reported, if it might hold the pattern's other characters.
+                if self._rules_out(data) and (self._is_ascii or data.isascii()):
+                    return None
+                if data.isascii() and _CR not in data:
+                    return data
+            return self._unusual_text(path, data)
+        except (OSError, EditError) as error:
+            self._on_failure(path, error)
+            return None
+
+    def _unusual_text(self, path: str, data: bytes) -> bytes | None:
         document = Document(data, codec_for(self._encoding, data))
+        may_be_wide = bool(data) and data[0] in _WIDE_STARTS
         if may_be_wide and not document.codec.is_wide and (wide := wide_encoding_of(data)):
             self._check_wide(path, Document(data, codec_for(wide, data)), wide)
             return None
         if is_binary(document, path):
             self._on_left_out("binary", path)
             return None
-        is_notebook = not is_plain and is_shown_as_cells(path, self._encoding)
+        is_notebook = is_shown_as_cells(path, self._encoding)
         return self.text_of(path, as_text(document, path, self._encoding) if is_notebook else document)
 
     def text_of(self, path: str, document: Document) -> bytes:

@@ -52,6 +52,9 @@ class SyntaxMatcher(Matcher):
         if not self._has_parsed:
             self._check_pattern()
 
+    def line_counts(self) -> Iterator[tuple[str, int]]:
+        return ((file.path, self.lines(file, text, 0)[1]) for file, text in self.files(with_secrets=True))
+
     def lines(self, file: FileName, text: bytes, most: int, part: slice = WHOLE) -> tuple[list[int], int]:
         matches = self._matches_in(file, text, part).matches
         return lines_touched(

@@ -30,7 +30,8 @@ def list_files(session: Session, scope: Scope) -> FindResult:
     if rest:
         session.warn(say("search.more_files", total=len(entries)))
     # Folders come first, since they tell more if not even all of these fit.
-    more = more_files(session, sorted(_by_folder(rest).items(), key=lambda each: not each[0].endswith("/")))
+    counts = sorted(_by_folder(rest).items(), key=lambda each: not each[0].endswith("/"))
+    more = more_files(session, counts, len(counts))
     scope.report()
     return FindResult(results=results, total=len(entries), truncated=bool(rest) or not is_whole, more=more)
 

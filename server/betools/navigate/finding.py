@@ -31,8 +31,8 @@ _SMALLEST_SHARE = FIND_LINES // 20
 """The lines that each file may show, where a reply cannot hold all."""
 
 
-_Counted = tuple[FileName, int]
-"""A file, and the number of its matching lines."""
+_Counted = tuple[str, int]
+"""A file's path, and the number of its matching lines."""
 
 
 class _Matches(NamedTuple):
@@ -74,17 +74,16 @@ class Finding:
     def _count(self) -> list[_Counted]:
         counted: list[_Counted] = []
         needs: list[int] = []
-        count_lines, is_full = self._matcher.lines, False
+        is_full = False
         try:
-            for file, text in self._matcher.files(with_secrets=True):
-                lines = count_lines(file, text, 0)[1]
-                counted.append((file, lines))
+            for path, lines in self._matcher.line_counts():
+                counted.append((path, lines))
                 if not is_full:
                     needs.append(lines * (2 * self._context + 1))
                     while _taken(needs, self._share) > FIND_LINES and self._share > _SMALLEST_SHARE:
                         self._share -= 1
                     is_full = _taken(needs, self._share) > FIND_LINES
-                    self._name_ahead(file)
+                    self._name_ahead(self._scope.file_at(path))
         except TooLargeError as error:
             self._result.truncated = True
             self._session.warn(f"{error.message} {say('search.partial')}")
@@ -102,7 +101,8 @@ class Finding:
     def _show_all(self, counted: list[_Counted]) -> None:
         share = FIND_LINES if len(counted) == 1 or self._all_fit(counted) else self._share
         secrets, rest = [], []
-        for index, (file, lines) in enumerate(counted):
+        for index, (path, lines) in enumerate(counted):
+            file = self._scope.file_at(path)
             if not self._session.privacy.hides_lines(file.path):
                 has_room = self._show(file, share)
             elif has_room := _take_heading(self._room, file):
@@ -115,13 +115,15 @@ class Finding:
         if secrets:
             self._session.warn(say("search.secret", files=listed(secrets)))
         self._result.total += sum(lines for _, lines in rest)
-        self._result.more = more_files(self._session, [(file.name, lines) for file, lines in rest])
+        named = ((self._session.name_of(path), lines) for path, lines in rest)
+        self._result.more = more_files(self._session, named, len(rest))
 
     def _all_fit(self, counted: list[_Counted]) -> bool:
         if sum(lines for _, lines in counted) > FIND_LINES:
             return False
         room = room_for_results(self._session)
-        for file, _ in counted:
+        for path, _ in counted:
+            file = self._scope.file_at(path)
             if document := self._scope.open(file):
                 matches = self._matches(file, document, FIND_LINES).first
                 rows = map(_as_sent, self._lines(document, matches))

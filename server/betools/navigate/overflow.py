@@ -1,6 +1,6 @@
 """What a reply of find says about the files for which it has no room."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from betools.budget import Room
 from betools.limits import FIND_LINES
@@ -19,13 +19,13 @@ def room_for_results(session: Session) -> Room:
     return Room(page_bytes - page_bytes // _MORE_SHARE, FIND_LINES)
 
 
-def more_files(session: Session, counts: Sequence[tuple[str, int]]) -> list[MoreFile]:
-    """Name as many of the files as fit, and warn of any after them."""
+def more_files(session: Session, counts: Iterable[tuple[str, int]], total: int) -> list[MoreFile]:
+    """Name as many of the `total` files as fit, and warn of any after them."""
     room = Room(session.budget.page_bytes // _MORE_SHARE, _MORE_FILES)
     more: list[MoreFile] = []
     for name, count in counts:
         if not room.take(spelled({"file": name, "count": count})) and more:
-            session.warn(say("search.more_unnamed", count=len(counts) - len(more), last=more[-1].file))
+            session.warn(say("search.more_unnamed", count=total - len(more), last=more[-1].file))
             break
         more.append(MoreFile(name, count))
     return more

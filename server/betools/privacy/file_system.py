@@ -6,10 +6,9 @@ import re
 import stat
 from collections.abc import Sequence
 
-from betools.fs import descriptors
 from betools.fs.base import Kind
+from betools.fs.ordinary import read_ordinary
 from betools.fs.real import RootedFileSystem
-from betools.fs.state_files import refuse_state_file
 from betools.limits import FILE_BYTES
 from betools.privacy.flags import Flags
 from betools.privacy.private_files import PrivateFiles
@@ -41,21 +40,8 @@ class GuardedFileSystem(RootedFileSystem):
         return super().read_link(path)
 
     def read_listed(self, path: str) -> bytes:
-        """Read an ordinary file with the fewest system calls, and leave any other to `read`."""
-        if self.privacy.hides(path):
-            return self.read(path)
-        refuse_state_file(path)
-        descriptor, is_ordinary = os.open(path, descriptors.READING), False
-        try:
-            status = os.fstat(descriptor)
-            size = status.st_size
-            is_ordinary = status.st_nlink == 1 and stat.S_ISREG(status.st_mode) and size <= FILE_BYTES
-            if is_ordinary and len(data := os.read(descriptor, size + 1)) == size:
-                return data
-        finally:
-            # A server locks only its state's files, and a file with one name is none of those.
-            (os.close if is_ordinary else descriptors.release)(descriptor)
-        return self.read(path)
+        data = None if self.privacy.hides(path) else read_ordinary(path, FILE_BYTES)
+        return self.read(path) if data is None else data
 
     def peek(self, path: str, size: int) -> bytes:
         if os.path.isfile(path):

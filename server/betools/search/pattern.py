@@ -80,11 +80,15 @@ class Pattern:
         steps = self._program.size * len(text)
         return self.time_limit.run(steps, lambda: list(islice(self._matches(text), most)))
 
+    def count_lines(self, text: bytes) -> int:
+        """Return the number of lines that hold part of a match."""
+        if self._counter and self._counter.suits(text):
+            return self._counter.count(text)
+        return self.lines(text, 0)[1] if self.occurs_in(text) else 0
+
     def lines(self, text: bytes, most: int) -> tuple[list[int], int]:
         """Return the first lines that hold part of a match, counted from 0, and the number of all such."""
         count = self._counter.count(text) if self._counter and self._counter.suits(text) else None
-        if count is not None and not most:
-            return [], count
         return self.time_limit.run(self._program.size * len(text), self._lines, text, most, count)
 
     def _lines(self, text: bytes, most: int, count: int | None) -> tuple[list[int], int]:

@@ -1,17 +1,20 @@
 """The editor's way to the parser, which runs in another process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from betools.session.files import Source
 from betools.structure.results import ByteEdit
 
 if TYPE_CHECKING:
     from betools.worker.checks import Checks
+    from betools.worker.errands import Errand
     from betools.worker.parser import Parser
     from betools.worker.questions import RemoteSyntax
     from betools.worker.text import SourceText
+
+_R = TypeVar("_R")
 
 
 class WorkerLink:
@@ -36,6 +39,9 @@ class WorkerLink:
 
         edited = [Edited(_text(before), _text(after), edits) for before, after, edits in files]
         return parser_for(self._host).start_checks(edited)
+
+    def start_errand(self, function: Callable[..., _R], *arguments: object) -> "Errand[_R]":
+        return parser_for(self._host).start_errand(function, *arguments)
 
 
 @cache

@@ -1,13 +1,17 @@
-"""The entry to this package: questions about a text, warm-ups, and the checks after an edit."""
+"""The entry to this package: questions about a text, warm-ups, the checks after an edit, and errands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from betools.structure.languages import is_never_checked
 from betools.worker.checks import Checks, EarlierChecks, Edited
+from betools.worker.errands import Errand
 from betools.worker.protocol import Question
 from betools.worker.questions import RemoteSyntax
 from betools.worker.supervisor import Supervisor
 from betools.worker.text import WHOLE_BYTES, SourceText
+
+_R = TypeVar("_R")
 
 _WARM_UP_SECONDS = 1.5
 """An edit may have to wait this long for a warm-up that hangs, and then for its own check."""
@@ -43,6 +47,9 @@ class Parser:
 
     def start_checks(self, files: Sequence[Edited]) -> Checks:
         return Checks(self._supervisor, files, self._earlier)
+
+    def start_errand(self, function: Callable[..., _R], *arguments: object) -> Errand[_R]:
+        return Errand(self._supervisor, function, *arguments)
 
     def close(self) -> None:
         self._supervisor.close()

@@ -1,5 +1,6 @@
 """What the two processes say to each other. Both run the same release, so messages are plain pickles."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -26,10 +27,17 @@ class Check(NamedTuple):
     """The identity of the text after the edit."""
 
 
+class Call(NamedTuple):
+    """A function that needs no text. The other fields of its message are empty."""
+
+    function: Callable[..., object]
+    arguments: tuple[object, ...]
+
+
 class Message(NamedTuple):
     """A request about one text. The worker answers with its result, a `GaveUp`, or `Lack.DATA`."""
 
-    request: Question | Check
+    request: Question | Check | Call
     path: str
     identity: bytes
     """Tells this text from others at its path. It is empty for a text that is not worth keeping."""

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from betools.limits import MIB
 from betools.structure.results import GaveUp
 from betools.structure.syntax import Syntax
-from betools.worker.protocol import GREETING, Check, Lack, Message, Question
+from betools.worker.protocol import GREETING, Call, Check, Lack, Message, Question
 
 _KEPT_FILES = 16
 _KEPT_BYTES = MIB // 2
@@ -41,23 +41,28 @@ class Service:
         """The parsed texts, by path and then by identity, with the most recently used last."""
 
     def answer(self, message: Message) -> object:
-        syntax = self._kept.get(message.path, {}).get(message.identity)
-        if syntax is None:
-            if message.data is None:
-                return Lack.DATA
-            syntax = Syntax(message.path, message.data, message.head)
-        self._keep(message.path, message.identity, syntax)
-        request = message.request
         try:
-            if isinstance(request, Question):
-                return getattr(syntax, request.method)(*request.arguments)
-            after, check = syntax.after_edit(_edited(syntax.data, request), request.edits)
+            return self._result(message)
         except GaveUp as error:
             return error
         except Exception as error:
             failure = GaveUp("crash")
             failure.add_note(repr(error))
             return failure
+
+    def _result(self, message: Message) -> object:
+        request = message.request
+        if isinstance(request, Call):
+            return request.function(*request.arguments)
+        syntax = self._kept.get(message.path, {}).get(message.identity)
+        if syntax is None:
+            if message.data is None:
+                return Lack.DATA
+            syntax = Syntax(message.path, message.data, message.head)
+        self._keep(message.path, message.identity, syntax)
+        if isinstance(request, Question):
+            return getattr(syntax, request.method)(*request.arguments)
+        after, check = syntax.after_edit(_edited(syntax.data, request), request.edits)
         self._keep(message.path, request.identity, after)
         return check
 

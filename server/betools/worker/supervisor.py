@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from betools.structure.results import GaveUp
-from betools.worker.channel import Channel, WorkerLost
+from betools.worker.channel import Channel, Job, WorkerLost
 from betools.worker.launch import Launcher, launchers
 from betools.worker.protocol import Message
 
@@ -46,6 +46,10 @@ class Supervisor:
             channel = self._open_channel()
             with suppress(WorkerLost):
                 return channel.wait(channel.submit(message))
+
+    def submit(self, message: Message) -> Job:
+        """Send a message, whose answer the caller will only look for. This may raise GaveUp."""
+        return self._open_channel().submit(message)
 
     def tell(self, message: Message) -> None:
         with suppress(GaveUp):

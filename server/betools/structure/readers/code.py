@@ -69,7 +69,7 @@ class Code(Reading):
         is_divisible = language.family == "code" and Trait.PREPROCESSOR not in language.traits
         if not is_divisible or self._tree or self._edited_tree:
             return self
-        end = end_of_next_statement(self.data, offset)
+        end = end_of_next_statement(self.data, offset, with_methods=Trait.INDENTATION in language.traits)
         head = type(self)(language, self.data[:end]) if end else None
         # A cut inside a string or a block leaves an error.
         return head if head and not head._root().has_error else self

@@ -9,6 +9,8 @@ from betools.structure.results import ByteEdit, GaveUp
 
 _TOP_LEVEL = re.compile(rb"\n\r?\n(?=[A-Za-z_@#/<])")
 """An unindented line after a blank one."""
+_TOP_LEVEL_CODE = re.compile(rb"\n\r?\n(?=[A-Za-z])")
+_TOP_LEVEL_OR_METHOD = re.compile(rb"\n\r?\n(?=[A-Za-z]|[ \t]+def )")
 _MARGIN_BYTES = 8192
 _TOTAL_BYTES = 1024 * 1024
 
@@ -26,13 +28,14 @@ def top_level_around(data: bytes, span: range, margin: int) -> range | None:
     return None if start is None or end is None else range(start, end)
 
 
-def end_of_next_statement(data: bytes, offset: int) -> int | None:
+def end_of_next_statement(data: bytes, offset: int, *, with_methods: bool) -> int | None:
     """Find where the first top-level statement after the offset ends, unless it is the last.
 
-    Comments and decorators do not count, since they may belong with the code on either side.
+    Comments and decorators do not count, since they may belong with the code on either side. Python's
+    methods can count too, since its classes have no closer that a cut would lose.
     """
-    starts = (found.end() for found in _TOP_LEVEL.finditer(data, offset))
-    return next(islice((start for start in starts if data[start : start + 1].isalpha()), 1, None), None)
+    starts = (_TOP_LEVEL_OR_METHOD if with_methods else _TOP_LEVEL_CODE).finditer(data, offset)
+    return next((found.end() for found in islice(starts, 1, None)), None)
 
 
 def excerpts_around(old: bytes, edits: Sequence[ByteEdit]) -> list[Excerpt]:

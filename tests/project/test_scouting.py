@@ -1,0 +1,148 @@
+"""The worker searches some files of a large walk. No result may depend on which, or on whether it does."""
+
+import os
+import time
+
+import msgspec
+import pytest
+
+import betools
+from betools.catalogue import tool_named
+from betools.locate import scouting
+from betools.privacy import file_system
+from betools.privacy.flags import Flags
+from betools.search import walk
+from betools.session.session import Session
+from betools.session.worker_link import WorkerLink
+
+FILES = {
+    **{f"a{number}.py": f"def f():\n    load({number})\n" for number in range(4)},
+    "b/plain.py": "def g():\n    load(load)\n    reload()\n",
+    "b/upper.py": "LOAD = SAVE = 1\n",
+    "b/unrelated.py": "pass\n",
+    "b/empty.py": "",
+    "c/crlf.py": "load()\r\nload()\r\n",
+    "c/bom.py": "\ufeffload('é')\n",
+    "c/latin1.py": "load('é')\n".encode("latin-1"),
+    "c/wide.py": "load()\n".encode("utf-16"),
+    "d/1.dat": "load\n",
+    "d/2.dat": b"\0\1\2",
+    "d/logo.png": b"\x89PNG\0load",
+    "d/large.txt": "load()\n" + "#" * 1_100_000 + "\n",
+    "e/.env": "load=hunter2\n",
+    "e/private.py": "load('hunter2')\n",
+    "e/cells.ipynb": '{"cells": [{"cell_type": "code", "metadata": {}, "source": ["lo\\u0061d()"],'
+    ' "outputs": [], "execution_count": null}], "metadata": {}, "nbformat": 4, "nbformat_minor": 2}',
+}
+
+
+@pytest.fixture
+def call(put, monkeypatch):
+    """Calls a tool as a new server would, in a project that counts as large. Gives the result as a dict."""
+    put(FILES)
+    os.link("e/private.py", "e/twin.py")
+    monkeypatch.setattr(scouting, "_BATCH_FILES", 2)
+
+    def run(tool, **arguments):
+        fs = file_system.GuardedFileSystem(["."], Flags(deny=["private.py"], allow=[]))
+        session = Session(fs, "server")
+        session.privacy = fs.privacy
+        return without_views(msgspec.to_builtins(tool_named(tool).call(session, arguments)))
+
+    return run
+
+
+@pytest.fixture
+def errands(monkeypatch):
+    """Lets each errand end before the walk goes on, so that the worker gets every batch. Lists them."""
+    started, start = [], WorkerLink.start_errand
+
+    def start_and_wait(*arguments):
+        started.append(start(*arguments))
+        while not started[-1].has_ended:
+            time.sleep(0.001)
+        return started[-1]
+
+    monkeypatch.setattr(WorkerLink, "start_errand", start_and_wait)
+    return started
+
+
+def without_views(value):
+    if isinstance(value, dict):
+        return {key: without_views(each) for key, each in value.items() if key != "viewed_code_id"}
+    return [without_views(each) for each in value] if isinstance(value, list) else value
+
+
+def alone(monkeypatch, call, tool, **arguments):
+    with monkeypatch.context() as patch:
+        patch.setattr(scouting, "_OWN_BATCHES", 1000)
+        return call(tool, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("find", {"text": "load"}),
+        ("find", {"text": "load", "word": True, "ignore_case": True}),
+        ("find", {"text": r"(re|^)load\(", "regex": True}),
+        ("find", {"text": "()\nload"}),
+        ("find", {"text": "é"}),
+        ("find", {"text": "é", "encoding": "latin-1"}),
+        ("find", {"text": "save"}),
+        ("find", {"text": "hunter2"}),
+        ("find", {"text": "load($X)", "syntax": True}),
+        ("read", {"file": "::g"}),
+        ("replace-all", {"old": "load", "content": "fetch", "path": ".", "preview": True}),
+    ],
+)
+def test_a_result_is_the_same_with_the_workers_help(call, errands, monkeypatch, tool, arguments):
+    expected = alone(monkeypatch, call, tool, **arguments)
+    assert not errands
+    assert call(tool, **arguments) == expected
+    assert any(answer is not None for errand in errands for answer in errand.result)
+    assert "twin.py" not in str(expected)
+
+
+def test_the_caller_does_not_read_what_the_worker_has(call, errands, monkeypatch):
+    monkeypatch.setattr(scouting, "_BATCH_FILES", 1)
+    read, names = file_system.read_ordinary, []
+    monkeypatch.setattr(
+        file_system, "read_ordinary", lambda *words: names.append(os.path.basename(words[0])) or read(*words)
+    )
+    assert call("find", text="load")["total"] == 14
+    assert names == ["a0.py", "a1.py", "wide.py", "large.txt", "twin.py"]
+
+
+def test_a_binary_file_is_reported_after_a_text_file_with_its_suffix(call):
+    assert "d/2.dat" in call("find", text="nowhere")["warnings"][-1]
+
+
+@pytest.mark.parametrize(("function", "arguments"), [(os._exit, [1]), (time.sleep, [0.5]), (int, ["x"])])
+def test_a_worker_that_dies_or_lags_or_fails_changes_nothing(call, monkeypatch, function, arguments):
+    expected, start, started = alone(monkeypatch, call, "find", text="save"), WorkerLink.start_errand, []
+
+    def start_another(link, *_):
+        started.append(start(link, function, *arguments))
+        return started[-1]
+
+    monkeypatch.setattr(WorkerLink, "start_errand", start_another)
+    assert call("find", text="save") == expected
+    assert 0 < len(started) <= 3
+    while not started[-1].has_ended:
+        time.sleep(0.01)
+
+
+def test_the_files_before_the_walks_limit_are_searched(call, errands, monkeypatch):
+    monkeypatch.setattr(walk, "WALK_ENTRIES", 8)
+    result = call("find", text="load")
+    assert [each["file"] for each in result["results"]] == ["a0.py", "a1.py", "a2.py", "a3.py", "b/plain.py"]
+    assert result["truncated"]
+
+
+def test_the_library_reads_every_file_through_the_callers_file_system(call, errands):
+    class Shouting(betools.RealFileSystem):
+        def read(self, path):
+            return super().read(path).replace(b"pass", b"PASS")
+
+    assert betools.find("PASS", fs=Shouting()).results[0].file == "b/unrelated.py"
+    assert not errands
