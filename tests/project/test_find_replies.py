@@ -76,6 +76,12 @@ def test_within_is_of_the_text_that_is_shown_when_a_file_changes_during_the_walk
     assert betools.find("load", fs=fs).results[0].matches[0].within == "after"
 
 
+def test_a_line_of_a_minified_file_is_within_no_one_definition():
+    code = "".join(f"function f{number}(){{load()}}" for number in range(5000))
+    fs = betools.MemoryFileSystem({"bundle.js": code, "plain.js": code.replace("}", "}\n")})
+    assert [each.matches[0].within for each in betools.find("load", fs=fs).results] == ["", "f0"]
+
+
 def test_an_exclude_that_fits_nothing_is_pointed_out():
     fs = betools.MemoryFileSystem({"tests/a.py": "x\n"})
     assert "left out no file" in betools.replace_all("x", "y", ".", exclude="test/**", fs=fs).warnings[0]

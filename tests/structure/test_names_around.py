@@ -2,7 +2,7 @@
 
 import pytest
 
-from betools.structure.readers import code
+from betools.structure.readers import code, markdown
 from betools.structure.syntax import Syntax
 from tests.structure.samples import SAMPLES
 
@@ -35,3 +35,11 @@ def test_nor_is_the_rest_of_a_long_python_class(monkeypatch):
     data = b"class A:\n" + b"    def f():\n        pass\n\n    # Next.\n\n" * 1000
     assert Syntax("a.py", data).names_around([3, 5]) == ["A.f", "A"]
     assert 0 < sum(sizes) < 200
+
+
+def test_nor_is_the_rest_of_a_long_document(monkeypatch):
+    sizes, parse = [], markdown.parse
+    monkeypatch.setattr(markdown, "parse", lambda *words: sizes.append(len(words[1])) or parse(*words))
+    data = b"---\n# a\nb: 1\n\n# c\nd: 2\n---\n\n" + b"# Top\n\ntext\n\n```\n\n# No\n```\n\n" * 10_000
+    assert Syntax("a.md", data).names_around([3, 11, 9015]) == ["", "Top", "Top"]
+    assert 0 < sum(sizes) < 30_000

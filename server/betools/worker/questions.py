@@ -24,6 +24,8 @@ _SECONDS = 10.3
 """This is just over the engine's own limit, so that the engine gives up first and the worker lives on."""
 _SECONDS_IF_SMALL = 3.0
 _TOP_LEVEL_REACH_BYTES = MIB // 4
+_MINIFIED_LINE_BYTES = 500
+"""Where the mean line is longer, one holds many definitions, and the tree takes 150 times the text."""
 
 
 class RemoteSyntax:
@@ -58,10 +60,10 @@ class RemoteSyntax:
     def start_naming(self, lines: Sequence[int]) -> Callable[[], list[str]]:
         """Ask for the innermost definition around each line, counted from 1. The result waits for the names.
 
-        It never raises. Names are only a help, so a large or unparsable file gets empty ones, as does a line
-        outside any definition.
+        It never raises. Names are only a help, so a large, minified or unparsable file gets empty ones, as
+        does a line outside any definition.
         """
-        if not lines or not self._is_quick_to_parse():
+        if not lines or not self._is_quick_to_parse() or self._is_minified():
             return lambda: [""] * len(lines)
         message = self._message("names_around", [*lines])
         wait = self._supervisor.begin(message)
@@ -120,6 +122,10 @@ class RemoteSyntax:
     def _is_quick_to_parse(self) -> bool:
         path, data = self._text.path, self._text.data
         return len(data) <= WHOLE_BYTES and language_of(path, data) is not None
+
+    def _is_minified(self) -> bool:
+        data = self._text.data
+        return len(data) > max(SMALL_BYTES, _MINIFIED_LINE_BYTES * data.count(b"\n"))
 
     def _ask(self, method: str, *arguments: object) -> object:
         return self._supervisor.ask(self._message(method, *arguments))

@@ -17,6 +17,9 @@ from betools.structure.results import ByteEdit
 
 _CLOSING_HASHES = re.compile(r"\s#+$")
 _LEVEL = re.compile(r"_h(\d)_")
+_HEADING = re.compile(rb"\n\r?\n(?=#+ )")
+_FRONT_MATTER_BYTES = 16_384
+"""A text is not cut this early, since front matter without its end would be read as Markdown."""
 
 
 class Markdown(Reading):
@@ -33,6 +36,10 @@ class Markdown(Reading):
                 stack += reversed(node.children)
             else:
                 yield node
+
+    def enough_for(self, offset: int) -> Reading:
+        heading = _HEADING.search(self.data, max(offset, _FRONT_MATTER_BYTES))
+        return Markdown(self._language, self.data[: heading.end()]) if heading else self
 
     def definitions(self, within: range) -> list[Definition]:
         headings: list[Definition] = []
