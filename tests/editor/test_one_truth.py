@@ -44,6 +44,7 @@ def test_both_report_a_fault(fs, file, source, kind, line):
         ("package.json", '{"//": "one", "//": "two", "url": "a://b", "n": 1e+5}\n'),
         ("a.jsonl", '{"a": 1}\n{"a": 2}\n'),
         ("a.py", "from __future__ import *\n"),
+        ("a.ts", "const u = using.bind(null, false);\n"),
         ("a.ts", "export type * from 'a'\ninterface F {\n  <T>(a: T): T\n  <U>(b: U): U\n}\n"),
         ("a.d.ts", "export default function (): void;\n"),
         ("a.js", "const interface = f();\ninterface.on('a');\n"),

@@ -16,6 +16,7 @@ Respelling = tuple[bytes, bytes]
 _SCRIPT: list[Respelling] = [
     (rb"\bexport (type) \*", b" "),
     (rb"\b(interface)(?=\s*[.=,;)\[])", b"x"),
+    (rb"\b(using)(?=[.,;()])", b"x"),
     (rb"(?m)(?:^|[<,])\s*(in out|in|out) [A-Z]", b" "),
     (rb"\bexport (default function )\(", b"function x"),
     (rb"\b((?:with|assert) \{[^{}\n]*\})", b" "),
