@@ -406,6 +406,36 @@ def test_a_module_that_only_its_barrel_can_load_is_not_tried_as_the_first(w):
     assert w.files()["all.js"].decode() == barrel
 
 
+AROUND_A_BARREL = {
+    "all.js": 'export * from "./base.js";\nexport * from "./util.js";\n',
+    "base.js": 'import { b } from "./all.js";\nexport const later = () => b;\n',
+    "util.js": 'import { later } from "./all.js";\nexport const a = () => later;\nexport const b = [a];\n',
+    "main.js": 'import { b } from "./all.js";\nconsole.log(b.length);\n',
+}
+"""After `a` moves to base.js, all is well unless that file is the first to load."""
+
+
+def test_a_failure_that_no_way_into_an_old_cycle_reaches_is_a_warning(w):
+    w.put(AROUND_A_BARREL)
+    result = betools.refactor("util.js::a", to="base.js")
+    assert "base.js cannot be the first" in result.warnings[0]
+    assert [(each.file, each.line) for each in result.left] == [("base.js", 1)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"base.test.js": 'import { later } from "./base.js";\n'},
+        {"package.json": '{"name": "shop", "exports": "./base.js"}'},
+        {"base.js": "#!/usr/bin/env node\n" + AROUND_A_BARREL["base.js"]},
+        {"main.js": ""},
+    ],
+)
+def test_it_is_refused_if_a_program_may_start_there(w, files):
+    w.put(AROUND_A_BARREL | files)
+    assert "cycle" in w.refused(betools.ConflictError, "util.js::a", to="base.js")
+
+
 def test_a_cycle_of_calls_made_later_is_allowed(w):
     w.put({"util.ts": "export const a = 1;\nexport const b = () => a;\nexport const c = () => b();\n"})
     changes = {

@@ -234,12 +234,16 @@ def test_each_file_keeps_its_newlines_and_its_bom(w):
     w.check("a.py::N", changes | {"m.py": b"from b import N\r\nfrom c import f\r\nf()"}, to="b.py")
 
 
-def test_a_cycle_is_refused_with_advice_that_works(w):
-    w.put({"a.py": "N = 1\ndef h(): return N\ndef f(): return h()\ndef g(): return f()\n"})
+@pytest.mark.parametrize(
+    ("ending", "names"), [("", "f,g"), ("i = g\nj = g\n", "f,h,N"), ("assert g()\n", "f,h,N")]
+)
+def test_a_cycle_is_refused_with_the_smallest_move_that_works(w, ending, names):
+    w.put({"a.py": "N = 1\ndef h(): return N\ndef f(): return h()\ndef g(): return f()\n" + ending})
+    w.put({"main.py": "from a import g\nprint(g())\n"})
     address = w.refused(betools.ConflictError, "a.py::f", to="b.py").rpartition(" ")[2]
-    assert address == "a.py::f,h,N"
+    assert address == f"a.py::{names}"
     betools.refactor(address, to="b.py")
-    assert w.python("-c", "import b, a; print(a.g())") == "1\n"
+    assert w.python("main.py") == w.python("-c", "import b, main") == "1\n"
 
 
 def test_a_name_that_only_annotations_need_closes_no_cycle(w):

@@ -97,6 +97,17 @@ def test_what_may_name_the_module_is_left(w):
     w.check("shop/text.py", changes, left, to="shop/a/words.py")
 
 
+def test_a_word_that_only_happens_to_be_the_modules_name_is_not_listed(w):
+    others = {
+        "CHANGELOG": "Long text is wrapped.\n",
+        "docs/about.rst.inc": "It handles text.\n",
+        "uv.lock": 'name = "text"\n',
+        "page.py": "PAGE = '<svg><text x=1>a</text></svg>'  # See https://example.com/text.html\n",
+    }
+    w.put(SHOP | others | {"Procfile": "web: python -m text\n"})
+    assert [each.file for each in betools.refactor("shop/text.py", to="shop/words.py").left] == ["Procfile"]
+
+
 def test_a_string_that_may_find_the_module_is_left_though_the_name_stays(w):
     w.put(SHOP | {"shop/user.py": "import_module('.text', __package__)\n# See `text`.\n"})
     assert [each.line for each in betools.refactor("shop/text.py", to="shop/a/text.py").left] == [1]

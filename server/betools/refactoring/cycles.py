@@ -1,6 +1,7 @@
 """Finds an import that would fail on a cycle, by playing through how the modules load."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from betools.refactoring.unit import LanguageUnit
@@ -38,26 +39,44 @@ class Failure(NamedTuple):
     need: Need
 
 
-def new_failure(
-    before: LanguageUnit, after: LanguageUnit, changed: Iterable[str], old_paths: Mapping[str, str]
-) -> Failure | None:
-    """Find a failure that the changes bring. One that the project had already is not theirs.
+class Breakage(NamedTuple):
+    """A failure that comes if the module at `first` is the first to load."""
 
-    `old_paths` tells where each file that moves was before.
+    failure: Failure
+    first: str
+    is_dormant: bool
+    """Whether that never happens in the project, since only the modules of its own cycle import it."""
+
+
+def new_breakage(
+    before: LanguageUnit, after: LanguageUnit, changed: Iterable[str], old_paths: Mapping[str, str]
+) -> Breakage | None:
+    """Find a failure that the changes bring, and a dormant one only if there is no other.
+
+    One that the project had already is not theirs. `old_paths` tells where each file that moves was before.
     """
     old, new, changed = _Loader(before), _Loader(after), list(changed)
+    ways_in = cache(before.ways_in)
+    dormant = None
     for start in dict.fromkeys([*changed, *new.cycles_through(changed)[:_MOST_STARTS]]):
-        # No program starts at a module that could not be the first to load before, either.
-        if (failures := new.failures_from(start)) and not old.failures_from(old_paths.get(start, start)):
-            starts = {old_paths.get(path, path) for path in (start, *(each.path for each in failures))}
-            known = {(each.path, each.need.name) for first in starts for each in old.failures_from(first)}
-            if fresh := [
-                each
-                for each in failures
-                if (old_paths.get(each.path, each.path), each.need.name) not in known
-            ]:
-                return fresh[0]
-    return None
+        if failure := _new_failure(old, new, start, old_paths):
+            # A module that was in no cycle could be imported from anywhere, and must stay so.
+            was_in_cycle = len(old.cycles_through([old_paths.get(start, start)])) > 1
+            if not was_in_cycle or start in ways_in(frozenset(new.cycles_through([start]))):
+                return Breakage(failure, start, is_dormant=False)
+            dormant = dormant or Breakage(failure, start, is_dormant=True)
+    return dormant
+
+
+def _new_failure(old: "_Loader", new: "_Loader", start: str, old_paths: Mapping[str, str]) -> Failure | None:
+    failures = new.failures_from(start)
+    # No program starts at a module that could not be the first to load before, either.
+    if not failures or old.failures_from(old_paths.get(start, start)):
+        return None
+    starts = {old_paths.get(path, path) for path in (start, *(each.path for each in failures))}
+    known = {(each.path, each.need.name) for first in starts for each in old.failures_from(first)}
+    fresh = (each for each in failures if (old_paths.get(each.path, each.path), each.need.name) not in known)
+    return next(fresh, None)
 
 
 class _Loader:

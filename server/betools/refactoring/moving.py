@@ -2,14 +2,15 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
 from betools.errors import ConflictError, EditError, EncodingError, InvalidError
 from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.bindings import Bindings, Outside, Place, Unsure
 from betools.refactoring.conflicts import place_name, taken
-from betools.refactoring.cycles import new_failure
+from betools.refactoring.cycles import new_breakage
 from betools.refactoring.edits import Edits, Passage, merged
 from betools.refactoring.project import File
 from betools.refactoring.records import Mention
@@ -255,10 +256,19 @@ def _check_loading(units: Units, move: Move, edits: Edits, advises: bool) -> Non
             raise InvalidError(say("refactor.would_break", file=unit.project.name_of(path).name))
     # A new file's code was the origin's, and so were the failures that this code had already.
     old_paths = {} if move.destination.document.exists else {move.destination.path: move.origin.path}
-    failure = new_failure(unit, after, dict.fromkeys([*ends, *changed]), old_paths)
-    if failure is None:
+    breakage = new_breakage(unit, after, dict.fromkeys([*ends, *changed]), old_paths)
+    if breakage is None:
         return
-    file, source = (unit.project.name_of(path).name for path in (failure.path, failure.need.path))
+    failure = breakage.failure
+    paths = (failure.path, failure.need.path, breakage.first)
+    file, source, first = (unit.project.name_of(path).name for path in paths)
+    if breakage.is_dormant:
+        if advises:
+            unit.project.session.warn(
+                say("refactor.not_first", first=first, file=file, name=failure.need.name)
+            )
+        edits.leave(breakage.first, 0)
+        return
     if failure.path == failure.need.path:
         raise ConflictError(say("refactor.too_late", name=failure.need.name, file=file))
     message = say("refactor.cycle", name=failure.need.name, file=file, source=source)
@@ -269,18 +279,32 @@ def _check_loading(units: Units, move: Move, edits: Edits, advises: bool) -> Non
 
 
 def _working_move(units: Units, move: Move) -> Move | None:
-    """Widen a move by all that it needs from the origin. Give None if that would be refused too."""
-    definitions, wider = move.survey.definitions, move
-    while more := [
+    """Widen a move until one of its two files can do without the other. Give None if that does not help."""
+    wider = [_widened(move, _needed), _widened(move, _using)]
+    for each in sorted((each for each in wider if each is not move), key=lambda each: len(each.names)):
+        with suppress(EditError):
+            _planned(units, each, advises=False)
+            return each
+    return None
+
+
+def _widened(move: Move, companions: Callable[[Move], list[str]]) -> Move:
+    while more := companions(move):
+        move = Move(move.bindings, move.origin, [*move.names, *more], move.destination)
+    return move
+
+
+def _needed(move: Move) -> list[str]:
+    """List the origin's definitions that the moved code uses."""
+    defined = ((name, uses) for name, uses in move.needs.items() if name in move.survey.definitions)
+    return [name for name, uses in defined if any(each.role != "example" for each in uses)]
+
+
+def _using(move: Move) -> list[str]:
+    """List the origin's definitions that use the moved ones."""
+    uses = [each.start for name in move.names for each in move.remaining.get(name, ()) if each.role == "use"]
+    return [
         name
-        for name, uses in wider.needs.items()
-        if name in definitions and any(each.role != "example" for each in uses)
-    ]:
-        wider = Move(move.bindings, move.origin, [*wider.names, *more], move.destination)
-    if wider is move:
-        return None
-    try:
-        _planned(units, wider, advises=False)
-    except EditError:
-        return None
-    return wider
+        for name, definition in move.survey.definitions.items()
+        if "@" not in name and any(start in part for part in definition.statements for start in uses)
+    ]

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from betools.refactoring.project import File, Project
+from betools.structure.languages import is_never_checked
 
 _REACH = 300
 """How many bytes before and after a word are looked at."""
@@ -14,6 +15,11 @@ _FILE_BEFORE = re.compile(rb"(?<![\w./@-])([\w./@-]+\.\w+)(?:::?|#)((?:%b(?:\.|:
 _OPEN_MARK = re.compile(rb"(?:`|\{@link(?:code|plain)? +|<code>)[~.!@]?(?:%b[.#])*\Z" % _NAME)
 _CLOSE_MARK = re.compile(rb"(?:\.%b)*(?:\([^`\n]*\))?(?:`|\}|</code>)" % _NAME)
 _FILE_SUFFIX = re.compile(rb"\.(?:md|rst|txt|html?|png|svg|json|ya?ml|toml|csv|pyi?|[cm]?[jt]sx?|sh)\b")
+_LOCK_FILE = re.compile(r"(?:\.lock|-lock\.json|-lock\.yaml|npm-shrinkwrap\.json)\Z")
+_DOCUMENT = re.compile(
+    r"(?:\A|/)(?:AUTHORS|CHANGE[A-Z]*|COPYING|HISTORY|LICEN[CS]E|NEWS|NOTICE|README)\Z|\.rst\."
+)
+"""Documents whose suffix does not tell."""
 _CONFIG_LANGUAGES = ("json", "yaml", "toml", "bash")
 
 
@@ -105,7 +111,11 @@ def is_quoted(text: bytes, start: int, end: int) -> bool:
 def is_in_file_name(text: bytes, start: int, end: int) -> bool:
     """Tell whether a word is part of a path or a URL, and so names something that is not renamed."""
     is_in_path = b"/" in (text[start - 1 : start], text[end : end + 1])
-    return is_in_path or _FILE_SUFFIX.match(text, end) is not None or b"://" in _token_before(text, start)
+    return is_in_path or _FILE_SUFFIX.match(text, end) is not None or is_in_url(text, start)
+
+
+def is_in_url(text: bytes, start: int) -> bool:
+    return b"://" in re.split(rb"[\s\"'<>()]", before(text, start))[-1]
 
 
 def is_in_hyphenated_name(text: bytes, start: int, end: int) -> bool:
@@ -123,8 +133,15 @@ def is_program(file: File) -> bool:
     )
 
 
-def _token_before(text: bytes, start: int) -> bytes:
-    return re.split(rb"[\s\"'<>()]", before(text, start))[-1]
+def is_document(file: File) -> bool:
+    """Tell whether a file is only for people to read."""
+    is_prose = is_never_checked(file.path) and not file.path.endswith((".cfg", ".ini"))
+    return is_prose or _DOCUMENT.search(file.path) is not None
+
+
+def is_lock_file(file: File) -> bool:
+    """Tell whether a package manager wrote the file, whose names are then those of packages."""
+    return _LOCK_FILE.search(file.path) is not None
 
 
 def _names(chain: bytes) -> list[str]:

@@ -8,13 +8,12 @@ from betools.errors import ConflictError, InvalidError
 from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.bindings import Bindings, Place
-from betools.refactoring.cycles import Load, new_failure
+from betools.refactoring.cycles import Load, new_breakage
 from betools.refactoring.edits import Edits
 from betools.refactoring.project import File, Project
 from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
 from betools.refactoring.words import is_distinctive, occurrences
-from betools.structure.languages import is_never_checked
 
 _PATH_START = re.compile(rb"[\w./@-]*\Z")
 _PATH_END = re.compile(rb"(?:[.-]?\w+)*")
@@ -86,7 +85,8 @@ def _check_loading(relocation: Relocation, edits: Edits) -> None:
     after = unit.changed(dict.fromkeys(old_paths, b"") | texts, moved)
     # A notebook's listing is not code, and nothing imports it.
     changed = [path for path in texts if not project.file_or_new(old_paths.get(path, path)).document.form]
-    if failure := new_failure(unit, after, changed, old_paths):
+    if breakage := new_breakage(unit, after, changed, old_paths):
+        failure = breakage.failure
         file, source = (project.name_of(path).name for path in (failure.path, failure.need.path))
         message = say("refactor.cycle", name=failure.need.name, file=file, source=source)
         raise ConflictError(f"{message} {say('refactor.elsewhere')}")
@@ -123,7 +123,7 @@ class _Paths:
         )
         for file, start in bare:
             end = start + len(relocation.word.encode())
-            if prose.is_in_hyphenated_name(file.text, start, end):
+            if _names_something_else(file, start, end):
                 continue
             is_plain = not prose.is_in_file_name(file.text, start, end)
             if is_unique and is_plain and is_distinctive(relocation.word):
@@ -203,10 +203,21 @@ class _Paths:
         return "." in spelling and any(posixpath.basename(old) == spelling for old in self._edits.renames)
 
 
+def _names_something_else(file: File, start: int, end: int) -> bool:
+    """Tell whether a word that is in none of the project's paths belongs to a package, a site or a tag."""
+    text = file.text
+    return (
+        prose.is_lock_file(file)
+        or prose.is_in_hyphenated_name(text, start, end)
+        or prose.is_in_url(text, start)
+        or text.endswith((b"</", b"@types/", b"node_modules/"), 0, start)
+    )
+
+
 def _may_find_module(file: File, start: int, end: int) -> bool:
     """Tell whether a program or a tool may look the module up by this word, in a string or a setting."""
     if not prose.is_program(file):
-        return file.path.endswith((".cfg", ".ini")) or not is_never_checked(file.path)
+        return not prose.is_document(file)
     line = prose.before(file.text, start)
     dots = line[len(line.rstrip(b".")) :]
     return prose.is_quoted(file.text, start - len(dots), end)

@@ -127,6 +127,10 @@ class LanguageUnit(ABC):
         """List the modules that load before the one at `path` does, the outermost first."""
         return ()
 
+    def ways_in(self, cycle: frozenset[str]) -> Collection[str]:
+        """Of modules that import each other, give those that a program may load before the others."""
+        return cycle
+
     def twins(self, path: str) -> Sequence[str]:
         """List the other files that describe the same module, such as its stub."""
         return ()

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from betools.refactoring.javascript.listings import indent_before
 from betools.refactoring.javascript.modules import Modules, split_query
@@ -24,6 +24,13 @@ def importers_of(project: Project, modules: Modules, targets: Collection[str]) -
     files = project.holding(words, rb"""(?:%b)(?:\.\w+)?/?["'`?]""" % spelled, None)
     found = {file.path: file for file in (*files, *holders_of_dots(project, modules, targets))}
     return [file for file in found.values() if _leads_to(modules, file, targets, words)]
+
+
+def named_from_outside(project: Project, modules: Modules, group: Collection[str]) -> set[str]:
+    """Give those of some modules to which a string in any other file may lead."""
+    words = _last_words(modules, group)
+    others = (file for file in importers_of(project, modules, group) if file.path not in group)
+    return {path for file in others for path in _named_in(modules, file, words) if path in group}
 
 
 def barrels_over(unit: LanguageUnit, modules: Modules, path: str, name: str) -> list[str]:
@@ -89,6 +96,11 @@ def _last_word(specifier: str) -> str:
 
 
 def _leads_to(modules: Modules, file: File, targets: Collection[str], words: set[str]) -> bool:
+    return any(path in targets for path in _named_in(modules, file, words))
+
+
+def _named_in(modules: Modules, file: File, words: set[str]) -> Iterator[str]:
+    """Yield the modules that a file's strings may mean, among those that end in one of the words."""
     strings = {each.decode(errors="replace") for each in QUOTED.findall(file.text)}
     likely = (each for each in strings if (word := _last_word(each)) in words or word in (".", ".."))
-    return any(path in targets for each in likely for path in modules.locate(file.path, each).paths)
+    return (path for each in likely for path in modules.locate(file.path, each).paths)

@@ -14,7 +14,12 @@ from betools.refactoring.conflicts import taken
 from betools.refactoring.javascript.aliases import Aliases
 from betools.refactoring.javascript.built_ins import PRIMITIVE_TYPES, RESERVED, STANDARD_METHODS
 from betools.refactoring.javascript.details import GLOBAL, SELF
-from betools.refactoring.javascript.finding import barrels_over, importers_of, is_used_whole
+from betools.refactoring.javascript.finding import (
+    barrels_over,
+    importers_of,
+    is_used_whole,
+    named_from_outside,
+)
 from betools.refactoring.javascript.modules import Modules
 from betools.refactoring.javascript.naming import Manner, specifier_for
 from betools.refactoring.javascript.suffixes import DECLARED_IN, is_index, is_served, mock_of, split_suffix
@@ -97,6 +102,12 @@ class Unit(LanguageUnit):
             scripts = sorted(self._scripts.get(module.removeprefix(GLOBAL), ()))
             return Located(scripts, is_sure=len(scripts) == 1)
         return self.modules.locate(path, module)
+
+    def ways_in(self, cycle: frozenset[str]) -> Collection[str]:
+        is_program = (path for path in cycle if self.project.file_or_new(path).text.startswith(b"#!"))
+        entries = {*is_program, *filter(self.modules.is_entry, cycle)}
+        # If nothing leads into the cycle, any of its modules may be the one that is run.
+        return entries | named_from_outside(self.project, self.modules, cycle) or cycle
 
     def twins(self, path: str) -> Sequence[str]:
         stem, suffix = split_suffix(path)
