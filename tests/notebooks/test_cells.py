@@ -257,6 +257,18 @@ def test_the_check_lets_magics_be(source):
     assert edit(notebook(), ("7", source)).balance == ""
 
 
+@pytest.mark.parametrize(
+    ("source", "problem"),
+    [
+        (" plot(X)", ""),
+        ("\n    if X:\n        !ls\n    else:\n        plot(X)\n    X", ""),
+        ("  if X:\n  plot(X)", "line 7: syntax error"),
+    ],
+)
+def test_a_whole_cell_may_be_indented_as_in_ipython(source, problem):
+    assert edit(notebook(), ("7", source)).balance == problem
+
+
 def test_the_check_takes_each_changed_code_cell_by_itself():
     fs = notebook([code("old = ("), *CELLS])
     assert edit(fs, ("4", "# Rain ("), ("9", "print(X)\nok = 1")).balance == ""
@@ -361,7 +373,7 @@ def test_a_notebook_is_removed_by_the_view_of_its_cells():
     ("listing", "lines"),
     [
         ("# %%\nx = (1,\n# %%\n2)\n", [2, 4]),
-        ("# %%\nif a:\n# %%\n    b\n", [2, 4]),
+        ("# %%\nif a:\n# %%\n    b\n", [2]),
         ("# %% [markdown]\n(\n# %%\n!ls (\n", []),
         ("# %% [markdown]\n(\n", []),
     ],

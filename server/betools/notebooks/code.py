@@ -39,6 +39,7 @@ _PYTHON_TOKEN = re.compile(
     re.DOTALL,
 )
 _OTHER_KERNELS_LINE = re.compile(rb"^(?:%|#!|:\w|!\w).*", re.MULTILINE)
+_MARGIN = re.compile(rb"(?:[ \t]*\r?\n)*+([ \t]*)")
 _ALL_BUT_NEWLINES = bytes(byte if byte in b"\r\n" else 0x20 for byte in range(256))
 
 
@@ -70,7 +71,14 @@ def code_of(body: bytes, suffix: str) -> bytes:
             code[magic.start(2) : magic.end(2)] = b"0" + blanked(magic[2][1:])
             position = magic.end()
         position = _next_statement(body, position)
-    return bytes(code)
+    return _without_margin(bytes(code))
+
+
+def _without_margin(code: bytes) -> bytes:
+    """Take the first line's indentation off all lines, as IPython does. Form feeds count for none."""
+    found = _MARGIN.match(code)
+    margin = found[1] if found else b""
+    return re.sub(rb"(?m)^" + margin, b"\f" * len(margin), code) if margin else code
 
 
 def _next_statement(body: bytes, position: int) -> int:
