@@ -371,3 +371,33 @@ def test_a_module_that_loads_only_under_a_condition_is_pointed_out(w, file, to):
     result = betools.refactor(f"shop/{file}", to=f"shop/{to}")
     assert [each.text for each in result.left] == [f"{file[-1]} = 1"]
     assert "shop/windows.py is imported only under a condition" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '"{word}{{word}}".format(**globals())',
+        '(r"{word!s}"  # Twice.\n    "{{word}}").format_map(vars())',
+        '"%(word)s{word}" % locals()',
+        '(lambda word=0: "{word}{{word}}".format(**globals()))()',
+    ],
+)
+def test_the_fields_of_a_template_that_the_modules_names_fill_are_uses(w, template):
+    w.put({"a.py": f'word = "x"\nline = {template}\n', "main.py": "from a import line\nprint(line)\n"})
+    assert betools.refactor("a.py::word", to="b.py").left == []
+    assert betools.refactor("a.py::line", to="c.py").left == []
+    betools.refactor("b.py::word", name="letter")
+    assert w.python("main.py") == "x{word}\n"
+
+
+@pytest.mark.parametrize(
+    ("use", "left"),
+    [
+        ("line = TEXT.format(**globals())", [1]),
+        ('line = f"{{word}}".format(**locals())', [1]),
+        ('def f(word): return "{word}".format(**locals())', []),
+    ],
+)
+def test_any_other_use_of_all_the_modules_names_is_left(w, use, left):
+    w.put({"a.py": f'word = "x"\n{use}\n'})
+    assert [each.line for each in betools.refactor("a.py::word", to="b.py").left] == left

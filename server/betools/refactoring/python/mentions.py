@@ -34,6 +34,9 @@ class Mentions:
         found = [each for sighting in self._visitor.sightings for each in self._of(sighting)]
         for record, node, scope in self._visitor.imports:
             found += self._of_import(record, node, scope)
+        for field, scope in self._visitor.template_fields:
+            code = self._text[field.start : field.stop]
+            found += self._in_code(code, field.start, scope.module, "use", runs=scope.runs_on_load)
         wanted = (each for each in dict.fromkeys(found) if self._words is None or each.word in self._words)
         return sorted(wanted, key=lambda each: each.start)
 
@@ -110,17 +113,19 @@ class Mentions:
         for child in children:
             yield from self._in_annotation(child, scope)
 
-    def _in_code(self, code: bytes, offset: int, scope: Scope, role: Role) -> Iterator[Mention]:
+    def _in_code(
+        self, code: bytes, offset: int, scope: Scope, role: Role, *, runs: bool = False
+    ) -> Iterator[Mention]:
         """Read the dotted names in code that stands in a string."""
         code = _QUOTED_OR_COMMENT.sub(lambda found: b" " * len(found[0]), code)
         for found in _DOTTED.finditer(code):
             first, *members = found[0].decode(errors="replace").split(".")
             start = offset + found.start()
-            yield self._name(first, start, scope, role, runs=False)
+            yield self._name(first, start, scope, role, runs=runs)
             ref, end = self._refs.of_name(first, scope, start), start + len(first.encode())
             for member in members:
                 ref = ref and ref.then(member)
-                yield Mention(end + 1, member, role, ref, owner=range(start, end))
+                yield Mention(end + 1, member, role, ref, owner=range(start, end), runs_on_load=runs)
                 end += 1 + len(member.encode())
 
     def _in_string(self, node: Node, scope: Scope, around: Node | None) -> Iterator[Mention]:

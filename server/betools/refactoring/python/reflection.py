@@ -21,7 +21,7 @@ _INSPECTED = re.compile(
     rb"""|\bgetattr\((?:\w+\.)*(\w+), *(?!["']\w+["'] *[,)]| )"""
     rb"|\b(\w+)\.__dict__"
 )
-_OWN_NAMES = re.compile(rb"\bglobals\(\)(?!\.update|\[.*\] *=[^=])|sys\.modules\[__name__\]")
+_OWN_NAMES = re.compile(rb"\b(globals|locals|vars)\(\)(?!\.update|\[.*\] *=[^=])|sys\.modules\[__name__\]")
 _VISITORS = (b"visit_", b"depart_", b"leave_")
 
 
@@ -52,9 +52,7 @@ def in_modules(bindings: Bindings, paths: Collection[str]) -> Iterator[Spot]:
     """Find code that goes through all the names of these modules, or picks one by a variable."""
     unit = bindings.unit
     for path in paths:
-        yield from (
-            (path, found.start()) for found in _OWN_NAMES.finditer(unit.project.file_or_new(path).text)
-        )
+        yield from ((path, start) for start in _own_names(bindings, path))
     words = {unit.module_word(path) for path in paths} - {""}
     for file in code_holding(unit.project, "python", words):
         starts = _inspected_names(file)
@@ -73,6 +71,15 @@ def in_package(bindings: Bindings, folder: str) -> Iterator[Spot]:
         yield from ((file.path, found.start()) for found in re.finditer(outside, file.text))
     if own := project.file(posixpath.join(folder, "__init__.py")):
         yield from ((own.path, found.start()) for found in re.finditer(inside, own.text))
+
+
+def _own_names(bindings: Bindings, path: str) -> Iterator[int]:
+    """Find where a module takes all its own names. A survey has no mention of one that fills a template."""
+    for found in _OWN_NAMES.finditer(bindings.unit.project.file_or_new(path).text):
+        survey = bindings.unit.survey(path, [found[1].decode()]) if found[1] else None
+        calls = (each for each in survey.mentions if each.start == found.start()) if survey else ()
+        if not survey or any(each.word == "globals" or each.scopes == (0,) for each in calls):
+            yield found.start()
 
 
 def _inspected_names(file: File) -> dict[int, str]:

@@ -12,6 +12,7 @@ from tree_sitter import Node
 from betools.refactoring.python.import_nodes import read_import
 from betools.refactoring.python.nodes import CLAUSES, SEQUENCES, first_leaf, parts_of
 from betools.refactoring.python.scopes import Binding, Refs, Scope
+from betools.refactoring.python.templates import fields_of
 from betools.refactoring.records import Import
 from betools.structure.base.clock import check_time
 
@@ -41,6 +42,7 @@ class Visitor:
         """Each with its node: a dotted name, with or without an alias, or a star."""
         self.annotations: list[range] = []
         self.fields: list[range] = []
+        self.template_fields: list[tuple[range, Scope]] = []
         self._statement = root
         self._around: Node | None = None
         self._handlers: dict[str, Callable[[Node, Scope], None]] = {
@@ -107,6 +109,8 @@ class Visitor:
             self._visit(node.child_by_field_name("body"), inner)
         elif kind.endswith("_comprehension") or kind == "generator_expression":
             self._comprehension(node, scope)
+        elif (fields := fields_of(node, self._text, is_top_level=scope is self.module)) is not None:
+            self.template_fields += [(each, scope) for each in fields]
         else:
             around = self._around
             if kind == "string":
