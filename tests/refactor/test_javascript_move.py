@@ -406,6 +406,24 @@ def test_a_module_that_only_its_barrel_can_load_is_not_tried_as_the_first(w):
     assert w.files()["all.js"].decode() == barrel
 
 
+@pytest.mark.parametrize(
+    ("files", "specifier"),
+    [
+        ({}, "./io"),
+        ({"near.ts": 'import "./util.js";\n'}, "./io.js"),
+        ({"package.json": '{"type": "module"}'}, "./io.js"),
+        ({"package.json": '{"type": "module"}', "near.ts": 'import "./util";\n'}, "./io"),
+    ],
+)
+def test_a_first_import_gets_its_ending_though_the_settings_are_in_a_package(w, files, specifier):
+    w.put(
+        {"tsconfig.json": '{"extends": "@shared/tsconfig"}', "util.ts": "const a = 1;\nexport const b = a;\n"}
+    )
+    w.put(files)
+    betools.refactor("util.ts::a", to="io.ts")
+    assert w.files()["util.ts"].decode().startswith(f'import {{ a }} from "{specifier}";')
+
+
 AROUND_A_BARREL = {
     "all.js": 'export * from "./base.js";\nexport * from "./util.js";\n',
     "base.js": 'import { b } from "./all.js";\nexport const later = () => b;\n',

@@ -345,6 +345,21 @@ def test_a_library_that_the_destination_brings_to_the_package_is_pointed_out(w):
     assert "needs numpy" in result.warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("address", "to", "gainer"),
+    [("plugin.py::f", "cache.py", "shop/cache.py"), ("cache.py::N", "plugin.py", "main.py")],
+)
+@pytest.mark.parametrize("user", ["", "import mypy.nodes\n", "from shop import (\n    plugin,\n)\n"])
+def test_a_library_that_only_an_unused_module_needed_is_pointed_out(w, address, to, gainer, user):
+    w.put({"shop/__init__.py": "", "shop/cache.py": "N = 1\n", "main.py": "from shop.cache import N\n"})
+    w.put({"shop/plugin.py": "import mypy\ndef f(): return mypy\n", "shop/user.py": user})
+    result = betools.refactor(f"shop/{address}", to=f"shop/{to}")
+    assert [each.partition(" in order")[0] for each in result.warnings] == [f"{gainer} now needs mypy"] * (
+        not user
+    )
+    assert len(result.left) == (not user)
+
+
 def test_names_leave_an_import_of_any_layout():
     chance = random.Random(1)
     for _ in range(150):

@@ -1,8 +1,10 @@
 """One file whose imports a move changes. It collects what goes and what comes, and then writes it all."""
 
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from betools.refactoring.edits import Edits
 from betools.refactoring.javascript.details import Format, ImportForm, Listing, Statement
@@ -23,6 +25,7 @@ from betools.refactoring.unit import LanguageUnit
 from betools.structure.base.lines import line_end
 from betools.structure.base.spans import text_of
 
+_NEIGHBOURS = 10
 _BLANK = re.compile(rb"(?:\s|//.*+|/\*(?s:.*?)\*/)*+")
 _BLANK_LINES = re.compile(rb"(?:[ \t]*\r?\n)*")
 
@@ -63,18 +66,24 @@ class Importer:
         """Spell a module as this file does already, or else in the manner of `like` or of its others."""
         if like:
             return specifier_for(self._modules, self.path, target, Manner.of(like))
-        for file in (self.file, *self._examples):
-            survey = self._unit.survey(file.path)
+        for path in chain([self.path], (each.path for each in self._examples), self._neighbours()):
+            survey = self._unit.survey(path)
             spelled = (each.module for each in survey.imports) if survey else ()
-            routes = {each: route for each in spelled if (route := self._modules.route(file.path, each))}
+            routes = {each: route for each in spelled if (route := self._modules.route(path, each))}
             known = [each for each, route in routes.items() if route.path == target]
-            if known and file is self.file:
+            if known and path == self.path:
                 return known[0]
             examples = [each for each in routes.values() if not each.alias or "*" in each.alias.pattern]
             if examples:
                 break
         manner = usual_manner(self._modules, self.path, target, examples)
         return specifier_for(self._modules, self.path, target, manner)
+
+    def _neighbours(self) -> Iterator[str]:
+        """Yield a few files of the same kind in the same folder, which are built by the same rules."""
+        folder, suffix = posixpath.dirname(self.path), posixpath.splitext(self.path)[1]
+        alike = (each for each in self._unit.project.paths if each.endswith(suffix))
+        yield from sorted(each for each in alike if posixpath.dirname(each) == folder)[:_NEIGHBOURS]
 
     def new_import(self, target: str, name: str, local: str, *, is_type: bool = False) -> Wanted:
         """Describe an import of one export in this file's format, or with no name of the whole module."""

@@ -78,7 +78,10 @@ def usual_manner(modules: Modules, importer: str, target: str, examples: Sequenc
         has_package = bool(modules.aliases.manifest_of(importer))
         is_strict = importer.endswith(".mjs") or modules.aliases.is_module_package(importer)
         return Manner("none" if has_package and not is_strict else "compiled")
-    options = (modules.aliases.compiler_option(importer, name) for name in ("moduleResolution", "module"))
+    options = [modules.aliases.compiler_option(importer, name) for name in ("moduleResolution", "module")]
+    if not any(options):
+        # The settings may come from a package. An ending is right under all of them, and Node.js needs it.
+        return Manner("compiled" if modules.aliases.is_module_package(importer) else "none")
     is_for_node = any(re.fullmatch("node(?:1[6-9]|[2-9].|next)", str(each).lower()) for each in options)
     return Manner("compiled" if is_for_node else "none")
 

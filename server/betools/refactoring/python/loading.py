@@ -1,10 +1,12 @@
 """What happens, in order, while a Python module loads."""
 
 import builtins
+import re
 import sys
 from collections.abc import Iterator
 
 from betools.refactoring.cycles import Bind, Event, Load, Need
+from betools.refactoring.glances import code_holding
 from betools.refactoring.records import Import, Mention, Survey
 from betools.refactoring.unit import LanguageUnit
 
@@ -46,12 +48,26 @@ def modules_loaded(unit: LanguageUnit, start: str, *, always: bool) -> set[str]:
 
 def libraries_needed(unit: LanguageUnit, start: str) -> set[str]:
     """Name the libraries, beyond the standard one, without which a module cannot load."""
-    tops = (
-        (path, record.module.partition(".")[0])
-        for path in modules_loaded(unit, start, always=True)
-        for record in _imports_on_load(unit, path, always=True)
-    )
-    return {top for path, top in tops if top and not unit.locate(path, top).paths} - sys.stdlib_module_names
+    return {name for path in modules_loaded(unit, start, always=True) for name in _own_libraries(unit, path)}
+
+
+def optional_libraries(unit: LanguageUnit, path: str) -> set[str]:
+    """Name the libraries that only this module of a package needs, if it is a plugin that nothing imports."""
+    own = _own_libraries(unit, path) if unit.packages(path) else set()
+    alone = {name for name in own if not any(each != path for each in _may_import(unit, name))}
+    others = (each for each in _may_import(unit, unit.module_word(path)) if each != path) if alone else ()
+    return set() if any(path in modules_loaded(unit, each, always=True) for each in others) else alone
+
+
+def _own_libraries(unit: LanguageUnit, path: str) -> set[str]:
+    tops = {record.module.partition(".")[0] for record in _imports_on_load(unit, path, always=True)}
+    return {top for top in tops - sys.stdlib_module_names if top and not unit.locate(path, top).paths}
+
+
+def _may_import(unit: LanguageUnit, word: str) -> list[str]:
+    """List the files in which an unindented import holds the word."""
+    statement = rb"(?m)^(?:from|import)\b(?:.*\([^)]*|.*)\b%b\b" % re.escape(word.encode(errors="replace"))
+    return [file.path for file in code_holding(unit.project, "python", [word], statement)]
 
 
 def _imports_on_load(unit: LanguageUnit, path: str, *, always: bool) -> list[Import]:

@@ -12,7 +12,7 @@ from betools.refactoring.edits import Edits
 from betools.refactoring.moving import Move
 from betools.refactoring.python.following import Followers
 from betools.refactoring.python.import_text import Wanted, remove_items
-from betools.refactoring.python.loading import libraries_needed, modules_loaded
+from betools.refactoring.python.loading import libraries_needed, modules_loaded, optional_libraries
 from betools.refactoring.python.module_names import check_new_module
 from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
 from betools.refactoring.python.naming import add_package_files
@@ -69,24 +69,30 @@ class _Ends:
         self._leave_new_needs()
 
     def _leave_new_needs(self) -> None:
-        """List the definitions if a whole package may come to need what was optional."""
+        """List the definitions if a package or a module may come to need what was optional."""
         move, unit, project = self._move, self._bindings.unit, self._edits.project
-        after = unit.changed(self._edits.changed_texts())
+        texts = self._edits.changed_texts()
+        after = unit.changed(texts)
         ends = {move.origin.path, move.destination.path}
         outermost = {[*unit.packages(path), path][0] for path in ends}
         warnings = []
         for package in sorted(filter(is_package, outermost)):
             if new := libraries_needed(after, package) - libraries_needed(unit, package):
-                names = ", ".join(sorted(new))
-                warnings.append(
-                    say("refactor.new_libraries", file=project.name_of(package).name, names=names)
-                )
+                warnings.append(self._needs_warning(package, new))
             certain = ends & modules_loaded(unit, package, always=True)
             for path in ends & modules_loaded(unit, package, always=False) - certain if certain else ():
                 warnings.append(say("refactor.conditional", file=project.name_of(path).name))
+        if optional := {name for path in ends for name in optional_libraries(unit, path)}:
+            for path in sorted(texts.keys() & project.paths) if not warnings else ():
+                if new := optional & libraries_needed(after, path) - libraries_needed(unit, path):
+                    warnings.append(self._needs_warning(path, new))
         for warning in warnings:
             project.session.warn(warning)
             self._edits.leave(move.origin.path, move.survey.definitions[move.names[0]].start)
+
+    def _needs_warning(self, path: str, libraries: set[str]) -> str:
+        file = self._edits.project.name_of(path).name
+        return say("refactor.new_libraries", file=file, names=", ".join(sorted(libraries)))
 
     def _leave_set_up(self) -> None:
         """List the origin's statements that fill or register a moved name, since its users now skip them."""
