@@ -424,6 +424,21 @@ def test_a_first_import_gets_its_ending_though_the_settings_are_in_a_package(w, 
     assert w.files()["util.ts"].decode().startswith(f'import {{ a }} from "{specifier}";')
 
 
+@pytest.mark.parametrize("barrel", ['export { S } from "./a";\n', 'export * from "./a";\n'])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('import { S } from "./";\nexport const m = () => S;\n', "export const m = () => S;\n\n"),
+        ('import { S as T } from "./index";\nexport const m = () => T;\n', "export const m = () => S;\n\n"),
+        ('export { S } from "./index";\n', ""),
+    ],
+)
+def test_the_destination_no_longer_takes_the_name_from_a_barrel(w, barrel, before, after):
+    w.put({"index.ts": barrel, "a.ts": "export class S {}\n", "b.ts": before})
+    assert betools.refactor("a.ts::S", to="b.ts").left == []
+    assert w.files()["b.ts"].decode() == after + "export class S {}\n"
+
+
 AROUND_A_BARREL = {
     "all.js": 'export * from "./base.js";\nexport * from "./util.js";\n',
     "base.js": 'import { b } from "./all.js";\nexport const later = () => b;\n',

@@ -260,6 +260,16 @@ def test_a_definition_that_only_type_checkers_see_is_imported_for_them(w):
     assert b"if TYPE_CHECKING:\n    from a import A\n" in w.files()["b.py"]
 
 
+@pytest.mark.parametrize("own", ["from .a import S\n", "from .a import *\n"])
+def test_the_destination_no_longer_takes_the_name_from_its_package(w, own):
+    w.put(
+        {"p/__init__.py": own, "p/a.py": "class S: pass\n", "p/b.py": "from p import S\ndef m(): return S\n"}
+    )
+    assert betools.refactor("p/a.py::S", to="p/b.py").left == []
+    assert w.files()["p/b.py"] == b"def m(): return S\n\n\nclass S: pass\n"
+    assert w.python("-c", "import p.b; print(p.b.m() is p.S)") == "True\n"
+
+
 def test_a_cycle_through_a_third_module_is_refused(w):
     w.put(
         {

@@ -45,7 +45,10 @@ class Move:
         self.remaining: Mentions = dict(outside)
         """The top-level names that the rest of the origin mentions, imports aside."""
         self.users: dict[str, list[Mention]] = defaultdict(list)
-        """By path, the imports and members that take a moved name straight from the origin."""
+        """By path, the imports and members that take a moved name straight from the origin.
+
+        The destination's imports of it count too, whichever module they name.
+        """
         self.relays: set[tuple[str, str]] = set()
         """The other modules from which some file takes a moved name, each with that name."""
         self.epilogue: list[str] = []
@@ -156,7 +159,9 @@ def _find_users(units: Units, move: Move, edits: Edits) -> None:
             if isinstance(meaning, Unsure):
                 edits.leave(file.path, each.start)
             elif move.is_moved(meaning) and (provider := bindings.provider(file.path, each.ref)):
-                if provider == move.origin.path:
+                # The destination cannot go on importing what it defines, even by way of another module.
+                is_own = file.path == move.destination.path and each.role == "import"
+                if provider == move.origin.path or is_own:
                     move.users[file.path].append(each)
                 else:
                     move.relays.add((provider, each.word))

@@ -58,6 +58,7 @@ class Followers:
                     self.needs_origin = True
                 elif self._origin in paths and file.path != self._origin:
                     self._follow(importer, record)
+        self._drop_detours()
 
     def follow_stars(self, types: frozenset[str]) -> bool:
         """Have each `export *` of the origin go on offering the moved names. Tell whether there is one."""
@@ -150,17 +151,29 @@ class Followers:
         ):
             self._follow_namespace(importer, record)
         elif record.name in self._exports and importer.path == self._destination:
-            self._follow_in_destination(importer, record)
+            self._follow_in_destination(importer, record, record.name)
         elif record.name in self._exports:
             module = importer.specifier(self._destination, self._modules.route(importer.path, record.module))
             wanted = Wanted.like(importer.file.text, record).named(self._exports[record.name])
             importer.drop(record)
             importer.add(wanted._replace(module=module), record)
 
-    def _follow_in_destination(self, importer: Importer, record: Import) -> None:
-        local, exported = self._local_of(record.name), record.details.exported
+    def _drop_detours(self) -> None:
+        """Drop the destination's imports that reach a moved name through another module, such as a barrel."""
+        bindings, importer = self._move.bindings, self.importer(self._move.destination)
+        names = {bindings.exported(self._origin, name): name for name in self._exports}
+        for record in importer.survey.imports:
+            is_named = record.is_top_level and record.details.form in ("named", "default")
+            if is_named and self._origin not in self._modules.locate(importer.path, record.module).paths:
+                meaning = bindings.meaning(importer.path, Ref(record.module, (record.name,)))
+                if self._move.is_moved(meaning) and meaning in names:
+                    self._follow_in_destination(importer, record, names[meaning])
+
+    def _follow_in_destination(self, importer: Importer, record: Import, name: str) -> None:
+        """Drop an import of what the origin exports under this name."""
+        local, exported = self._local_of(name), record.details.exported
         importer.drop(record)
-        if exported and exported != self._exports[record.name]:
+        if exported and exported != self._exports[name]:
             item = local if local == exported else f"{local} as {exported}"
             keywords = "export type" if record.details.is_type else "export"
             style = importer.style
