@@ -426,3 +426,22 @@ def test_the_fields_of_a_template_that_the_modules_names_fill_are_uses(w, templa
 def test_any_other_use_of_all_the_modules_names_is_left(w, use, left):
     w.put({"a.py": f'word = "x"\n{use}\n'})
     assert [each.line for each in betools.refactor("a.py::word", to="b.py").left] == left
+
+
+def test_a_built_in_name_that_is_read_before_the_module_has_its_own_needs_no_import(w):
+    w.put({"a.py": "plain = abs\n\n\ndef abs(x):\n    return plain(x) + 1\n"})
+    assert betools.refactor("a.py::plain", to="b.py").left == []
+    assert w.files()["b.py"] == b"plain = abs\n"
+    assert w.python("-c", "import a; print(a.abs(-1))") == "2\n"
+
+
+def test_an_import_that_would_hide_such_a_built_in_name_is_pointed_out(w):
+    w.put({"a.py": "plain = abs\ndef abs(x): return 1\ndef f(): return abs(2)\n"})
+    assert [each.text for each in betools.refactor("a.py::abs", to="b.py").left] == ["plain = abs"]
+
+
+@pytest.mark.parametrize(("name", "left"), [("Leaf", ["Node.__init_subclass__ = None"]), ("f", [])])
+def test_a_change_to_a_class_that_now_comes_before_the_moved_code_is_left(w, name, left):
+    classes = "class Node: pass\nclass Leaf(Node): pass\n"
+    w.put({"a.py": classes + "def f(): return Node\nNode.__init_subclass__ = None\n"})
+    assert [each.text for each in betools.refactor(f"a.py::{name}", to="b.py").left] == left

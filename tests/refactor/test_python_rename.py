@@ -377,3 +377,15 @@ def test_a_method_on_what_a_descriptor_yields_is_left(w):
     """
     w.put({"a.py": text.replace("@@", "load")})
     w.check("a.py::Value.load", {"a.py": text.replace("@@", "fetch")}, ["a.py:8"], name="fetch")
+
+
+@pytest.mark.parametrize("binding", ["@@ = filter\nlast = @@", "if (@@ := filter): last = @@"])
+def test_a_built_in_name_that_is_read_before_the_module_has_its_own_stays(w, binding):
+    text = f"first = filter\n{binding}\ndef f(): return @@\n"
+    w.put({"a.py": text.replace("@@", "filter")})
+    w.check("a.py::filter", {"a.py": text.replace("@@", "sieve")}, name="sieve")
+
+
+def test_a_visitors_method_that_is_assigned_is_left(w):
+    w.put({"a.py": "class Sub: pass\n", "b.py": "class Compiler:\n    visit_Sub = make('-')\n"})
+    w.check("a.py::Sub", {"a.py": "class Minus: pass\n"}, ["b.py:2"], name="Minus")

@@ -1,6 +1,5 @@
 """What happens, in order, while a Python module loads."""
 
-import builtins
 import re
 import sys
 from collections.abc import Iterator
@@ -106,8 +105,7 @@ def _starred(unit: LanguageUnit, path: str, seen: set[str]) -> Iterator[str]:
 def _source_of(unit: LanguageUnit, path: str, survey: Survey, mention: Mention) -> str | None:
     """Find the module whose name a mention reads: its own, or one that the file has imported."""
     if mention.scopes[-1:] == (0,):
-        # In `range = range` the built-in name serves until the module has its own.
-        return None if hasattr(builtins, mention.word) else path
+        return path
     ref = mention.ref
     if ref is None or ref.module is not None or len(ref.steps) < 2 or ref.steps[0] not in survey.imported:
         return None

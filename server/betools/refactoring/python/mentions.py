@@ -64,7 +64,11 @@ class Mentions:
         home = chain[-1]
         is_local = home.kind not in ("module", "class")
         ref = self._refs.of_name(word, scope, start)
-        if is_local and (ref is None or any(each.kind != "import" for each in home.bindings[word])):
+        is_own_local = is_local and (
+            ref is None or any(each.kind != "import" for each in home.bindings[word])
+        )
+        is_read_now = role == "use" and runs and home.kind == "module"
+        if is_own_local or (is_read_now and scope.means_built_in(word, start)):
             role, ref = "other", None
         scopes = tuple(each.id for each in chain)
         return Mention(start, word, role, ref, scopes, runs_on_load=runs and scope.runs_on_load)

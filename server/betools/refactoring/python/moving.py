@@ -17,6 +17,7 @@ from betools.refactoring.python.module_names import check_new_module
 from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
 from betools.refactoring.python.naming import add_package_files
 from betools.refactoring.records import Import, Mention
+from betools.structure.base.spans import text_of
 
 _ABOUT_THE_MODULE = ("__name__", "__file__", "__package__", "__doc__", "__path__", "__spec__", "globals")
 _EFFECT = re.compile(rb"\w+(?:[(\[]|\.\w)")
@@ -49,7 +50,8 @@ class _Ends:
         move = self._move
         self._copy_futures()
         for name, uses in move.needs.items():
-            self._supply(name, uses)
+            if any(each.role != "other" for each in uses):
+                self._supply(name, uses)
         for record in move.survey.imports:
             if move.takes(record.start):
                 self._origin.writer.redirect(record, self._from_destination(record))
@@ -59,12 +61,16 @@ class _Ends:
             wanted = Wanted(module, name, name if move.origin.path.endswith(".pyi") else "")
             for_typing = self._loads_origin() and self._only_annotate(move.remaining[name])
             self._origin.writer.add(wanted, for_typing=for_typing)
+            # The import comes before any line that took the built-in name while the module lacked its own.
+            for each in (each for each in move.remaining[name] if each.role == "other"):
+                self._edits.leave(move.origin.path, each.start)
         self._drop_unused(self._followers.reached_through_origin())
         self._followers.follow(kept)
         if not kept:
             self._leave_registrations()
         if move.users:
             self._leave_set_up()
+        self._leave_later_patches()
         self._followers.finish()
         self._leave_new_needs()
 
@@ -108,6 +114,20 @@ class _Ends:
                 and (is_decorator or _EFFECT.match(line))
             ):
                 self._edits.leave(move.origin.path, mention.start)
+
+    def _leave_later_patches(self) -> None:
+        """List where the origin changes one of its classes, which now happens before the moved code runs."""
+        move, definitions = self._move, self._move.survey.definitions
+        if not any(
+            each.runs_on_load for name in move.needs.keys() & definitions for each in move.needs[name]
+        ):
+            return
+        for each in move.survey.mentions:
+            is_later = each.start > move.parts[0].start and not move.takes(each.start)
+            if is_later and each.owner and each.role == "binding" and each.runs_on_load:
+                owner = definitions.get(text_of(move.origin.text, each.owner).decode(errors="replace"))
+                if owner and owner.kind == "class":
+                    self._edits.leave(move.origin.path, each.start)
 
     def _copy_futures(self) -> None:
         move = self._move

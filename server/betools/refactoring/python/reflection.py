@@ -118,8 +118,8 @@ def _may_serve_outside_base(bindings: Bindings, method: Place) -> bool:
 def _named_after_class(bindings: Bindings, name: str) -> Iterator[Spot]:
     """Find methods such as `visit_Call`, which are looked up by the name of a class."""
     snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-    endings = {f"_{each}(" for each in (name, name.lower(), snake)}
-    method = rb"\bdef (\w+?_)(?:%b)" % "|".join(re.escape(each[1:]) for each in endings).encode()
+    endings = {f"_{each}{mark}" for each in (name, name.lower(), snake) for mark in ("(", " =")}
+    method = rb"(?<![\w.])(\w+?_)(?:%b)" % "|".join(re.escape(each[1:]) for each in endings).encode()
     for file in code_holding(bindings.unit.project, "python", endings, whole=False):
         for found in re.finditer(method, file.text):
             if found[1] in _VISITORS or re.search(rb"""["']%b%b""" % (found[1], _GAP), file.text):

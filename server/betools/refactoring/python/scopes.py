@@ -75,6 +75,15 @@ class Scope:
                 break
         return searched
 
+    def means_built_in(self, name: str, offset: int) -> bool:
+        """Tell whether a name is read before the module binds it, as in `filter = filter`."""
+        bindings = self.module.bindings.get(name)
+        if not bindings or not self.runs_on_load or self.module.has_star or not hasattr(builtins, name):
+            return False
+        return all(
+            offset < (each.value.end_byte if each.value else each.name.start_byte) for each in bindings
+        )
+
     def outwards(self) -> Iterator["Scope"]:
         """Go from this scope to the module's."""
         scope: Scope | None = self
