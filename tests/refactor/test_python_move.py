@@ -445,3 +445,27 @@ def test_a_change_to_a_class_that_now_comes_before_the_moved_code_is_left(w, nam
     classes = "class Node: pass\nclass Leaf(Node): pass\n"
     w.put({"a.py": classes + "def f(): return Node\nNode.__init_subclass__ = None\n"})
     assert [each.text for each in betools.refactor(f"a.py::{name}", to="b.py").left] == left
+
+
+def test_an_import_of_the_destination_is_not_used_where_a_local_hides_it(w):
+    user = "import a\nimport b\ndef plain(): return a.f()\ndef hiding(b): return a.f()\n"
+    w.put({"a.py": "def f(): return 1\n", "b.py": "", "main.py": user + "print(plain(), hiding(0))\n"})
+    assert betools.refactor("a.py::f", to="b.py").left == []
+    assert b"def plain(): return b.f()" in w.files()["main.py"]
+    assert w.python("main.py") == "1 1\n"
+
+
+@pytest.mark.parametrize("user", ["import a\nprint(a.f())\nimport b\n", "import a, b\nb = 0\nprint(a.f())\n"])
+def test_nor_is_one_that_comes_too_late_or_is_overwritten(w, user):
+    w.put({"a.py": "def f(): return 1\n", "b.py": "", "main.py": user})
+    assert betools.refactor("a.py::f", to="b.py").left == []
+    assert w.python("main.py") == "1\n"
+
+
+@pytest.mark.parametrize(
+    "reader", ["from p import a as T\nclass C: kind = T.KIND\n", "import p.a\nX = p.a.KIND\n"]
+)
+def test_a_cycle_in_which_a_third_module_reads_another_member_is_refused(w, reader):
+    w.put({"p/__init__.py": "from p import a\n", "p/a.py": "class Kind: pass\nKIND = Kind()\n"})
+    w.put({"p/b.py": "from p import c\n", "p/c.py": reader})
+    assert "KIND from p/a.py" in w.refused(betools.ConflictError, "p/a.py::Kind", to="p/b.py")

@@ -243,3 +243,18 @@ def test_a_hyphenated_name_that_holds_the_modules_is_not_listed(w):
     w.check(
         "parser2.py", {"parser2.py": None, "options.py": "a = 1\n"}, ["pyproject.toml:2"], to="options.py"
     )
+
+
+def test_the_new_package_is_not_named_where_a_local_hides_it(w):
+    user = "import lib.other\nimport text\ndef f(lib): return text.N\nprint(f(0))\n"
+    w.put({"text.py": "N = 1\n", "lib/__init__.py": "", "lib/other.py": "", "main.py": user})
+    assert betools.refactor("text.py", to="lib/text.py").left == []
+    assert w.python("main.py") == "1\n"
+
+
+def test_a_module_keeps_its_old_name_where_a_library_has_the_new_one(w):
+    user = "import json\nfrom shop import text\nprint(json.dumps(text.N))\n"
+    w.put({"shop/__init__.py": "", "shop/text.py": "N = 1\n", "main.py": user})
+    assert betools.refactor("shop/text.py", to="shop/json.py").left == []
+    assert b"from shop import json as text\n" in w.files()["main.py"]
+    assert w.python("main.py") == "1\n"

@@ -29,7 +29,13 @@ class Need(NamedTuple):
     name: str
 
 
-Event = Load | Bind | Need
+class Hold(NamedTuple):
+    """The module has the whole of the one at `path`. Only a survey of all its words shows what it reads."""
+
+    path: str
+
+
+Event = Load | Bind | Need | Hold
 
 
 class Failure(NamedTuple):
@@ -83,10 +89,23 @@ class _Loader:
     def __init__(self, unit: LanguageUnit) -> None:
         self._unit = unit
         self._events: dict[str, list[Event]] = {}
+        self._surveyed: set[str] = set()
 
     def failures_from(self, start: str) -> list[Failure]:
         """Load a module in a fresh program, and list what is needed too early."""
-        failures = []
+        failures, holders = self._play(start)
+        # Such a survey is slow, and matters only for a module that holds one which is still loading.
+        for path in holders - self._surveyed:
+            self._unit.survey(path, None)
+            del self._events[path]
+        if holders - self._surveyed:
+            self._surveyed |= holders
+            return self._play(start)[0]
+        return failures
+
+    def _play(self, start: str) -> tuple[list[Failure], set[str]]:
+        """Give the failures, and the modules that come to hold an unfinished one."""
+        failures, holders = [], set()
         bound: dict[str, set[str]] = {}
         running: dict[str, Iterator[Event]] = {"": iter(self._loads(start))}
         while running:
@@ -100,11 +119,14 @@ class _Loader:
                 if event.path not in bound:
                     bound[event.path] = set()
                     running[event.path] = iter(self._events_of(event.path))
+            elif isinstance(event, Hold):
+                if event.path in running:
+                    holders.add(path)
             elif event.path in running and event.name not in bound[event.path]:
                 binds = (each.name for each in self._events_of(event.path) if isinstance(each, Bind))
                 if event.name in binds:
                     failures.append(Failure(path, event))
-        return failures
+        return failures, holders
 
     def cycles_through(self, paths: list[str]) -> list[str]:
         """List the modules that these load, and that load one of these in turn."""

@@ -130,7 +130,7 @@ class Followers:
                 if not is_hidden and mention.role == "use":
                     self._edits.replace(path, owner.start, mention.start, "")
                     continue
-            self._edits.replace(path, owner.start, owner.stop, self._module_in(importer, imports[-1]))
+            self._edits.replace(path, owner.start, owner.stop, self._module_in(importer, imports[-1], first))
         for first in firsts:
             if not importer.is_still_used(first) and not is_package(path):
                 for record in importer.imports_behind(first):
@@ -141,13 +141,14 @@ class Followers:
         meaning = self._bindings.meaning(path, Ref(record.module, (record.name,) if record.name else ()))
         return meaning == Place(self._move.origin.path)
 
-    def _module_in(self, importer: Importer, like: Import) -> str:
-        """Give an expression for the destination, and add the import that it needs."""
+    def _module_in(self, importer: Importer, like: Import, use: Mention) -> str:
+        """Give an expression for the destination in the place of `use`, and add the import that it needs."""
         destination = Place(self._move.destination.path)
         for record in importer.survey.imports:
             ref = Ref(record.module, (record.name,) if record.name else ())
-            is_visible = record.details.statement.block == like.details.statement.block
-            if is_visible and record.local and self._bindings.meaning(importer.path, ref) == destination:
+            is_beside = record.local and record.details.statement.block == like.details.statement.block
+            is_destination = is_beside and self._bindings.meaning(importer.path, ref) == destination
+            if is_destination and importer.serves(record, use):
                 return record.local if record.name or record.details.has_alias else record.module
         parent, name = importer.naming.parent_and_name(self._stem, like=like.module)
         dotted = f"{parent}.{name}" if parent else name

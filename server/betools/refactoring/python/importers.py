@@ -49,6 +49,15 @@ class Importer:
         imports = self.survey.imports
         return [each for each in imports if each.local == name.word and each.details.scope == name.scopes[-1]]
 
+    def serves(self, record: Import, at: Mention) -> bool:
+        """Tell whether the name of an import would mean that import, in the place of another name."""
+        inner = set(at.scopes) - {record.details.scope, 0}
+        return record.start < at.start and not any(
+            each.scopes[-1] in inner or (each.role == "binding" and each.scopes[-1] == record.details.scope)
+            for each in self.mentions([record.local])
+            if each.scopes
+        )
+
     def is_still_used(self, name: Mention) -> bool:
         """Tell whether any use of a name is left that no edit has replaced."""
         return any(

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from betools.refactoring.cycles import Bind, Event, Load, Need
+from betools.refactoring.cycles import Bind, Event, Hold, Load, Need
 from betools.refactoring.glances import code_holding
 from betools.refactoring.records import Import, Mention, Survey
 from betools.refactoring.unit import LanguageUnit
@@ -82,9 +82,11 @@ def _of_import(unit: LanguageUnit, path: str, record: Import) -> Iterator[Event]
         if record.name == "*":
             yield from map(Bind, _starred(unit, paths[0], set()))
         elif submodule := unit.submodule(paths[0], record.name):
-            yield Load(submodule)
+            yield from (Load(submodule), Hold(submodule))
         elif record.name:
             yield Need(paths[0], record.name)
+        else:
+            yield from map(Hold, (*unit.packages(paths[0]), paths[0]))
     if record.local and record.is_top_level:
         yield Bind(record.local)
 
@@ -113,4 +115,5 @@ def _source_of(unit: LanguageUnit, path: str, survey: Survey, mention: Mention) 
     found = next(iter(unit.locate(path, imported.module or "").paths), None)
     for step in (*imported.steps, *ref.steps[1:-1]):
         found = found and unit.submodule(found, step)
-    return found
+    # A package gets each of its modules as a name when that has loaded, whoever imported it.
+    return None if found and unit.submodule(found, mention.word) else found

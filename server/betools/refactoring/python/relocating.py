@@ -182,7 +182,7 @@ class _Follower:
     def _follow_module(self, record: Import, parent: str, name: str) -> None:
         """Change `from shop import text`. If the new name is taken, the old one stays as an alias."""
         alias = record.local if record.details.has_alias and record.local != record.name else ""
-        if not alias and name != record.local and self._rival(record, name):
+        if not alias and name != record.local and self._rival(record, name, is_plain=False):
             alias = record.local
         elif not alias:
             self._renamed[record.start] = name
@@ -205,16 +205,20 @@ class _Follower:
                 self._renamed[record.start] = self._importer.naming.name(self._stems.new, like=record.module)
         self._importer.writer.redirect(record, wanted)
 
-    def _rival(self, record: Import, name: str) -> Mention | None:
-        """Find what would clash with `name` in the place of an import's own. The same package does not."""
+    def _rival(self, record: Import, name: str, *, is_plain: bool = True) -> Mention | None:
+        """Find what would clash with `name` in the place of an import's own.
+
+        Plain imports from one package share its name, as `import shop.a` and `import shop.b` do.
+        """
         importer = self._importer
-        plain = (each for each in importer.survey.imports if not each.name and not each.details.has_alias)
-        if any(each.local == name for each in plain):
-            return None
         uses = [
             each for each in importer.mentions([record.local]) if each.scopes[-1:] == (record.details.scope,)
         ]
-        return clash(sound_survey(self._bindings.unit, importer.file, [name]), uses, name)
+        survey = sound_survey(self._bindings.unit, importer.file, [name])
+        plain = (each for each in survey.imports if not each.name and not each.details.has_alias)
+        same = {(each.details.scope,) for each in plain if is_plain and each.local == name}
+        rivals = [each for each in survey.mentions if each.scopes[-1:] not in same]
+        return clash(survey._replace(mentions=rivals), uses, name)
 
     def _follow_use(self, mention: Mention) -> None:
         stems, path, edits = self._stems, self._path, self._edits
