@@ -469,3 +469,35 @@ def test_a_cycle_in_which_a_third_module_reads_another_member_is_refused(w, read
     w.put({"p/__init__.py": "from p import a\n", "p/a.py": "class Kind: pass\nKIND = Kind()\n"})
     w.put({"p/b.py": "from p import c\n", "p/c.py": reader})
     assert "KIND from p/a.py" in w.refused(betools.ConflictError, "p/a.py::Kind", to="p/b.py")
+
+
+@pytest.mark.parametrize(
+    ("code", "is_too_late"),
+    [
+        ("def g(): return h()\ndef main(): g()\nmain()", True),
+        ("def mark(f): return h()\n@mark\ndef g(): pass", True),
+        ("class C:\n    def __init__(self): self.run()\n    def run(self): h()\nC()", True),
+        ("class C:\n    def run(self): h()\nC()", False),
+        ("def g(): return h()\nlater = g", False),
+        ("def g(x: 'h'): pass\ng(1)", False),
+        ("def main(): h()\nif __name__ == '__main__':\n    main()", False),
+    ],
+)
+def test_a_definition_cannot_arrive_after_a_call_that_needs_it(w, code, is_too_late):
+    w.put({"a.py": "def h(): return 1\n", "b.py": f"from a import h\n{code}\n"})
+    if is_too_late:
+        assert "b.py would use h while it loads" in w.refused(betools.ConflictError, "a.py::h", to="b.py")
+    else:
+        assert betools.refactor("a.py::h", to="b.py").left == []
+    w.python("b.py")
+
+
+def test_nor_where_a_built_in_name_would_stand_in_for_it(w):
+    w.put({"a.py": "def max(): return 1\n", "b.py": "from a import max\nX = max\n"})
+    assert "b.py would use max while it loads" in w.refused(betools.ConflictError, "a.py::max", to="b.py")
+
+
+@pytest.mark.parametrize(("statement", "module"), [("import p.b", "p.b"), ("from . import b as c", "c")])
+def test_moved_code_names_the_destinations_own_definitions_plainly(w, statement, module):
+    w.put({"p/__init__.py": "", "p/a.py": f"{statement}\n\nX = {module}.N + 1\n", "p/b.py": "N = 1\n"})
+    w.check("p/a.py::X", {"p/a.py": "", "p/b.py": "N = 1\n\n\nX = N + 1\n"}, to="p/b.py")

@@ -27,6 +27,8 @@ class Need(NamedTuple):
 
     path: str
     name: str
+    is_sure: bool = True
+    """If not, the read may stand in a branch that is not taken."""
 
 
 class Hold(NamedTuple):
@@ -77,7 +79,7 @@ def new_breakage(
 def _new_failure(old: "_Loader", new: "_Loader", start: str, old_paths: Mapping[str, str]) -> Failure | None:
     failures = new.failures_from(start)
     # No program starts at a module that could not be the first to load before, either.
-    if not failures or old.failures_from(old_paths.get(start, start)):
+    if not failures or any(each.need.is_sure for each in old.failures_from(old_paths.get(start, start))):
         return None
     starts = {old_paths.get(path, path) for path in (start, *(each.path for each in failures))}
     known = {(each.path, each.need.name) for first in starts for each in old.failures_from(first)}

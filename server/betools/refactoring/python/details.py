@@ -1,6 +1,6 @@
 """What Python's surveys say beyond the core's records."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 Guard = Literal["none", "typing", "other"]
@@ -40,6 +40,8 @@ class Details(NamedTuple):
     """The start of the line after the docstring, or after the comments that head the file."""
     bound_at: dict[str, int]
     """For each top-level definition, the end of the statement that first binds it."""
+    run_by_call: Mapping[str, Sequence[range]]
+    """The code that a call of each top-level name runs. Under a key such as ".add" are all such methods."""
     annotations: Sequence[range]
     fields: Sequence[range]
     """The annotations of class fields, which libraries often evaluate."""

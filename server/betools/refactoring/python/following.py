@@ -9,7 +9,7 @@ from betools.refactoring.glances import code_holding
 from betools.refactoring.moving import Move
 from betools.refactoring.project import File
 from betools.refactoring.python.import_text import Wanted
-from betools.refactoring.python.importers import Importer, is_string
+from betools.refactoring.python.importers import Importer
 from betools.refactoring.python.modules import Modules, is_package, stem_of
 from betools.refactoring.records import Import, Mention, Ref
 from betools.refactoring.words import occurrences
@@ -125,12 +125,11 @@ class Followers:
                 self._edits.leave(path, mention.start)
                 continue
             firsts.append(first)
-            if path == self._move.destination.path and not is_string(importer.file, mention):
-                is_hidden = any(each.scopes[-1:] > (0,) for each in importer.mentions([mention.word]))
-                if not is_hidden and mention.role == "use":
-                    self._edits.replace(path, owner.start, mention.start, "")
-                    continue
-            self._edits.replace(path, owner.start, owner.stop, self._module_in(importer, imports[-1], first))
+            if path == self._move.destination.path and importer.can_stand_alone(mention):
+                self._edits.replace(path, owner.start, mention.start, "")
+            else:
+                module = self._module_in(importer, imports[-1], first)
+                self._edits.replace(path, owner.start, owner.stop, module)
         for first in firsts:
             if not importer.is_still_used(first) and not is_package(path):
                 for record in importer.imports_behind(first):

@@ -51,12 +51,21 @@ class Importer:
 
     def serves(self, record: Import, at: Mention) -> bool:
         """Tell whether the name of an import would mean that import, in the place of another name."""
-        inner = set(at.scopes) - {record.details.scope, 0}
-        return record.start < at.start and not any(
-            each.scopes[-1] in inner or (each.role == "binding" and each.scopes[-1] == record.details.scope)
-            for each in self.mentions([record.local])
-            if each.scopes
-        )
+        scope = record.details.scope
+        bindings = (each for each in self.mentions([record.local]) if each.role == "binding")
+        is_rebound = any(each.scopes[-1:] == (scope,) for each in bindings)
+        return record.start < at.start and not is_rebound and not self._has_local(record.local, at, scope)
+
+    def can_stand_alone(self, member: Mention) -> bool:
+        """Tell whether the `load` of `util.load` would mean a top-level name without what leads to it."""
+        first = self.first_name(member)
+        is_read = member.role == "use" and not is_string(self.file, member)
+        return is_read and first is not None and not self._has_local(member.word, first)
+
+    def _has_local(self, word: str, at: Mention, outer: int = 0) -> bool:
+        """Tell whether a scope between a name and the `outer` one binds the word."""
+        inner = set(at.scopes) - {outer, 0}
+        return any(each.scopes[-1] in inner for each in self.mentions([word]) if each.scopes)
 
     def is_still_used(self, name: Mention) -> bool:
         """Tell whether any use of a name is left that no edit has replaced."""

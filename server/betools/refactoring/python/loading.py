@@ -2,6 +2,7 @@
 
 import re
 import sys
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from betools.refactoring.cycles import Bind, Event, Hold, Load, Need
@@ -30,7 +31,34 @@ def loading(unit: LanguageUnit, path: str) -> list[Event]:
             )
             if not is_deferred and (source := _source_of(unit, path, survey, mention)):
                 events.append((mention.start, Need(source, mention.word)))
+        elif mention.runs_on_load and mention.role == "other" and mention.scopes[-1:] == (0,):
+            # Python falls back on a built-in name here, which is right only if it did so before.
+            events.append((mention.start, Need(path, mention.word, is_sure=False)))
+    events += _read_by_calls(unit, path, survey)
     return [event for _, event in sorted(events, key=lambda each: each[0])]
+
+
+def _read_by_calls(unit: LanguageUnit, path: str, survey: Survey) -> Iterator[tuple[int, Event]]:
+    """Find what a module's own functions read, where it calls them while it loads."""
+    text, bodies = unit.project.file_or_new(path).text, survey.details.run_by_call
+    annotated = {offset for each in survey.details.annotations for offset in each}
+    uses = [each for each in survey.mentions if each.role == "use" and each.start not in annotated]
+    starts = [each.start for each in uses]
+    called: set[str] = set()
+    for first in (each for each in uses if each.runs_on_load):
+        reached = [first]
+        for mention in reached:
+            if mention is not first and (source := _source_of(unit, path, survey, mention)):
+                yield first.start, Need(source, mention.word, is_sure=False)
+            is_own = mention.scopes[-1:] == (0,)
+            key = mention.word if is_own else f".{mention.word}" if mention.owner else ""
+            is_call = text.startswith(b"(", mention.end) or text.endswith(b"@", 0, mention.start)
+            if is_call and key not in called:
+                called.add(key)
+                for body in bodies.get(key, ()):
+                    inside = uses[bisect_left(starts, body.start) : bisect_left(starts, body.stop)]
+                    # What runs on load, such as a default value, is not run again by a call.
+                    reached += [each for each in inside if not each.runs_on_load]
 
 
 def modules_loaded(unit: LanguageUnit, start: str, *, always: bool) -> set[str]:

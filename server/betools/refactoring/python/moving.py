@@ -49,8 +49,11 @@ class _Ends:
     def write(self) -> None:
         move = self._move
         self._copy_futures()
+        self._shorten_own_members()
         for name, uses in move.needs.items():
-            if any(each.role != "other" for each in uses):
+            if all(self._edits.is_replaced(move.origin.path, each.start) for each in uses):
+                self._copied += self._origin.imports_behind(uses[0])
+            elif any(each.role != "other" for each in uses):
                 self._supply(name, uses)
         for record in move.survey.imports:
             if move.takes(record.start):
@@ -136,6 +139,15 @@ class _Ends:
             is_needed = is_annotated or record.name != "annotations" or not move.destination.text.strip()
             if record.module == "__future__" and is_needed and record.name not in move.arrival.imported:
                 self._destination.writer.add(Wanted.like(record))
+
+    def _shorten_own_members(self) -> None:
+        """Change `util.load` to `load` in code that moves into `util`, which should not import itself."""
+        move, origin = self._move, self._origin
+        for each in move.survey.mentions:
+            if each.owner and each.word in move.arrival.definitions and move.takes(each.start):
+                is_own = self._bindings.provider(origin.path, each.ref) == move.destination.path
+                if is_own and origin.can_stand_alone(each):
+                    self._edits.replace(origin.path, each.owner.start, each.start, "")
 
     def _supply(self, name: str, uses: Sequence[Mention]) -> None:
         """Give the destination a name that the moved code took from the origin."""

@@ -1,6 +1,7 @@
 """Surveys one Python file. It runs in the worker."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -14,6 +15,7 @@ from betools.refactoring.words import occurrences
 from betools.structure.base.trees import end_of_code, parse
 
 _EMPTY_BASES = frozenset({"object", "ABC", "Generic", "Protocol"})
+_CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 _ENUM_ENDINGS = ("Enum", "Flag", "Choices")
 _MAIN_GUARD = re.compile(rb"if +__name__ *== *['\"]__main__['\"]")
 _TYPING_GUARD = re.compile(rb"if +(?:\w+\.)?TYPE_CHECKING *:")
@@ -45,6 +47,7 @@ def survey_of(path: str, text: bytes, words: frozenset[str] | None) -> Survey | 
         public=_public_names(text, statements),
         body=_body_start(text, statements),
         bound_at={name: bindings[0].statement.end_byte for name, bindings in module.bindings.items()},
+        run_by_call=_run_by_call(module),
         annotations=visitor.annotations,
         fields=visitor.fields,
         typing_only=_bound_only_under(_TYPING_GUARD, text, module),
@@ -174,6 +177,21 @@ class _Definitions:
         while found := re.compile(rb"(?:[ \t]*\r?\n)*[ \t]+#.*\n?").match(text, end):
             end = found.end()
         return end
+
+
+def _run_by_call(module: Scope) -> dict[str, list[range]]:
+    found = defaultdict(list)
+    for name, bindings in module.bindings.items():
+        for binding in bindings:
+            if binding.kind == "function":
+                found[name].append(range(*binding.statement.byte_range))
+            members = binding.scope.bindings.items() if binding.kind == "class" else ()
+            for member, methods in members:
+                key = name if member in _CONSTRUCTORS else f".{member}"
+                found[key] += [
+                    range(*each.statement.byte_range) for each in methods if each.kind == "function"
+                ]
+    return dict(found)
 
 
 def _bound_only_under(guard: re.Pattern[bytes], text: bytes, module: Scope) -> frozenset[str]:
