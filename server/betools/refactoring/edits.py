@@ -135,6 +135,11 @@ class Edits:
             if not (file := self.project.file(path)) or file.text != text
         }
 
+    def changed_code(self) -> dict[str, bytes]:
+        """Give `changed_texts` less the notebooks. Their listing is not code, and nothing imports them."""
+        texts = self.changed_texts().items()
+        return {path: text for path, text in texts if not self.project.file_or_new(path).document.form}
+
     def new_path(self, path: str) -> str:
         """Give the path that a file or a folder has afterwards."""
         for old, new in self.renames.items():

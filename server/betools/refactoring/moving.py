@@ -92,7 +92,7 @@ def _planned(units: Units, move: Move, *, advises: bool) -> Edits:
     _write(move, edits)
     for twin in unit.twins(origin.path):
         _move_in_twin(move, twin, edits)
-    _check_loading(units, move, edits, advises)
+    _check_outcome(units, move, edits, advises)
     for path, offset in unit.reflections(move.bindings, (), [origin.path, destination.path]):
         if not (path == origin.path and move.takes(offset)):
             edits.leave(path, offset)
@@ -248,17 +248,15 @@ def _move_in_twin(move: Move, twin: str, edits: Edits) -> None:
         edits.leave(twin, survey.definitions[name].start)
 
 
-def _check_loading(units: Units, move: Move, edits: Edits, advises: bool) -> None:
-    unit, texts = move.bindings.unit, edits.changed_texts()
+def _check_outcome(units: Units, move: Move, edits: Edits, advises: bool) -> None:
+    unit, texts = move.bindings.unit, edits.changed_code()
     after = unit.changed(texts)
     ends = [move.destination.path, move.origin.path]
-    # A notebook's listing is not code, and nothing imports it.
-    changed = [
-        path for path in texts if not unit.project.file_or_new(path).document.form and unit.survey(path)
-    ]
+    changed = [path for path in texts if unit.survey(path)]
     for path in dict.fromkeys([*ends, *changed]):
         if after.survey(path, None if path in ends else move.names) is None:
             raise InvalidError(say("refactor.would_break", file=unit.project.name_of(path).name))
+    unit.check_outcome(after, texts, {})
     # A new file's code was the origin's, and so were the failures that this code had already.
     old_paths = {} if move.destination.document.exists else {move.destination.path: move.origin.path}
     breakage = new_breakage(unit, after, dict.fromkeys([*ends, *changed]), old_paths)

@@ -65,27 +65,27 @@ def relocate(units: Units, project: Project, old: str, new: str) -> Edits:
     relocations = [Relocation(units, unit, edits, holders) for unit in involved]
     for relocation in relocations:
         relocation.bindings.unit.write_relocation(relocation, edits)
-        _check_loading(relocation, edits)
+        _check_outcome(relocation, edits)
     _Paths(units, relocations[0], edits, words).follow()
     return edits
 
 
-def _check_loading(relocation: Relocation, edits: Edits) -> None:
-    """Refuse a move that closes a cycle. Only the packages that load before a module can do so."""
+def _check_outcome(relocation: Relocation, edits: Edits) -> None:
     unit, project, moved = relocation.bindings.unit, edits.project, relocation.moved
+    old_paths = {new: old for old, new in moved.items()}
+    texts = {
+        file.path: file.text for file in relocation.files if file.path in moved and not file.document.form
+    }
+    texts = {edits.new_path(path): text for path, text in (texts | edits.changed_code()).items()}
+    after = unit.changed(dict.fromkeys(old_paths, b"") | texts, moved)
+    unit.check_outcome(after, texts, old_paths)
+    # Only the packages that load before a module can make its move close a cycle.
     packages: set[str] = set()
     for old, new in moved.items():
         packages |= {*map(edits.new_path, unit.packages(old))} ^ {*relocation.after.packages(new)}
-    old_paths = {new: old for old, new in moved.items()}
     events = (event for path in packages for event in unit.loading(old_paths.get(path, path)))
-    if not any(isinstance(event, Load) for event in events):
-        return
-    texts = {file.path: file.text for file in relocation.files if file.path in moved} | edits.changed_texts()
-    texts = {edits.new_path(path): text for path, text in texts.items()}
-    after = unit.changed(dict.fromkeys(old_paths, b"") | texts, moved)
-    # A notebook's listing is not code, and nothing imports it.
-    changed = [path for path in texts if not project.file_or_new(old_paths.get(path, path)).document.form]
-    if breakage := new_breakage(unit, after, changed, old_paths):
+    may_close_cycle = any(isinstance(event, Load) for event in events)
+    if may_close_cycle and (breakage := new_breakage(unit, after, texts, old_paths)):
         failure = breakage.failure
         file, source = (project.name_of(path).name for path in (failure.path, failure.need.path))
         message = say("refactor.cycle", name=failure.need.name, file=file, source=source)

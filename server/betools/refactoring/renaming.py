@@ -98,6 +98,8 @@ class _Renaming:
             if any(each.verdict not in (*changing, Verdict.OTHER) for each in jobs):
                 edits.leave(path, start)
         check_new_name(self._language, self._bindings, self._family, self._new, changed_mentions)
+        texts = edits.changed_code()
+        self._unit.check_outcome(self._unit.changed(texts), texts, {})
         modules = [path for path in changed_mentions if self._offers_it(path)]
         for path, offset in self._unit.reflections(self._bindings, self._family, modules):
             edits.leave(path, offset)

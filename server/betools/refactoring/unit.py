@@ -115,6 +115,10 @@ class LanguageUnit(ABC):
         """Refuse a name that cannot stand where these mentions do, such as a small letter in a JSX tag."""
         return
 
+    def check_outcome(self, after: Self, changed: Collection[str], old_paths: Mapping[str, str]) -> None:
+        """Refuse what only the changed project shows. `old_paths` tells where each file that moves was."""
+        return
+
     def is_overridable(self, name: str) -> bool:
         """Tell whether a subclass's member of this name overrides that of its base."""
         return True

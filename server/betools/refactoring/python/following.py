@@ -11,6 +11,7 @@ from betools.refactoring.project import File
 from betools.refactoring.python.import_text import Wanted
 from betools.refactoring.python.importers import Importer
 from betools.refactoring.python.modules import Modules, is_package, stem_of
+from betools.refactoring.python.stars import Stars
 from betools.refactoring.records import Import, Mention, Ref
 from betools.refactoring.words import occurrences
 
@@ -20,9 +21,12 @@ class Followers:
         self._modules, self._move, self._edits = modules, move, edits
         self._bindings, self._unit = move.bindings, move.bindings.unit
         self._stem = stem_of(move.destination.path)
+        self._stars = Stars(self._unit)
         self._importers: dict[str, Importer] = {}
         self.is_imported = bool(move.users)
         """Whether some file will import the destination."""
+        self.is_wanted_whole = False
+        """Whether some file will import the destination as a module, and not only names from it."""
         origin = move.origin.path
         self._examples = [(origin, each.module) for each in move.survey.imports]
         for path in move.users:
@@ -149,18 +153,25 @@ class Followers:
             is_destination = is_beside and self._bindings.meaning(importer.path, ref) == destination
             if is_destination and importer.serves(record, use):
                 return record.local if record.name or record.details.has_alias else record.module
+        self.is_wanted_whole = True
         parent, name = importer.naming.parent_and_name(self._stem, like=like.module)
         dotted = f"{parent}.{name}" if parent else name
         top = dotted.partition(".")[0]
-        if not like.name and not like.details.has_alias and (top == like.local or _is_free(importer, top)):
+        is_plain = not like.name and not like.details.has_alias
+        if is_plain and (top == like.local or self._is_free(importer, Wanted(dotted))):
             importer.writer.add(Wanted(dotted), beside=like)
             return dotted
-        local = name
-        while not _is_free(importer, local):
-            local += "_module"
-        alias = "" if local == name else local
-        importer.writer.add(Wanted(parent, name, alias) if parent else Wanted(name, "", alias), beside=like)
-        return local
+        wanted = Wanted(parent, name) if parent else Wanted(name)
+        while not self._is_free(importer, wanted):
+            wanted = wanted._replace(alias=f"{wanted.local}_module")
+        importer.writer.add(wanted, beside=like)
+        return wanted.local
+
+    def _is_free(self, importer: Importer, wanted: Wanted) -> bool:
+        """Tell whether an import would take a name that the file neither has nor uses, and will not get."""
+        is_used = any(each.scopes for each in importer.mentions([wanted.local]))
+        is_starred = self._bindings.star_source(importer.path, wanted.local) is not None
+        return not is_used and not is_starred and not importer.writer.adds_rival(wanted)
 
     def _follow_stars(self, names: list[str]) -> None:
         """Import the names one by one where `from origin import *` brought them and they are still wanted."""
@@ -179,17 +190,10 @@ class Followers:
                     self.is_imported = True
 
     def _star_importers(self, path: str) -> list[tuple[File, Import]]:
-        unit = self._unit
-        # `from . import *` does not spell the package's name.
-        word = "import" if is_package(path) else unit.module_word(path)
         return [
-            (file, record)
-            for file in code_holding(unit.project, "python", [word], unit.star_text)
-            if (survey := unit.survey(file.path, self._move.names))
+            (self._unit.project.file_or_new(importer), record)
+            for importer in self._stars.importers.get(path, ())
+            if (survey := self._unit.survey(importer, self._move.names))
             for record in survey.imports
-            if record.name == "*" and path in self._modules.locate(file.path, record.module).paths
+            if record.name == "*" and path in self._modules.locate(importer, record.module).paths
         ]
-
-
-def _is_free(importer: Importer, name: str) -> bool:
-    return not any(each.scopes for each in importer.mentions([name]))

@@ -33,6 +33,11 @@ class Wanted(NamedTuple):
         return Wanted(record.module, record.name, record.local if record.details.has_alias else "")
 
     @property
+    def local(self) -> str:
+        """The name that it binds."""
+        return self.alias or self.name or self.module.partition(".")[0]
+
+    @property
     def item(self) -> str:
         return (self.name or self.module) + (f" as {self.alias}" if self.alias else "")
 

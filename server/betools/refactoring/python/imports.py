@@ -4,7 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import groupby
+from itertools import chain, groupby
 
 from betools.refactoring.edits import Edits
 from betools.refactoring.project import File
@@ -47,6 +47,11 @@ class ImportWriter:
         group = self._for_typing if for_typing else group
         if wanted not in group:
             group.append(wanted)
+
+    def adds_rival(self, wanted: Wanted) -> bool:
+        """Tell whether another import that is added binds the same name."""
+        added = chain(self._at_top, self._for_typing, *self._beside.values())
+        return any(each.local == wanted.local and each != wanted for each in added)
 
     def finish(self) -> None:
         """Write the changes."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from betools.refactoring.cycles import Bind, Event, Hold, Load, Need
 from betools.refactoring.glances import code_holding
+from betools.refactoring.python.modules import is_package
 from betools.refactoring.records import Import, Mention, Survey
 from betools.refactoring.unit import LanguageUnit
 
@@ -39,7 +40,7 @@ def loading(unit: LanguageUnit, path: str) -> list[Event]:
 
 
 def _read_by_calls(unit: LanguageUnit, path: str, survey: Survey) -> Iterator[tuple[int, Event]]:
-    """Find what a module's own functions read, where it calls them while it loads."""
+    """Find what a module's own functions read and import, where it calls them while it loads."""
     text, bodies = unit.project.file_or_new(path).text, survey.details.run_by_call
     annotated = {offset for each in survey.details.annotations for offset in each}
     uses = [each for each in survey.mentions if each.role == "use" and each.start not in annotated]
@@ -59,6 +60,8 @@ def _read_by_calls(unit: LanguageUnit, path: str, survey: Survey) -> Iterator[tu
                     inside = uses[bisect_left(starts, body.start) : bisect_left(starts, body.stop)]
                     # What runs on load, such as a default value, is not run again by a call.
                     reached += [each for each in inside if not each.runs_on_load]
+                    for record in (each for each in survey.imports if each.start in body):
+                        yield from ((first.start, each) for each in _of_import(unit, path, record))
 
 
 def modules_loaded(unit: LanguageUnit, start: str, *, always: bool) -> set[str]:
@@ -108,7 +111,10 @@ def _of_import(unit: LanguageUnit, path: str, record: Import) -> Iterator[Event]
     if paths and is_sure:
         yield Load(paths[0])
         if record.name == "*":
-            yield from map(Bind, _starred(unit, paths[0], set()))
+            names = list(_starred(unit, paths[0], set()))
+            # A module that is still loading gives only what it has so far, and says nothing of the rest.
+            yield from (Need(paths[0], name, is_sure=False) for name in _wanted(unit, path, names))
+            yield from map(Bind, names)
         elif submodule := unit.submodule(paths[0], record.name):
             yield from (Load(submodule), Hold(submodule))
         elif record.name:
@@ -117,6 +123,14 @@ def _of_import(unit: LanguageUnit, path: str, record: Import) -> Iterator[Event]
             yield from map(Hold, (*unit.packages(paths[0]), paths[0]))
     if record.local and record.is_top_level:
         yield Bind(record.local)
+
+
+def _wanted(unit: LanguageUnit, path: str, starred: list[str]) -> list[str]:
+    """Give those of a star import's names that a module may use or offer, and does not bind itself."""
+    survey, text = unit.survey(path), unit.project.file_or_new(path).text
+    own = {*survey.definitions, *survey.imported} if survey else set()
+    words = set(re.findall(rb"[\w\x80-\xff]+", text))
+    return [name for name in starred if name not in own and (is_package(path) or name.encode() in words)]
 
 
 def _starred(unit: LanguageUnit, path: str, seen: set[str]) -> Iterator[str]:

@@ -29,18 +29,23 @@ def write_move(modules: Modules, move: Move, edits: Edits) -> None:
     if not move.destination.document.exists:
         add_package_files(modules, move.origin.path, move.destination.path, edits)
         edits.insert(move.destination.path, 0, "")
-    _Ends(modules, move, edits).write()
+    followers = Followers(modules, move, edits)
+    _Ends(modules, move, edits, followers).write()
+
+    def may_hide(meaning: object) -> bool:
+        return move.is_moved(meaning) and not followers.is_wanted_whole
+
     if not move.destination.document.exists:
         old, new = move.origin.path, move.destination.path
-        check_new_module(modules, move.bindings, edits, old, new, may_hide=move.is_moved)
+        check_new_module(modules, move.bindings, edits, old, new, may_hide=may_hide)
 
 
 class _Ends:
     """The origin and the destination."""
 
-    def __init__(self, modules: Modules, move: Move, edits: Edits) -> None:
+    def __init__(self, modules: Modules, move: Move, edits: Edits, followers: Followers) -> None:
         self._modules, self._move, self._edits, self._bindings = modules, move, edits, move.bindings
-        self._followers = Followers(modules, move, edits)
+        self._followers = followers
         self._origin = self._followers.importer(move.origin)
         self._destination = self._followers.importer(move.destination)
         self._copied: list[Import] = []

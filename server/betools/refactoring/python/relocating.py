@@ -61,13 +61,19 @@ def _may_hide(relocation: Relocation, stems: "_Stems", meaning: object) -> bool:
     """
     if not isinstance(meaning, Place) or meaning.path not in relocation.moved:
         return False
+    if not meaning.names:
+        return stems.is_moved_module(meaning)
     bindings = relocation.bindings
-    surveys = ((file.path, bindings.unit.survey(file.path, [relocation.word])) for file in relocation.files)
-    return not meaning.names or not any(
-        each.ref and each.ref.steps and stems.is_moved_module(bindings.meaning(path, each.ref))
-        for path, survey in surveys
-        for each in (survey.mentions if survey else ())
-    )
+    for path in (file.path for file in relocation.files):
+        if survey := bindings.unit.survey(path, [relocation.word]):
+            members = (each.ref for each in survey.mentions if each.ref and each.ref.steps)
+            # `import shop.load as m` reads the module from its package too.
+            plain = (stems.meant(path, each.module) for each in survey.imports if not each.name)
+            if any(stems.is_moved_module(bindings.meaning(path, each)) for each in members) or any(
+                each and stems.after(each[0]) != each[0] for each in plain
+            ):
+                return False
+    return True
 
 
 class _Stems:

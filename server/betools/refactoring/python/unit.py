@@ -8,9 +8,9 @@ import pathlib
 import posixpath
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from betools.errors import InvalidError
 from betools.messages import say
@@ -60,6 +60,11 @@ class Unit(LanguageUnit):
             is_member = each.role == "binding" and each.scopes[-1:] != (0,)
             if is_member and each.word.startswith("__") and each.word.endswith("__"):
                 raise InvalidError(say("refactor.special_method", name=each.word))
+
+    def check_outcome(self, after: Self, changed: Collection[str], old_paths: Mapping[str, str]) -> None:
+        from betools.refactoring.python.stars import Stars, check_stars
+
+        check_stars(Stars(self), Stars(after), changed, old_paths)
 
     def is_overridable(self, name: str) -> bool:
         return not reflection.is_mangled(name)
