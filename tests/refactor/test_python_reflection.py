@@ -32,6 +32,13 @@ def test_a_line_that_builds_the_name_is_left(w, file, line, address, arguments, 
     assert [each.text for each in left] == [line] * is_left
 
 
+@pytest.mark.parametrize("taken", ["*", "Int16"])
+def test_a_package_that_builds_the_name_for_all_is_left(w, taken):
+    line = '__all__ = ["Int%d" % bits for bits in (16,)]'
+    w.put({"p/__init__.py": f"from .core import {taken}\n{line}\n", "p/core.py": "class Int16: pass\n"})
+    assert [each.text for each in betools.refactor("p/core.py::Int16", name="Short").left] == [line]
+
+
 def test_what_fills_a_moved_table_is_left_once_its_users_skip_the_origin(w):
     w.put({"a.py": "TABLE = {}\nTABLE['a'] = 1\nn = len(TABLE)\n", "m.py": "from a import TABLE\n"})
     assert [each.text for each in betools.refactor("a.py::TABLE", to="b.py").left] == ["TABLE['a'] = 1"]

@@ -1,10 +1,12 @@
 """Finds an import that would fail on a cycle, by playing through how the modules load."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
 from betools.refactoring.unit import LanguageUnit
+from betools.refactoring.words import holds_any
 
 _MOST_STARTS = 100
 """How many modules of a cycle are tried as the first to load."""
@@ -77,37 +79,68 @@ def new_breakage(
 
 
 def _new_failure(old: "_Loader", new: "_Loader", start: str, old_paths: Mapping[str, str]) -> Failure | None:
-    failures = new.failures_from(start)
-    # No program starts at a module that could not be the first to load before, either.
-    if not failures or any(each.need.is_sure for each in old.failures_from(old_paths.get(start, start))):
-        return None
+    # What a module reads of another that it holds matters only if that has fewer names than it had.
+    for holder, lacking in new.run(start).lacking.items():
+        lacked = old.run(old_paths.get(start, start)).lacking.get(old_paths.get(holder, holder), set())
+        if new.spells_any(holder, lacking - lacked):
+            new.read_closely([holder])
+    failures = new.run(start).failures
     starts = {old_paths.get(path, path) for path in (start, *(each.path for each in failures))}
-    known = {(each.path, each.need.name) for first in starts for each in old.failures_from(first)}
-    fresh = (each for each in failures if (old_paths.get(each.path, each.path), each.need.name) not in known)
-    return next(fresh, None)
+
+    def first_unknown() -> Failure | None:
+        # No program starts at a module that could not be the first to load before, either.
+        if any(each.need.is_sure for each in old.run(old_paths.get(start, start)).failures):
+            return None
+        known = {(each.path, each.need.name) for first in starts for each in old.run(first).failures}
+        keys = ((old_paths.get(each.path, each.path), each.need.name) for each in failures)
+        return next((each for each, key in zip(failures, keys, strict=True) if key not in known), None)
+
+    if not failures or not first_unknown():
+        return None
+    old.read_closely([holder for first in starts for holder in old.run(first).lacking])
+    return first_unknown()
+
+
+class _Run(NamedTuple):
+    """What happens when a fresh program loads one module."""
+
+    loaded: Collection[str]
+    failures: list[Failure]
+    lacking: Mapping[str, set[str]]
+    """By each module that comes to hold unfinished ones, the names that those do not have yet."""
 
 
 class _Loader:
     def __init__(self, unit: LanguageUnit) -> None:
         self._unit = unit
         self._events: dict[str, list[Event]] = {}
-        self._surveyed: set[str] = set()
+        self._names: dict[str, set[str]] = {}
+        self._runs: dict[str, _Run] = {}
+        self._read_closely: set[str] = set()
 
-    def failures_from(self, start: str) -> list[Failure]:
-        """Load a module in a fresh program, and list what is needed too early."""
-        failures, holders = self._play(start)
-        # Such a survey is slow, and matters only for a module that holds one which is still loading.
-        for path in holders - self._surveyed:
+    def run(self, start: str) -> _Run:
+        """Load a module in a fresh program."""
+        if start not in self._runs:
+            packages = self._unit.packages(start)
+            # A package often loads all its modules, and then every one of them has the same run.
+            outer = self.run(packages[-1]) if packages else None
+            self._runs[start] = outer if outer and start in outer.loaded else self._play(start)
+        return self._runs[start]
+
+    def read_closely(self, paths: Iterable[str]) -> None:
+        """Survey all the words of some modules, which is slow, so that later runs see all that they read."""
+        for path in set(paths) - self._read_closely:
+            self._read_closely.add(path)
             self._unit.survey(path, None)
-            del self._events[path]
-        if holders - self._surveyed:
-            self._surveyed |= holders
-            return self._play(start)[0]
-        return failures
+            self._events.pop(path, None)
+            self._runs.clear()
 
-    def _play(self, start: str) -> tuple[list[Failure], set[str]]:
-        """Give the failures, and the modules that come to hold an unfinished one."""
-        failures, holders = [], set()
+    def spells_any(self, path: str, names: Collection[str]) -> bool:
+        """Tell whether one of the names stands in a module's text."""
+        return holds_any(self._unit.project.file_or_new(path).text, names)
+
+    def _play(self, start: str) -> _Run:
+        failures, lacking = [], defaultdict[str, set[str]](set)
         bound: dict[str, set[str]] = {}
         running: dict[str, Iterator[Event]] = {"": iter(self._loads(start))}
         while running:
@@ -121,14 +154,12 @@ class _Loader:
                 if event.path not in bound:
                     bound[event.path] = set()
                     running[event.path] = iter(self._events_of(event.path))
-            elif isinstance(event, Hold):
-                if event.path in running:
-                    holders.add(path)
-            elif event.path in running and event.name not in bound[event.path]:
-                binds = (each.name for each in self._events_of(event.path) if isinstance(each, Bind))
-                if event.name in binds:
+            elif event.path in running:
+                if isinstance(event, Hold):
+                    lacking[path] |= self._names[event.path] - bound[event.path]
+                elif event.name not in bound[event.path] and event.name in self._names[event.path]:
                     failures.append(Failure(path, event))
-        return failures, holders
+        return _Run(bound.keys(), failures, lacking)
 
     def cycles_through(self, paths: list[str]) -> list[str]:
         """List the modules that these load, and that load one of these in turn."""
@@ -154,4 +185,5 @@ class _Loader:
             for event in self._unit.loading(path):
                 events += self._loads(event.path) if isinstance(event, Load) else [event]
             self._events[path] = events
+            self._names[path] = {each.name for each in events if isinstance(each, Bind)}
         return self._events[path]

@@ -67,12 +67,17 @@ class LanguageUnit(ABC):
     def __init__(self, project: Project) -> None:
         self.project = project
         self._surveys: dict[str, tuple[frozenset[str] | None, Survey | None]] = {}
+        self._earlier: LanguageUnit | None = None
+        """The unit of the project before some changes. It surveys all the files but those in `_changed`."""
+        self._changed: Collection[str] = ()
 
     def survey(self, path: str, words: Collection[str] | None = ()) -> Survey | None:
         """Give what `read` says of a file, parsing it again only for new words.
 
         It may hold mentions of other words too. None means that the file cannot be read or parsed.
         """
+        if self._earlier and path not in self._changed:
+            return self._earlier.survey(path, words)
         wanted = None if words is None else frozenset(words)
         if path in self._surveys:
             known, survey = self._surveys[path]
@@ -87,9 +92,7 @@ class LanguageUnit(ABC):
     def changed(self, texts: Mapping[str, bytes], removed: Collection[str] = ()) -> Self:
         """Give a unit for the project as it would be with these texts, and without these files."""
         other = type(self)(self.project.changed(texts, removed))
-        other._surveys = {
-            path: known for path, known in self._surveys.items() if path not in texts and path not in removed
-        }
+        other._earlier, other._changed = self, {*texts, *removed}
         return other
 
     def adopt(self, other: "LanguageUnit", path: str) -> None:

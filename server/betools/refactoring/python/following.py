@@ -17,11 +17,10 @@ from betools.refactoring.words import occurrences
 
 
 class Followers:
-    def __init__(self, modules: Modules, move: Move, edits: Edits) -> None:
-        self._modules, self._move, self._edits = modules, move, edits
+    def __init__(self, modules: Modules, stars: Stars, move: Move, edits: Edits) -> None:
+        self._modules, self._stars, self._move, self._edits = modules, stars, move, edits
         self._bindings, self._unit = move.bindings, move.bindings.unit
         self._stem = stem_of(move.destination.path)
-        self._stars = Stars(self._unit)
         self._importers: dict[str, Importer] = {}
         self.is_imported = bool(move.users)
         """Whether some file will import the destination."""

@@ -16,6 +16,7 @@ from betools.refactoring.python.loading import libraries_needed, modules_loaded,
 from betools.refactoring.python.module_names import check_new_module
 from betools.refactoring.python.modules import Modules, is_package, relative_stem, stem_of
 from betools.refactoring.python.naming import add_package_files
+from betools.refactoring.python.stars import Stars
 from betools.refactoring.records import Import, Mention
 from betools.structure.base.spans import text_of
 
@@ -24,12 +25,12 @@ _EFFECT = re.compile(rb"\w+(?:[(\[]|\.\w)")
 """The start of a top-level call, or of an assignment to an item or a member."""
 
 
-def write_move(modules: Modules, move: Move, edits: Edits) -> None:
+def write_move(modules: Modules, stars: Stars, move: Move, edits: Edits) -> None:
     """Write all the imports of a move."""
     if not move.destination.document.exists:
         add_package_files(modules, move.origin.path, move.destination.path, edits)
         edits.insert(move.destination.path, 0, "")
-    followers = Followers(modules, move, edits)
+    followers = Followers(modules, stars, move, edits)
     _Ends(modules, move, edits, followers).write()
 
     def may_hide(meaning: object) -> bool:

@@ -14,7 +14,7 @@ from betools.refactoring.words import occurrences
 
 Spot = tuple[str, int]
 
-_GAP = rb"""(?:\{|%s|["'] *\+)"""
+_GAP = rb"""(?:\{|%[sd]|["'] *\+)"""
 """Where a string is completed: by a field, a format or a sum."""
 _INSPECTED = re.compile(
     rb"\b(?:vars|dir|getmembers)\((?:\w+\.)*(\w+)[,)]"
@@ -22,15 +22,20 @@ _INSPECTED = re.compile(
     rb"|\b(\w+)\.__dict__"
 )
 _OWN_NAMES = re.compile(rb"\b(globals|locals|vars)\(\)(?!\.update|\[.*\] *=[^=])|sys\.modules\[__name__\]")
+_WORD_END = re.compile(r"(?<=[^\W_])_|(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)")
+"""Where one part of a name ends, as in `visit_call`, `visitCall` and `Int16`."""
 _VISITORS = (b"visit_", b"depart_", b"leave_")
 
 
-def around_definition(bindings: Bindings, place: Place) -> Iterator[Spot]:
-    """Find where a definition's name may be put together, as in `"visit_" + kind`, or be part of another."""
+def around_definition(bindings: Bindings, place: Place, modules: Collection[str]) -> Iterator[Spot]:
+    """Find where a definition's name may be put together, as in `"visit_" + kind`, or be part of another.
+
+    `modules` are those that offer it under that name.
+    """
     project, name = bindings.unit.project, place.names[-1]
     owners = bindings.ancestry(Place(place.path, place.names[:-1])) if len(place.names) > 1 else [place]
-    prefixes = [re.escape(name[: found.end()]) for found in re.finditer(r"(?<=[^\W_])_", name)]
-    for path in {each.path for each in owners if isinstance(each, Place)} if prefixes else ():
+    prefixes = [re.escape(name[: found.end()]) for found in _WORD_END.finditer(name)]
+    for path in {*modules, *(each.path for each in owners if isinstance(each, Place))} if prefixes else ():
         built = rb"""["'](?:%b)%b""" % ("|".join(prefixes).encode(), _GAP)
         yield from ((path, found.start()) for found in re.finditer(built, project.file_or_new(path).text))
     definition = bindings.definition(place)

@@ -13,6 +13,7 @@ from betools.refactoring.prose import folders_above
 from betools.refactoring.python.modules import is_package, stem_of
 from betools.refactoring.records import Mention, Ref
 from betools.refactoring.unit import LanguageUnit
+from betools.refactoring.words import holds_any
 
 _STARRED = re.compile(rb"\bfrom[\s\\]*([\w.\x80-\xff]+?)[\s\\]*import\s*\*")
 
@@ -64,6 +65,10 @@ class Stars:
     def _brought(self, path: str, module: str, name: str, seen: Collection[str]) -> set[Meaning]:
         source = self.bindings.meaning(path, Ref(module))
         if not isinstance(source, Place):
+            return set()
+        # Most modules that a large package stars need not be parsed, since they cannot have the name.
+        text = self.unit.project.file_or_new(source.path).text
+        if not (is_package(source.path) or holds_any(text, [name]) or _STARRED.search(text)):
             return set()
         survey = self.unit.survey(source.path)
         is_passed = survey is None or self.unit.passes_star(survey, name)

@@ -20,6 +20,7 @@ from betools.refactoring.project import File
 from betools.refactoring.python import reflection
 from betools.refactoring.python.details import Details
 from betools.refactoring.python.modules import Modules, is_package, stem_of
+from betools.refactoring.python.stars import Stars, check_stars
 from betools.refactoring.records import Mention, Ref, Survey
 from betools.refactoring.unit import LanguageUnit, Located, Spelled
 
@@ -44,6 +45,10 @@ class Unit(LanguageUnit):
     def modules(self) -> Modules:
         return Modules(self.project.paths, self.project.folder_name)
 
+    @cached_property
+    def stars(self) -> Stars:
+        return Stars(self)
+
     def read(self, file: File, words: frozenset[str] | None) -> Survey | None:
         from betools.refactoring.python.survey import survey_of
 
@@ -62,9 +67,7 @@ class Unit(LanguageUnit):
                 raise InvalidError(say("refactor.special_method", name=each.word))
 
     def check_outcome(self, after: Self, changed: Collection[str], old_paths: Mapping[str, str]) -> None:
-        from betools.refactoring.python.stars import Stars, check_stars
-
-        check_stars(Stars(self), Stars(after), changed, old_paths)
+        check_stars(self.stars, after.stars, changed, old_paths)
 
     def is_overridable(self, name: str) -> bool:
         return not reflection.is_mangled(name)
@@ -103,8 +106,12 @@ class Unit(LanguageUnit):
     def reflections(
         self, bindings: Bindings, renamed: Collection[Place], modules: Collection[str]
     ) -> Iterator[reflection.Spot]:
+        if renamed and modules:
+            name = next(iter(renamed)).names[-1]
+            reached = {each for path in modules for each in self.stars.reach(path) if is_package(each)}
+            modules = {*modules, *(each for each in reached if bindings.exported(each, name) in renamed)}
         for place in renamed:
-            yield from reflection.around_definition(bindings, place)
+            yield from reflection.around_definition(bindings, place, modules)
         # Any importer has the name too, but only a package or the module itself offers it to others.
         homes = {place.path for place in renamed}
         yield from reflection.in_modules(
@@ -146,7 +153,7 @@ class Unit(LanguageUnit):
     def write_move(self, move: "Move", edits: "Edits") -> None:
         from betools.refactoring.python.moving import write_move
 
-        write_move(self.modules, move, edits)
+        write_move(self.modules, self.stars, move, edits)
 
     def write_relocation(self, relocation: "Relocation", edits: "Edits") -> None:
         from betools.refactoring.python.relocating import write_relocation
