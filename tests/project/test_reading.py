@@ -295,6 +295,21 @@ def test_a_definition_is_found_in_a_notebook():
     ]
 
 
+@pytest.mark.parametrize("ending", ["", "def broken(:\n"])
+@pytest.mark.parametrize(
+    ("file", "text", "end"),
+    [
+        ("a.py", "class Cart:\n" + "\n    def f(self): pass\n" * 4, 9),
+        ("a.py", 'Cart = """\n\none\n\ntwo\n\nthree"""\n', 7),
+        ("a.rb", "class Cart\n\none\n\ntwo\n\nthree\nend\n", 8),
+    ],
+)
+def test_a_definition_that_a_search_finds_is_whole(file, text, end, ending):
+    fs = MemoryFileSystem({file: f"{text}\nx = 1\n\ny = 2\n\nz = 3\n{ending}"})
+    found = betools.read("::Cart", fs=fs)
+    assert (found.start, found.end) == (1, end)
+
+
 def test_top_level_names_come_first_in_a_folder_and_in_a_file():
     fs = MemoryFileSystem({"a.py": classes(30, 100), "z.py": classes(2, 1)})
     result = betools.outline(".", fs=fs)

@@ -75,7 +75,7 @@ def without_views(value):
 
 def alone(monkeypatch, call, tool, **arguments):
     with monkeypatch.context() as patch:
-        patch.setattr(scouting, "_OWN_BATCHES", 1000)
+        patch.setattr(scouting, "_BATCH_FILES", 1000)
         return call(tool, **arguments)
 
 
@@ -110,7 +110,7 @@ def test_the_caller_does_not_read_what_the_worker_has(call, errands, monkeypatch
         file_system, "read_ordinary", lambda *words: names.append(os.path.basename(words[0])) or read(*words)
     )
     assert call("find", text="load")["total"] == 14
-    assert names == ["a0.py", "a1.py", "wide.py", "large.txt", "twin.py"]
+    assert names == ["a0.py", "wide.py", "large.txt", "twin.py"]
 
 
 def test_a_binary_file_is_reported_after_a_text_file_with_its_suffix(call):

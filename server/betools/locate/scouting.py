@@ -22,12 +22,11 @@ from betools.session.session import Session
 if TYPE_CHECKING:
     from betools.worker.errands import Errand
 
-_BATCH_FILES = 128
-_BATCHES_AHEAD = 8
+_BATCH_FILES = 384
+"""The worker idles for about a millisecond between two batches, in which it could search 50 files."""
+_BATCHES_AHEAD = 4
 """How far the walk runs ahead of the caller, which is the time that the worker has for a batch."""
-_OWN_BATCHES = 2
-"""The caller would reach the first batches before the worker could. A small project has no others."""
-_OPEN_ERRANDS = 3
+_OPEN_ERRANDS = 2
 _BATCH_SECONDS = 0.25
 """The worker leaves the rest of a batch after this long, since other questions may be waiting."""
 _FILE_BYTES = MIB
@@ -67,7 +66,8 @@ class Scout:
         limit = None
         try:
             for number, batch in enumerate(_in_batches(paths)):
-                ahead.append((batch, self._offer(batch) if number >= _OWN_BATCHES else None))
+                # The caller reaches the first batch before the worker could. A small project has no other.
+                ahead.append((batch, self._offer(batch) if number else None))
                 if len(ahead) > _BATCHES_AHEAD:
                     yield from _with_answers(*ahead.popleft())
         except TooLargeError as error:

@@ -22,8 +22,6 @@ PARSING_SECONDS = 10
 _MOST_UNLIKELY_FILES = 20
 """Where no likely file defines the name, this many of the others are parsed too."""
 _MOST_SIFTED = 2000
-_FILES_PARSED_AHEAD = 16
-"""The worker keeps the trees of so many small files."""
 _IMPORTED = re.compile(r"=\s*(?:await\s+)?(?:require|import)\b")
 
 
@@ -71,7 +69,7 @@ class DefinitionSearch:
             yield say("definitions.elsewhere", name=self._name)
 
     def matches_in(self, source: Source) -> list[NamedLines]:
-        matches = self._session.parser.syntax(source).find_definitions(self._name, with_longer_names=True)
+        matches = self._session.parser.syntax(source).search_definitions(self._name)
         # `const cart = require("./cart")` gives a name to what another file defines.
         first_lines = (source.document.lines(Span(each.start - 1, each.start))[0] for each in matches)
         return [each for each, line in zip(matches, first_lines, strict=True) if not _IMPORTED.search(line)]
@@ -98,9 +96,6 @@ class DefinitionSearch:
                     unlikely.append(file)
                 elif language.family in ("code", "markup"):
                     code.append(file)
-                    # The worker parses while the walk goes on.
-                    if len(code) <= _FILES_PARSED_AHEAD and (document := self._scope.open(file)):
-                        self._session.parser.prepare(Source(file.path, document))
                 else:
                     data.append(file)
         except TooLargeError as error:

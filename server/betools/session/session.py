@@ -140,7 +140,7 @@ class Session:
             # A full disk should not stop anyone from reading.
             self.warn(say("state.view_unsaved", reason=error))
             return new_view_id()
-        store.tidy()
+        self.after_reply(store.tidy)
         return view
 
     def note_shown(self, source: Source, shown: Iterable[Span]) -> None:

@@ -105,8 +105,8 @@ class Syntax:
     def names_around(self, lines: Sequence[int]) -> list[str]:
         """Name the innermost definition around each line. The name is empty for a line outside any."""
         spans = {line: self._code_on(line) for line in sorted(lines)}
-        within = range(spans[min(lines)].start, spans[max(lines)].stop) if lines else range(0)
-        waiting = self._reading.enough_for(within.stop).definitions(within)[::-1]
+        end = spans[max(lines)].stop if lines else 0
+        waiting = self._reading.enough_for(end).definitions(*spans.values())[::-1]
         begun: list[Definition] = []
         names = {}
         for line, span in spans.items():
@@ -133,14 +133,20 @@ class Syntax:
     @time_limit(QUESTION_SECONDS)
     def find_functions(self, name: str) -> list[NamedLines]:
         """Find what a `function` target names, the likeliest first."""
-        return self._documented(functions_first(self._reading.find(name), name))
+        return self._documented(functions_first(self._reading.find(name), name), self._reading)
 
     @time_limit(QUESTION_SECONDS)
-    def find_definitions(self, name: str, with_longer_names: bool = False) -> list[NamedLines]:
+    def find_definitions(self, name: str) -> list[NamedLines]:
         """Find the functions, classes, variables, keys or sections that `path::name` names."""
-        return self._documented(
-            whole_names_first(self._reading.find(name), name, with_longer_names=with_longer_names)
-        )
+        found = whole_names_first(self._reading.find(name), name, with_longer_names=False)
+        return self._documented(found, self._reading)
+
+    @time_limit(QUESTION_SECONDS)
+    def search_definitions(self, name: str) -> list[NamedLines]:
+        """Find them in one file of many, with `A.name` beside `name`. What follows them is not parsed."""
+        places = self._reading.places_of(name)
+        reading = self._reading.enough_for(places[-1].stop, with_ends=True) if places else self._reading
+        return self._documented(whole_names_first(reading.find(name), name, with_longer_names=True), reading)
 
     @time_limit(QUESTION_SECONDS)
     def find_elements(self, tag: str) -> list[NamedLines]:
@@ -293,11 +299,11 @@ class Syntax:
     def _match(self, name: str, start: int, end: int) -> NamedLines:
         return NamedLines(name, *self._line_range(start, end), is_crowded(self.data, start, end))
 
-    def _documented(self, definitions: list[Definition]) -> list[NamedLines]:
+    def _documented(self, definitions: list[Definition], reading: Reading) -> list[NamedLines]:
         matches = []
         for each in definitions:
             match = self._match(each.name, each.start, each.end)
-            doc_lines = match.start - self._line_at(self._reading.doc_comment_start(each))
+            doc_lines = match.start - self._line_at(reading.doc_comment_start(each))
             matches.append(replace(match, crowded=match.crowded or each.is_shared, doc_lines=doc_lines))
         return matches
 

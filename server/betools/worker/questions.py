@@ -83,10 +83,11 @@ class RemoteSyntax:
     def find_functions(self, name: str) -> list[NamedLines]:
         return cast("list[NamedLines]", self._ask("find_functions", name)) or self._landmarks_named(name)
 
-    def find_definitions(self, name: str, *, with_longer_names: bool = False) -> list[NamedLines]:
-        """Find what `path::name` means. `with_longer_names` adds `A.name` even where `name` itself exists."""
-        found = cast("list[NamedLines]", self._ask("find_definitions", name, with_longer_names))
-        return found or self._landmarks_named(name)
+    def find_definitions(self, name: str) -> list[NamedLines]:
+        return cast("list[NamedLines]", self._ask("find_definitions", name)) or self._landmarks_named(name)
+
+    def search_definitions(self, name: str) -> list[NamedLines]:
+        return cast("list[NamedLines]", self._ask("search_definitions", name)) or self._landmarks_named(name)
 
     def find_elements(self, tag: str) -> list[NamedLines]:
         return cast("list[NamedLines]", self._ask("find_elements", tag))

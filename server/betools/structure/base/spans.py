@@ -15,6 +15,10 @@ class Spans:
         index = bisect_right(self._stops, start - 1)
         return index < len(self._spans) and self._spans[index].start <= end
 
+    def overlap(self, start: int, end: int) -> bool:
+        index = bisect_right(self._stops, start)
+        return index < len(self._spans) and self._spans[index].start < end
+
     def hold(self, offset: int) -> bool:
         index = bisect_right(self._stops, offset)
         return index < len(self._spans) and self._spans[index].start <= offset

@@ -1,12 +1,13 @@
 """Finds the functions and classes in a syntax tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from tree_sitter import Node
 
 from betools.structure.base.clock import check_time
 from betools.structure.base.lines import indent_of, indented_block_end, line_start, trimmed_end
+from betools.structure.base.spans import Spans
 from betools.structure.base.trees import end_of_code
 from betools.structure.definitions.definition import FUNCTION_KINDS, TYPE_KINDS, VARIABLE, Definition
 from betools.structure.definitions.names import bound_name, bound_value, own_name, plain_name, variable_names
@@ -38,14 +39,14 @@ _LOCAL_SCOPES = frozenset(
 _NAME_PARTS = 16
 
 
-def definitions_in(root: Node, data: bytes, language: Language, within: range) -> list[Definition]:
-    """List the definitions that overlap `within`, with plain names and in no order."""
+def definitions_in(root: Node, data: bytes, language: Language, within: Sequence[range]) -> list[Definition]:
+    """List the definitions that overlap one of the ascending ranges, with plain names and in no order."""
     return list(_Search(data, language, within).under(root))
 
 
-def variables_in(root: Node, data: bytes, language: Language) -> list[Definition]:
-    """List the variables outside functions, with plain names and in no order."""
-    return list(_Search(data, language, range(len(data))).variables_under(root))
+def variables_in(root: Node, data: bytes, language: Language, within: Sequence[range]) -> list[Definition]:
+    """List the variables outside functions in the same way."""
+    return list(_Search(data, language, within).variables_under(root))
 
 
 def qualified(definitions: list[Definition], language: Language) -> list[Definition]:
@@ -67,10 +68,11 @@ def qualified(definitions: list[Definition], language: Language) -> list[Definit
 
 
 class _Search:
-    def __init__(self, data: bytes, language: Language, within: range) -> None:
+    def __init__(self, data: bytes, language: Language, within: Sequence[range]) -> None:
         self._data = data
         self._language = language
-        self._within = within
+        self._within = Spans(within)
+        self._stop = within[-1].stop if within else 0
         self._bindings = frozenset(language.bindings.split())
         self._wrappers = frozenset(language.wrappers.split())
 
@@ -143,8 +145,8 @@ class _Search:
                 first, last, decorated_from = decorated_from, child.end_byte, None
             # In broken code, a definition may reach further than its node.
             if (
-                first < self._within.stop
-                and (last > self._within.start or child.has_error)
+                first < self._stop
+                and (self._within.overlap(first, last) or child.has_error)
                 and child.child_count
             ):
                 yield child, first, last

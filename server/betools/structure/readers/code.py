@@ -63,28 +63,30 @@ class Code(Reading):
     def prepare(self) -> None:
         self._root()
 
-    def enough_for(self, offset: int) -> Reading:
+    def enough_for(self, offset: int, *, with_ends: bool = False) -> Reading:
         language = self._language
         # An include guard spans its file, so no first part of it parses.
         is_divisible = language.family == "code" and Trait.PREPROCESSOR not in language.traits
         if not is_divisible or self._tree or self._edited_tree:
             return self
-        end = end_of_next_statement(self.data, offset, with_methods=Trait.INDENTATION in language.traits)
+        with_methods = Trait.INDENTATION in language.traits and not with_ends
+        end = end_of_next_statement(self.data, offset, with_methods=with_methods)
         head = type(self)(language, self.data[:end]) if end else None
         # A cut inside a string or a block leaves an error.
         return head if head and not head._root().has_error else self
 
-    def definitions(self, within: range) -> list[Definition]:
+    def definitions(self, *within: range) -> list[Definition]:
         return qualified(self._unqualified(within), self._language)
 
-    def nameable(self) -> list[Definition]:
-        variables = variables_in(self._root(), self.data, self._language) if self._language.variables else []
-        return qualified([*self._unqualified(range(len(self.data))), *variables], self._language)
+    def nameable(self, *within: range) -> list[Definition]:
+        language = self._language
+        variables = variables_in(self._root(), self.data, language, within) if language.variables else []
+        return qualified([*self._unqualified(within), *variables], language)
 
     def doc_comment_start(self, definition: Definition) -> int:
         return doc_comment_start(self._root(), self.data, definition)
 
-    def _unqualified(self, within: range) -> list[Definition]:
+    def _unqualified(self, within: Sequence[range]) -> list[Definition]:
         mended = self._mended_definitions if self._may_be_unpaired else None
         return definitions_in(self._root(), self.data, self._language, within) if mended is None else mended
 
@@ -109,7 +111,7 @@ class Code(Reading):
         root = parse(self._language.grammar, repair.data).root_node
         return [
             each._replace(start=repair.original(each.start), end=repair.original(each.end))
-            for each in definitions_in(root, repair.data, self._language, range(len(repair.data)))
+            for each in definitions_in(root, repair.data, self._language, [range(len(repair.data))])
         ]
 
     def rigid_strings(self, within: range) -> list[range]:

@@ -80,7 +80,7 @@ class Config(Reading):
     def is_understood(self) -> bool:
         return not self._is_template
 
-    def definitions(self, within: range) -> list[Definition]:
+    def definitions(self, *within: range) -> list[Definition]:
         return [definition for definition, in_outline in self._keys if in_outline]
 
     def find(self, name: str) -> list[Definition]:

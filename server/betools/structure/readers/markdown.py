@@ -37,11 +37,11 @@ class Markdown(Reading):
             else:
                 yield node
 
-    def enough_for(self, offset: int) -> Reading:
+    def enough_for(self, offset: int, *, with_ends: bool = False) -> Reading:
         heading = _HEADING.search(self.data, max(offset, _FRONT_MATTER_BYTES))
-        return Markdown(self._language, self.data[: heading.end()]) if heading else self
+        return Markdown(self._language, self.data[: heading.end()]) if heading and not with_ends else self
 
-    def definitions(self, within: range) -> list[Definition]:
+    def definitions(self, *within: range) -> list[Definition]:
         headings: list[Definition] = []
         unfinished: list[int] = []
         for node in self._blocks():

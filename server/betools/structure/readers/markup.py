@@ -1,7 +1,7 @@
 """HTML, XML, Vue and Svelte, with the scripts and styles in them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from betools.structure.base.spans import Spans, text_of
@@ -59,16 +59,23 @@ class Markup(Reading):
         for _, block in self._blocks():
             block.prepare()
 
-    def definitions(self, within: range) -> list[Definition]:
-        return [
-            definition.moved(span.start)
-            for (_, span), block in self._blocks()
-            if span.start < within.stop and within.start < span.stop
-            for definition in block.definitions(range(within.start - span.start, within.stop - span.start))
-        ]
+    def definitions(self, *within: range) -> list[Definition]:
+        parts = self._parts_of_blocks(within)
+        return [each.moved(start) for block, start, inside in parts for each in block.definitions(*inside)]
 
-    def nameable(self) -> list[Definition]:
-        return [each.moved(span.start) for (_, span), block in self._blocks() for each in block.nameable()]
+    def nameable(self, *within: range) -> list[Definition]:
+        parts = self._parts_of_blocks(within)
+        return [each.moved(start) for block, start, inside in parts for each in block.nameable(*inside)]
+
+    def _parts_of_blocks(self, within: Sequence[range]) -> Iterator[tuple[Reading, int, list[range]]]:
+        """Yield each block that the ranges overlap, with its start and those ranges counted from there."""
+        for (_, span), block in self._blocks():
+            if inside := [each for each in within if span.start < each.stop and each.start < span.stop]:
+                yield (
+                    block,
+                    span.start,
+                    [range(each.start - span.start, each.stop - span.start) for each in inside],
+                )
 
     def doc_comment_start(self, definition: Definition) -> int:
         for (_, span), block in self._blocks():

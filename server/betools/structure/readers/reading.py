@@ -1,5 +1,6 @@
 """What each family of languages provides. Positions are byte offsets."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
@@ -19,25 +20,37 @@ class Reading(ABC):
         """Do ahead of time what `edited` will need."""
         return
 
-    def enough_for(self, offset: int) -> "Reading":
-        """Give a reading, perhaps of less text, that names the same definitions before the offset."""
+    def enough_for(self, offset: int, *, with_ends: bool = False) -> "Reading":
+        """Give a reading, perhaps of less text, that names the same definitions before the offset.
+
+        Only `with_ends` makes sure that they also end where they do in the whole text.
+        """
         return self
 
-    def definitions(self, within: range) -> list[Definition]:
+    def definitions(self, *within: range) -> list[Definition]:
         """List the definitions in order, outer before inner.
 
-        Those that do not overlap `within` may be left out.
+        Those that overlap none of the ascending ranges may be left out.
         """
         return []
 
-    def nameable(self) -> list[Definition]:
-        """List all that a name can mean: the definitions and, in code, the variables outside functions."""
-        return self.definitions(range(len(self.data)))
+    def nameable(self, *within: range) -> list[Definition]:
+        """List as `definitions` does all that a name can mean, which in code includes some variables."""
+        return self.definitions(*within)
 
     def find(self, name: str) -> list[Definition]:
         """Find all whose qualified name ends in `name`. With a leading dot, the whole name must match."""
-        nameable = self.nameable()
+        nameable = self.nameable(*self.places_of(name))
         return ending_in(nameable, name) or members_of_values(nameable, name)
+
+    def places_of(self, name: str) -> list[range]:
+        """List ranges of which each definition of the name overlaps one, since it spells the name's end."""
+        word = re.split(r"\W", name, flags=re.ASCII)[-1].encode()
+        return (
+            [range(*each.span()) for each in re.finditer(word, self.data)]
+            if word
+            else [range(len(self.data))]
+        )
 
     def doc_comment_start(self, definition: Definition) -> int:
         """Find where the doc comment starts. For a definition without one, that is its own start."""
