@@ -20,7 +20,7 @@ from benchmarks.client import Client
 from benchmarks.sources import source, text_of
 
 _FILES, _FILE_BYTES = 10_000, 10_000
-_ROUNDS = 9
+_ROUNDS = 31
 _IGNORED = "__pycache__/\n*.py[cod]\n/dist\n.env*\n!.env.example\ndocs/**/generated\n*.log\n"
 _SEARCHES: dict[str, tuple[dict[str, Any], list[str]]] = {
     "Rare text": ({"text": "load_settings"}, ["-F"]),
@@ -127,7 +127,7 @@ def searches(command: list[str], top: Path, environment: dict[str, str]) -> Iter
             ours, single, parallel = map(medians, (finds, on_one_core, on_all_cores))
             yield (
                 f"| {label} | {totals.pop():,} | {1000 * ours.wall:.0f} | {1000 * single.wall:.0f}"
-                f" | {ours.wall / single.wall:.1f} | {ours.cpu / single.cpu:.1f}"
+                f" | {ours.wall / single.wall:.2f} | {ours.cpu / single.cpu:.1f}"
                 f" | {1000 * parallel.wall:.0f} |"
             )
         yield f"\nPeak memory of the server and its worker: {client.megabytes():.0f} MB\n"
