@@ -389,3 +389,13 @@ def test_a_built_in_name_that_is_read_before_the_module_has_its_own_stays(w, bin
 def test_a_visitors_method_that_is_assigned_is_left(w):
     w.put({"a.py": "class Sub: pass\n", "b.py": "class Compiler:\n    visit_Sub = make('-')\n"})
     w.check("a.py::Sub", {"a.py": "class Minus: pass\n"}, ["b.py:2"], name="Minus")
+
+
+@pytest.mark.parametrize("depth", [2, 25])
+def test_a_method_name_is_taken_in_a_distant_subclass(w, depth):
+    chain = {
+        f"m{n + 1}.py": f"from m{n} import C{n}_ as Base\nclass C{n + 1}_(Base): pass\n" for n in range(depth)
+    }
+    last = f"from m{depth} import C{depth}_\nclass Last(C{depth}_):\n    def put(self): pass\n"
+    w.put(chain | {"m0.py": "class C0_:\n    def add(self): pass\n", "last.py": last})
+    assert "last.py:3" in w.refused(betools.ConflictError, "m0.py::C0_.add", name="put")

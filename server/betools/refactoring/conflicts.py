@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from betools.errors import ConflictError
 from betools.messages import say
@@ -16,6 +16,7 @@ from betools.refactoring.words import holds_any
 
 _CLASS_HEADS = [re.compile(rb"%b +([\w$]+)([^:{]{0,500})" % word) for word in (b"class", b"interface")]
 _ALIAS = re.compile(rb" as (_*[A-Z][\w$]*)")
+_FEW_CLASSES = 20
 
 
 def check_new_name(
@@ -108,20 +109,27 @@ def _possible_subclasses(project: Project, language: str, family: Collection[Pla
 
     The new name alone may be a word as common as `get`, for which thousands of files would be parsed.
     """
+    unread = dict(glances(project, language, project.paths, [new]))
     heirs: dict[bytes, list[tuple[bytes, str | None]]] = defaultdict(list)
     # Each name leads to the classes and aliases made from it, each with its file if that holds `new`.
-    for path, text in glances(project, language, project.paths, [new]):
-        holder = path if holds_any(text, [new]) else None
-        for name, head in (each for pattern in _CLASS_HEADS for each in pattern.findall(text)):
-            for base in re.findall(rb"[\w$]+", head):
-                heirs[base].append((name, holder))
-        for alias in _ALIAS.finditer(text):
-            original = re.split(rb"[^\w$]", prose.before(text, alias.start()))[-1]
-            heirs[original].append((alias[1], None))
     paths = set()
     names = [each.names[-2].partition("@")[0].encode() for each in family]
-    for base in names:
+    for count, base in enumerate(names):
+        # Looking for one name after another pays only while they are few.
+        for path in [path for path, text in unread.items() if count >= _FEW_CLASSES or base in text]:
+            text = unread.pop(path)
+            holder = path if holds_any(text, [new]) else None
+            for original, name, is_class in _derived_names(text):
+                heirs[original].append((name, holder if is_class else None))
         for name, holder in heirs.pop(base, ()):
             names.append(name)
             paths |= {holder} if holder else set()
     return paths
+
+
+def _derived_names(text: bytes) -> Iterator[tuple[bytes, bytes, bool]]:
+    """Yield each name with one that is made from it, and whether that is a class and not an alias."""
+    for name, head in (each for pattern in _CLASS_HEADS for each in pattern.findall(text)):
+        yield from ((base, name, True) for base in re.findall(rb"[\w$]+", head))
+    for alias in _ALIAS.finditer(text):
+        yield re.split(rb"[^\w$]", prose.before(text, alias.start()))[-1], alias[1], False

@@ -1,12 +1,12 @@
 """Looks through the files of one language, which is quicker than a search of the whole project."""
 
 import posixpath
-import re
 from collections.abc import Collection, Iterable, Iterator
 
 from betools.refactoring.project import File, Project
 from betools.refactoring.units import UNITS
 from betools.refactoring.words import holds_any
+from betools.search.engine import Program
 from betools.session.files import is_shown_as_cells
 from betools.structure.languages import language_of
 
@@ -35,10 +35,11 @@ def glances(
 def code_holding(
     project: Project, language: str, words: Collection[str], also: bytes = b"", *, whole: bool = True
 ) -> list[File]:
-    """Find the language's files that hold one of the words, and in which the expression `also` matches."""
+    """Find the language's files that hold one of the words, and in which RE2 matches `also`."""
     holds = holds_any if whole else _has_any
+    first_start = Program(also, spans_lines=True, by_bytes=True).first_start
     texts = glances(project, language, sorted(project.paths) if words else (), words)
-    paths = (path for path, text in texts if holds(text, words) and re.search(also, text))
+    paths = (path for path, text in texts if first_start(text) >= 0 and holds(text, words))
     shown = (path for path in paths if not project.session.privacy.hides_lines(project.name_of(path).path))
     return [file for path in shown if (file := project.file(path))]
 
