@@ -92,3 +92,10 @@ def test_an_import_in_a_function_that_runs_on_load_closes_a_cycle(w):
     a = "def f(): pass\n\n\ndef g():\n    return f()\n"
     w.put({"a.py": a, "b.py": "def h():\n    from a import g\n\n\nh()\n"})
     assert "cycle" in w.refused(betools.ConflictError, "a.py::f", to="b.py")
+
+
+def test_many_modules_that_each_star_all_the_others_are_followed(w):
+    stars = [f"from m{number} import *\n" for number in range(40)]
+    w.put({f"m{number}.py": "".join(stars[:number]) for number in range(1, 40)})
+    w.put({"m0.py": "def f(): pass\n", "user.py": "from m39 import *\nf()\n"})
+    w.check("m0.py::f", {"m0.py": "def g(): pass\n", "user.py": "from m39 import *\ng()\n"}, name="g")

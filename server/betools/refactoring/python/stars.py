@@ -11,7 +11,7 @@ from betools.refactoring.conflicts import taken
 from betools.refactoring.glances import code_holding
 from betools.refactoring.prose import folders_above
 from betools.refactoring.python.modules import is_package, stem_of
-from betools.refactoring.records import Mention, Ref
+from betools.refactoring.records import Mention, Ref, Survey
 from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.words import holds_any
 
@@ -41,38 +41,36 @@ class Stars:
             reached += [other for other in self.importers.get(each, ()) if other not in reached]
         return reached
 
-    def meanings(self, path: str, name: str, seen: Collection[str] = ()) -> set[Meaning]:
+    def meanings(self, path: str, name: str) -> set[Meaning]:
         """Find all that a name may mean in a module. With several, only the order of loading decides."""
-        survey, submodule = self.unit.survey(path), self.unit.submodule(path, name)
-        found: set[Meaning] = set()
-        starts = (
-            [each.start for each in survey.imports if each.is_top_level and each.local == name]
-            if survey
-            else []
-        )
-        starts += [survey.definitions[name].start] if survey and name in survey.definitions else []
-        if starts and (own := self.bindings.own(path, name)):
-            found.add(own)
-        for record in survey.imports if survey and path not in seen else ():
-            if record.name == "*" and record.start > max(starts, default=-1):
-                found |= self._brought(path, record.module, name, (*seen, path))
+        return set(filter(is_sure, self._meanings(path, name, {path})))
+
+    def _meanings(self, path: str, name: str, seen: set[str]) -> set[Meaning]:
+        survey = self.unit.survey(path)
+        own_start = _last_binding(survey, name) if survey else -1
+        found = {own} if own_start >= 0 and (own := self.bindings.own(path, name)) else set()
+        for record in survey.imports if survey else ():
+            if record.name == "*" and record.start > own_start:
+                found |= self._brought(path, record.module, name, seen)
         # `from .load import *` may hide the module `load` behind its own function, which is usual.
         homes = {stem_of(each.path) for each in found if isinstance(each, Place)}
-        if submodule and not starts and stem_of(submodule) not in homes:
+        submodule = self.unit.submodule(path, name)
+        if submodule and own_start < 0 and stem_of(submodule) not in homes:
             found.add(Place(submodule))
-        return set(filter(is_sure, found))
+        return found
 
-    def _brought(self, path: str, module: str, name: str, seen: Collection[str]) -> set[Meaning]:
+    def _brought(self, path: str, module: str, name: str, seen: set[str]) -> set[Meaning]:
         source = self.bindings.meaning(path, Ref(module))
-        if not isinstance(source, Place):
+        if not isinstance(source, Place) or source.path in seen:
             return set()
+        seen.add(source.path)
         # Most modules that a large package stars need not be parsed, since they cannot have the name.
         text = self.unit.project.file_or_new(source.path).text
         if not (is_package(source.path) or holds_any(text, [name]) or _STARRED.search(text)):
             return set()
         survey = self.unit.survey(source.path)
         is_passed = survey is None or self.unit.passes_star(survey, name)
-        return self.meanings(source.path, name, seen) if is_passed else set()
+        return self._meanings(source.path, name, seen) if is_passed else set()
 
     def uses(self, path: str, name: str) -> list[Mention]:
         """List where a module reads one of its top-level names."""
@@ -88,6 +86,12 @@ class Stars:
             if (survey := self.unit.survey(file.path, [name]))
             for each in survey.mentions
         )
+
+
+def _last_binding(survey: Survey, name: str) -> int:
+    """Find where a module itself defines or imports a name, or give -1."""
+    starts = [each.start for each in survey.imports if each.is_top_level and each.local == name]
+    return max([*starts, survey.definitions[name].start if name in survey.definitions else -1])
 
 
 def check_stars(before: Stars, after: Stars, changed: Collection[str], old_paths: Mapping[str, str]) -> None:
@@ -114,9 +118,10 @@ def _gains(
     involved = {*after.importers, *(path for paths in after.importers.values() for path in paths)}
     for path in sorted(involved.intersection(changed)):
         old, new = before.unit.survey(old_paths.get(path, path)), after.unit.survey(path)
-        for name in (*new.definitions, *new.imported) if new else ():
-            if new and not (old and (name in old.definitions or name in old.imported)):
-                yield path, name, name in new.definitions
+        if new:
+            known = {*old.definitions, *old.imported} if old else set()
+            gained = (name for name in (*new.definitions, *new.imported) if name not in known)
+            yield from ((path, name, name in new.definitions) for name in gained)
     # A package has each of its modules as a name, once that has loaded.
     for path in sorted(after.unit.project.paths - before.unit.project.paths) if involved else ():
         stems = [stem_of(path), *folders_above(stem_of(path))] if path.endswith(".py") else []
