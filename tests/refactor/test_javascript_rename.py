@@ -248,6 +248,16 @@ def test_a_method_that_a_base_from_outside_may_call_is_listed(w):
     check(w, {"feed.ts": code}, "feed.ts::Feed.load", ["feed.ts:3"])
 
 
+def test_a_method_that_serves_an_outside_interface_of_a_subclass_is_listed(w):
+    heir = 'import { Feed } from "./feed";\nimport { P } from "vite";\nclass A extends Feed implements P {}\n'
+    check(
+        w,
+        {"feed.ts": "export class Feed {\n  @@() {}\n}\n", "a.ts": heir},
+        "feed.ts::Feed.load",
+        ["feed.ts:2"],
+    )
+
+
 def test_a_member_of_an_unknown_object_is_a_top_level_name_only_if_the_module_is_passed_around(w):
     util, user = "export const %s = 1;\n", "f((a) => a.%s, ({ %s: b }) => b);\nexport {};\n"
     w.put({"util.ts": util % "pageSize", "a.ts": user % ("pageSize", "pageSize")})

@@ -327,13 +327,6 @@ def test_a_special_method_is_refused_but_not_such_a_variable(w):
     assert w.files()["a.py"].startswith(b"VERSION = 1")
 
 
-@pytest.mark.parametrize(("use", "left"), [("", ["a.py:3"]), ("E().@@(1)\n", [])])
-def test_a_method_that_only_a_base_from_outside_can_call_is_listed(w, use, left):
-    text = "import json\nclass E(json.JSONEncoder):\n    def @@(self, o): pass\n" + use
-    w.put({"a.py": text.replace("@@", "default")})
-    w.check("a.py::E.default", {"a.py": text.replace("@@", "fallback")}, left, name="fallback")
-
-
 def test_a_method_on_a_member_of_an_enumeration_follows(w):
     text = "import enum\nclass Size(enum.Enum):\n    BIG = 1\n    def @@(self): pass\nSize.BIG.@@()\n"
     w.put({"a.py": text.replace("@@", "load")})

@@ -27,6 +27,8 @@ class Outside(NamedTuple):
     is_instance: bool = False
     namesakes: tuple[str, ...] = ()
     """For a module, the project's own files that its name may mean as well."""
+    name: str | None = None
+    """Its module and the members that lead to it, joined by dots, where those are sure."""
 
 
 class Unsure(Enum):
@@ -129,11 +131,11 @@ class Bindings:
 
     def _module(self, path: str, module: str) -> Meaning:
         if module == BUILT_IN.module:
-            return Outside()
+            return Outside(name=module)
         located = self.unit.locate(path, module)
         if not located.is_sure:
             return Outside(namesakes=tuple(located.paths)) if located.paths else Unsure.DOUBTFUL
-        return Place(located.paths[0]) if located.paths else Outside()
+        return Place(located.paths[0]) if located.paths else Outside(name=module)
 
     def _value_of(self, found: Meaning) -> Meaning:
         """Go from a variable to what it holds."""
@@ -166,7 +168,10 @@ class Bindings:
                 return found
             if any(self.exported(path, step) for path in found.namesakes):
                 return Unsure.DOUBTFUL
-            return Outside(0, True) if step == INSTANCE else Outside(found.depth + 1, found.is_instance)
+            if step == INSTANCE:
+                return Outside(0, True)
+            name = None if found.name is None else f"{found.name}.{step}"
+            return Outside(found.depth + 1, found.is_instance, name=name)
         if not found.names:
             return self.exported(found.path, step) or Unsure.UNKNOWN
         definition = self.definition(found)
@@ -197,8 +202,11 @@ class Bindings:
             return Place(path, (name,))
         if refs := survey.imported.get(name):
             meanings = {self.meaning(path, ref) for ref in refs}
-            if len(meanings) == 1 or all(isinstance(each, Outside) for each in meanings):
+            if len(meanings) == 1:
                 return meanings.pop()
+            outside = [each for each in meanings if isinstance(each, Outside)]
+            if len(outside) == len(meanings):
+                return outside[0]._replace(name=None)
             # A name that is imported from here or from there is a variable of this file.
             return Place(path, (name,))
         return self._through_stars(path, name) if survey.exports is None else None

@@ -1,37 +1,27 @@
 """Refuses a new name that is taken in a scope which it would enter."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from betools.errors import ConflictError
 from betools.messages import say
-from betools.refactoring import prose
-from betools.refactoring.bindings import Bindings, Place, Unsure
-from betools.refactoring.glances import code_holding, glances
+from betools.refactoring.bindings import Bindings, Outside, Place, Unsure
+from betools.refactoring.glances import code_holding
 from betools.refactoring.project import Project
 from betools.refactoring.records import Mention, Survey
-from betools.refactoring.targets import classes_in, members_named
-from betools.refactoring.words import holds_any
-
-_CLASS_HEADS = [re.compile(rb"%b +([\w$]+)([^:{]{0,500})" % word) for word in (b"class", b"interface")]
-_ALIAS = re.compile(rb" as (_*[A-Z][\w$]*)")
-_FEW_CLASSES = 20
+from betools.refactoring.targets import members_named
 
 
 def check_new_name(
     language: str, bindings: Bindings, family: set[Place], new: str, changed: Mapping[str, Sequence[Mention]]
 ) -> None:
-    """Raise `ConflictError` if the definitions of `family` cannot be called `new`."""
+    """Raise `ConflictError` if `family` cannot be called `new`. Methods need `check_classes` too."""
     unit, project = bindings.unit, bindings.unit.project
     for path, mentions in changed.items():
         unit.check_renamed(path, mentions, new)
         survey = unit.survey(path, [new]) if mentions else None
         if survey and (rival := clash(survey, mentions, new)):
             raise taken(project, path, rival.start, new)
-    names = next(iter(family)).names
-    if len(names) > 1:
-        _check_classes(language, bindings, family, new)
+    if len(next(iter(family)).names) > 1:
         return
     stars = [file.path for file in code_holding(project, language, [new], unit.star_text)]
     for path in [*(path for path, mentions in changed.items() if mentions), *stars]:
@@ -88,48 +78,14 @@ def _check_stars(bindings: Bindings, path: str, old: str, new: str) -> None:
         path = source
 
 
-def _check_classes(language: str, bindings: Bindings, family: Collection[Place], new: str) -> None:
-    """Refuse a name that a class with the method has already, from itself or from a base."""
-    unit, old = bindings.unit, next(iter(family)).names[-1]
-    paths = sorted(
-        {*_possible_subclasses(unit.project, language, family, new), *(each.path for each in family)}
-    )
-    for path in paths:
-        unit.survey(path, [new])
-    for owner in classes_in(unit, paths):
-        if members_named(bindings, owner, old).isdisjoint(family):
-            continue
+def check_classes(bindings: Bindings, classes: Iterable[Place], new: str) -> None:
+    """Refuse a method's new name if one of its classes has that already, from itself or from a base."""
+    unit = bindings.unit
+    for owner in classes:
         for rival in members_named(bindings, owner, new):
             definition = bindings.definition(rival)
             raise taken(unit.project, rival.path, definition.start if definition else None, new)
-
-
-def _possible_subclasses(project: Project, language: str, family: Collection[Place], new: str) -> set[str]:
-    """Find by their text the files that hold `new` and may derive a class from one of the family's.
-
-    The new name alone may be a word as common as `get`, for which thousands of files would be parsed.
-    """
-    unread = dict(glances(project, language, project.paths, [new]))
-    heirs: dict[bytes, list[tuple[bytes, str | None]]] = defaultdict(list)
-    # Each name leads to the classes and aliases made from it, each with its file if that holds `new`.
-    paths = set()
-    names = [each.names[-2].partition("@")[0].encode() for each in family]
-    for count, base in enumerate(names):
-        # Looking for one name after another pays only while they are few.
-        for path in [path for path, text in unread.items() if count >= _FEW_CLASSES or base in text]:
-            text = unread.pop(path)
-            holder = path if holds_any(text, [new]) else None
-            for original, name, is_class in _derived_names(text):
-                heirs[original].append((name, holder if is_class else None))
-        for name, holder in heirs.pop(base, ()):
-            names.append(name)
-            paths |= {holder} if holder else set()
-    return paths
-
-
-def _derived_names(text: bytes) -> Iterator[tuple[bytes, bytes, bool]]:
-    """Yield each name with one that is made from it, and whether that is a class and not an alias."""
-    for name, head in (each for pattern in _CLASS_HEADS for each in pattern.findall(text)):
-        yield from ((base, name, True) for base in re.findall(rb"[\w$]+", head))
-    for alias in _ALIAS.finditer(text):
-        yield re.split(rb"[^\w$]", prose.before(text, alias.start()))[-1], alias[1], False
+        for base in bindings.ancestry(owner):
+            if isinstance(base, Outside) and unit.base_has(base, new):
+                name = (base.name or "").rpartition(".")[2]
+                raise ConflictError(say("refactor.taken_in_base", name=new, base=name))

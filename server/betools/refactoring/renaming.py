@@ -7,14 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from betools.errors import InvalidError
+from betools.locate.left_out import listed
 from betools.messages import say
 from betools.refactoring import prose
 from betools.refactoring.bindings import Bindings, Meaning, Outside, Place, Unsure
-from betools.refactoring.conflicts import check_new_name
+from betools.refactoring.conflicts import check_classes, check_new_name, place_name
 from betools.refactoring.edits import Edits
 from betools.refactoring.project import File
 from betools.refactoring.records import Mention, Ref, Survey
-from betools.refactoring.targets import definition_named, family_of, sound_survey
+from betools.refactoring.subclasses import classes_having
+from betools.refactoring.targets import definition_named, family_of, members_named, sound_survey
 from betools.refactoring.unit import LanguageUnit
 from betools.refactoring.units import Units
 from betools.refactoring.words import is_distinctive, occurrences
@@ -98,12 +100,36 @@ class _Renaming:
             if any(each.verdict not in (*changing, Verdict.OTHER) for each in jobs):
                 edits.leave(path, start)
         check_new_name(self._language, self._bindings, self._family, self._new, changed_mentions)
+        if self._is_member:
+            classes = classes_having(self._language, self._bindings, self._family, self._new)
+            check_classes(self._bindings, classes, self._new)
+            self._leave_overrides(classes, edits)
         texts = edits.changed_code()
         self._unit.check_outcome(self._unit.changed(texts), texts, {})
         modules = [path for path in changed_mentions if self._offers_it(path)]
         for path, offset in self._unit.reflections(self._bindings, self._family, modules):
             edits.leave(path, offset)
         return edits
+
+    def _leave_overrides(self, classes: list[Place], edits: Edits) -> None:
+        """List the methods that a base from outside may call, as `Thread` calls `run`, and say why."""
+        bindings = self._bindings
+        spots = {
+            (method.path, definition.start)
+            for owner in filter(self._may_inherit_from_outside, classes)
+            for method in members_named(bindings, owner, self._old)
+            if (definition := bindings.definition(method))
+        }
+        for path, offset in spots:
+            edits.leave(path, offset)
+        if spots:
+            places = listed([place_name(self._project, *spot) for spot in sorted(spots)])
+            self._project.session.warn(say("refactor.outside_base", name=self._old, places=places))
+
+    def _may_inherit_from_outside(self, owner: Place) -> bool:
+        bases = (each for each in self._bindings.ancestry(owner) if not isinstance(each, Place))
+        answers = (self._unit.base_has(base, self._old) for base in bases)
+        return self._unit.is_overridable(self._old) and any(each is not False for each in answers)
 
     def _offers_it(self, path: str) -> bool:
         return path in self._surveys and self._bindings.exported(path, self._old) in self._family

@@ -27,7 +27,7 @@ from betools.refactoring.project import File, Project
 from betools.refactoring.records import Mention, Ref, Survey
 
 if TYPE_CHECKING:
-    from betools.refactoring.bindings import Bindings, Place
+    from betools.refactoring.bindings import Bindings, Outside, Place, Unsure
     from betools.refactoring.cycles import Event
     from betools.refactoring.edits import Edits
     from betools.refactoring.moving import Move
@@ -153,6 +153,10 @@ class LanguageUnit(ABC):
     def is_standard_member(self, name: str) -> bool:
         """Tell whether common objects of the standard library have a member of this name."""
         return False
+
+    def base_has(self, base: "Outside | Unsure", name: str) -> bool | None:
+        """Tell whether a base class that the project does not define has a method. None if it may."""
+        return None
 
     def reflections(
         self, bindings: "Bindings", renamed: Collection["Place"], modules: Collection[str]

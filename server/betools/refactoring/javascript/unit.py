@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from betools.errors import InvalidError
 from betools.messages import say
-from betools.refactoring.bindings import Bindings, Outside, Place, Unsure, is_sure
+from betools.refactoring.bindings import Bindings, Outside, Unsure, is_sure
 from betools.refactoring.conflicts import taken
 from betools.refactoring.javascript.aliases import Aliases
 from betools.refactoring.javascript.built_ins import PRIMITIVE_TYPES, RESERVED, STANDARD_METHODS
@@ -131,15 +131,9 @@ class Unit(LanguageUnit):
     def is_standard_member(self, name: str) -> bool:
         return name in STANDARD_METHODS
 
-    def reflections(
-        self, bindings: Bindings, renamed: Collection[Place], modules: Collection[str]
-    ) -> Iterator[tuple[str, int]]:
-        # A base from outside may call the method, as `Readable` calls `_read`.
-        for member in (each for each in renamed if len(each.names) > 1):
-            bases = bindings.ancestry(Place(member.path, member.names[:-1]))
-            is_foreign = any(isinstance(base, Outside) or base is Unsure.DOUBTFUL for base in bases)
-            if is_foreign and (definition := bindings.definition(member)):
-                yield member.path, definition.start
+    def base_has(self, base: Outside | Unsure, name: str) -> bool | None:
+        # Every function with a prototype has a base of which nothing is known.
+        return False if base is Unsure.UNKNOWN else None
 
     def module_word(self, path: str) -> str:
         stem, suffix = split_suffix(path)

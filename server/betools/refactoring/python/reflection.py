@@ -44,8 +44,6 @@ def around_definition(bindings: Bindings, place: Place, modules: Collection[str]
         yield from _mangled(bindings, name, definition.members)
     elif definition and len(place.names) > 1:
         yield from _mangled(bindings, place.names[-2], [name])
-        if _may_serve_outside_base(bindings, place):
-            yield place.path, definition.start
 
 
 def is_mangled(name: str) -> bool:
@@ -110,14 +108,6 @@ def _mangled(bindings: Bindings, owner: str, members: Iterable[str]) -> Iterator
     words = [f"_{owner.partition('@')[0].lstrip('_')}{name}" for name in members if is_mangled(name)]
     for file in code_holding(bindings.unit.project, "python", words):
         yield from ((file.path, start) for start, _ in occurrences(file.text, words))
-
-
-def _may_serve_outside_base(bindings: Bindings, method: Place) -> bool:
-    """Tell whether a method is likely there for a base from outside, since the project never calls it."""
-    name, bases = method.names[-1], bindings.ancestry(Place(method.path, method.names[:-1]))
-    if is_mangled(name) or name.startswith("test") or all(isinstance(each, Place) for each in bases):
-        return False
-    return not code_holding(bindings.unit.project, "python", [name], rb"\.%b\b" % name.encode())
 
 
 def _named_after_class(bindings: Bindings, name: str) -> Iterator[Spot]:

@@ -1,10 +1,6 @@
 """Python behind the interface of a language unit."""
 
-import argparse
-import datetime
 import keyword
-import logging
-import pathlib
 import posixpath
 import re
 import sys
@@ -15,9 +11,9 @@ from typing import TYPE_CHECKING, Self
 from betools.errors import InvalidError
 from betools.messages import say
 from betools.refactoring import prose
-from betools.refactoring.bindings import Bindings, Place
+from betools.refactoring.bindings import Bindings, Outside, Place, Unsure
 from betools.refactoring.project import File
-from betools.refactoring.python import reflection
+from betools.refactoring.python import reflection, standard
 from betools.refactoring.python.details import Details
 from betools.refactoring.python.modules import Modules, is_package, stem_of
 from betools.refactoring.python.stars import Stars, check_stars
@@ -33,7 +29,6 @@ if TYPE_CHECKING:
 _DOTTED_BEFORE = re.compile(rb"(?<![\w./-])((?:\w+\.)*\w+)(?::((?:\w+\.)*)|\.)\Z")
 _IMPORT_BEFORE = re.compile(rb"\bfrom +([\w.]+) +import +\(?((?:\w+(?: +as +\w+)?, *)*)\Z")
 _IMPORT_AFTER = re.compile(rb"(?: +as +\w+)?((?:, *\w+(?: +as +\w+)?)*)")
-_COMMON_TYPES = (int, float, pathlib.Path, datetime.timedelta, logging.Logger, argparse.ArgumentParser)
 
 
 class Unit(LanguageUnit):
@@ -101,7 +96,13 @@ class Unit(LanguageUnit):
         )
 
     def is_standard_member(self, name: str) -> bool:
-        return any(hasattr(each, name) for each in _COMMON_TYPES)
+        return standard.is_common_member(name)
+
+    def base_has(self, base: Outside | Unsure, name: str) -> bool | None:
+        if name.startswith("test_"):
+            # A test's base looks only for this prefix.
+            return False
+        return standard.class_has(base.name, name) if isinstance(base, Outside) and base.name else None
 
     def reflections(
         self, bindings: Bindings, renamed: Collection[Place], modules: Collection[str]
