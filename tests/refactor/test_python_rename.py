@@ -132,6 +132,22 @@ def test_src_layouts_namespaces_and_monorepos(w):
     renamed(w, files, "one/src/acme/one/util.py::load")
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "warns"),
+    [
+        ("pyproject.toml", "[project.scripts]\nrun = 'util:load'\n", True),
+        ("setup.cfg", "[options.entry_points]\nconsole_scripts =\n    run = util:load\n", True),
+        ("pyproject.toml", "[project.scripts]\nrun = 'util:main'\n", False),
+        ("pyproject.toml", "[tool.lint]\nskip = 'util.load'\n", False),
+    ],
+)
+def test_a_changed_entry_point_calls_for_a_new_install(w, file, text, warns):
+    w.put({"util.py": "def load(): pass\n", file: text})
+    changes = {"util.py": "def get(): pass\n", file: text.replace("load", "get")}
+    warnings = w.check("util.py::load", changes, name="get").warnings
+    assert [each.startswith(file) and "install it again" in each for each in warnings] == [True] * warns
+
+
 def test_each_script_folder_has_its_own_neighbours(w):
     files = {
         "a/util.py": "def @@(): pass\n",

@@ -1,6 +1,7 @@
 """Chooses the refactoring that a call's arguments ask for, and plans it."""
 
 import os
+import re
 
 from betools.errors import ConflictError, InvalidError
 from betools.locate.addresses import Addresses
@@ -12,9 +13,18 @@ from betools.refactoring.units import Units
 from betools.session.files import FileName
 from betools.session.session import Session
 
+_PYTHON_MANIFEST = re.compile(r"(?:\A|/)(?:pyproject\.toml|setup\.py|setup\.cfg)\Z")
+_ENTRY_POINTS = re.compile(rb"entry[-_]points|\.(?:gui-)?scripts\]|poetry\.plugins")
+
 
 def plan_refactoring(session: Session, file: str, name: str | None, to: str | None) -> Edits:
     """Find all the edits of a rename or a move. Nothing is locked or written yet."""
+    edits = _chosen_edits(session, file, name, to)
+    _warn_of_entry_points(edits)
+    return edits
+
+
+def _chosen_edits(session: Session, file: str, name: str | None, to: str | None) -> Edits:
     addresses = Addresses(session)
     place, names = addresses.split_name(addresses.plain_name(file))
     if bool(name) == bool(to) or not place or (name and (names is None or "," in names)):
@@ -51,6 +61,14 @@ def plan_refactoring(session: Session, file: str, name: str | None, to: str | No
         _opened(units, project, destination)
     moved = [each.strip() for each in names.split(",") if each.strip()]
     return move_definitions(units, unit, source, moved or [names], project.path_of(destination))
+
+
+def _warn_of_entry_points(edits: Edits) -> None:
+    """Even an editable install keeps its own copy of the entry points, which no edit reaches."""
+    project = edits.project
+    for path in filter(_PYTHON_MANIFEST.search, edits.paths):
+        if edits.splices(path) and _ENTRY_POINTS.search(project.file_or_new(path).text):
+            project.session.warn(say("refactor.reinstall", file=project.name_of(edits.new_path(path)).name))
 
 
 def _opened(units: Units, project: Project, name: FileName) -> tuple[File, LanguageUnit]:

@@ -49,6 +49,7 @@ MESSAGES = {
     "refactor.no_module_name": "{name!r} cannot be imported. Choose a path whose parts are all Python names.",
     "refactor.standard_module": "{name} is a module of Python's standard library, and an import of that name cannot mean both. Choose another name, or a path inside a package.",
     "refactor.new_libraries": "{file} now needs {names} in order to load. If that is an optional library, undo this and choose another file.",
+    "refactor.reinstall": "{file} has changed. If the project is installed, install it again, so that its commands and other entry points follow.",
     "refactor.conditional": "{file} is imported only under a condition, such as the platform, and the move's other file always is. Check that the moved code and its imports work wherever the package loads.",
     "refactor.into_itself": "{file} cannot be moved to its own place, or into itself.",
     "refactor.exists": "{file} exists already. To add definitions to it, name them: path::a,b",

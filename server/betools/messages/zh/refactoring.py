@@ -49,6 +49,7 @@ MESSAGES = {
     "refactor.no_module_name": "{name!r} 无法导入。请选择各部分都是合法 Python 名称的路径。",
     "refactor.standard_module": "{name} 是 Python 标准库的模块，同一个导入名无法兼指两者。请另选名字，或放到某个包里。",
     "refactor.new_libraries": "{file} 现在必须有 {names} 才能加载。如果它是可选的库，请撤销并另选文件。",
+    "refactor.reinstall": "{file} 已改动。如果这个项目已经安装，请重新安装，它的命令和其他入口点才会随之更新。",
     "refactor.conditional": "{file} 只在特定条件（如某个平台）下才被导入，而这次移动的另一个文件总会被导入。请确认移动的代码及其导入在该包加载的各种环境下都能工作。",
     "refactor.into_itself": "{file} 不能移到原位，也不能移入自身。",
     "refactor.exists": "{file} 已存在。要把定义移入其中，请写出名称：path::a,b",
