@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -73,16 +74,18 @@ class Times(NamedTuple):
 
 
 def descendants(pid: int) -> Iterator[int]:
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in map(int, children.read_text().split()):
-            yield child
-            yield from descendants(child)
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        # A thread can end between the listing and the read.
+        with suppress(FileNotFoundError, ProcessLookupError):
+            for child in map(int, (thread / "children").read_text().split()):
+                yield child
+                yield from descendants(child)
 
 
 def cpu_seconds() -> float:
-    """Add up the CPU time of every thread of the running children: the server and its worker."""
-    threads = (thread for pid in descendants(os.getpid()) for thread in Path(f"/proc/{pid}/task").iterdir())
-    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+    """Add up the CPU time of the running children: the server and its worker."""
+    # This is the number that `clock_getcpuclockid` gives on Linux. The clock counts ended threads too.
+    return sum(time.clock_gettime(~pid << 3 | 2) for pid in descendants(os.getpid()))
 
 
 def time_find(client: Client, arguments: dict[str, Any]) -> tuple[int, Times]:
