@@ -11,17 +11,15 @@ class Spans:
         self._spans = list(spans)
         self._stops = [span.stop for span in self._spans]
 
-    def touch(self, start: int, end: int) -> bool:
-        index = bisect_right(self._stops, start - 1)
-        return index < len(self._spans) and self._spans[index].start <= end
-
     def overlap(self, start: int, end: int) -> bool:
         index = bisect_right(self._stops, start)
         return index < len(self._spans) and self._spans[index].start < end
 
+    def touch(self, start: int, end: int) -> bool:
+        return self.overlap(start - 1, end + 1)
+
     def hold(self, offset: int) -> bool:
-        index = bisect_right(self._stops, offset)
-        return index < len(self._spans) and self._spans[index].start <= offset
+        return self.overlap(offset, offset + 1)
 
 
 def text_of(data: bytes, span: range) -> bytes:
