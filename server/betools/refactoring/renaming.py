@@ -104,8 +104,9 @@ class _Renaming:
             classes = classes_having(self._language, self._bindings, self._family, self._new)
             check_classes(self._bindings, classes, self._new)
             self._leave_overrides(classes, edits)
-        texts = edits.changed_code()
-        self._unit.check_outcome(self._unit.changed(texts), texts, {})
+        else:
+            texts = edits.changed_code()
+            self._unit.check_outcome(self._unit.changed(texts), texts, {})
         modules = [path for path in changed_mentions if self._offers_it(path)]
         for path, offset in self._unit.reflections(self._bindings, self._family, modules):
             edits.leave(path, offset)
