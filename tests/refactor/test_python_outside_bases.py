@@ -11,10 +11,12 @@ import betools
         ("import json", "json.JSONEncoder", "default", True),
         ("from torch import nn", "nn.Module", "forward", True),
         ("from lib import make", "make()", "run", True),
-        ("from collections.abc import MutableSet", "MutableSet", "discard", True),
+        ("from collections.abc import MutableSet", "MutableSet", "remove", True),
+        ("from collections.abc import MutableSet", "set, MutableSet", "discard", True),
+        ("from typing import MutableSet; import lib", "lib.Mixin, MutableSet", "discard", True),
         ("from collections.abc import MutableSet", "MutableSet", "register", False),
         ("from collections import abc", "abc.MutableSet", "load", False),
-        ("from typing import MutableSet as S", "S[int]", "discard", True),
+        ("from typing import MutableSet as S", "S[int]", "remove", True),
         ("from typing import MutableSet as S", "S[int]", "load", False),
         ("from keras.utils import Sequence", "Sequence", "on_epoch_end", True),
         ("from enum import Enum", "Enum", "_missing_", True),
@@ -51,6 +53,22 @@ def test_a_base_that_is_imported_from_one_of_two_places_is_not_known(w):
     text = imports + "class A(UserDict):\n    def load(self): pass\n"
     w.put({"a.py": text})
     w.check("a.py::A.load", {"a.py": text.replace("load", "go")}, ["a.py:6"], name="go")
+
+
+@pytest.mark.parametrize(
+    ("imports", "base"),
+    [
+        ("from collections.abc import MutableSet", "MutableSet"),
+        ("from typing import MutableSet as S", "S[int]"),
+    ],
+)
+def test_a_method_that_a_standard_base_requires_keeps_its_name_until_the_base_goes(w, imports, base):
+    text = f"{imports}\nclass A({base}):\n    def discard(self, item): pass\n"
+    w.put({"a.py": text})
+    assert "MutableSet requires" in w.refused(betools.ConflictError, "a.py::A.discard", name="drop")
+    text = text.replace(f"({base})", "")
+    w.put({"a.py": text})
+    w.check("a.py::A.discard", {"a.py": text.replace("discard", "drop")}, name="drop")
 
 
 def test_a_name_that_a_standard_base_has_is_taken(w):

@@ -78,14 +78,20 @@ def _check_stars(bindings: Bindings, path: str, old: str, new: str) -> None:
         path = source
 
 
-def check_classes(bindings: Bindings, classes: Iterable[Place], new: str) -> None:
-    """Refuse a method's new name if one of its classes has that already, from itself or from a base."""
+def check_classes(bindings: Bindings, classes: Iterable[Place], old: str, new: str) -> None:
+    """Refuse to rename a method if one of its classes has the new name already, or must have the old one."""
     unit = bindings.unit
     for owner in classes:
         for rival in members_named(bindings, owner, new):
             definition = bindings.definition(rival)
             raise taken(unit.project, rival.path, definition.start if definition else None, new)
-        for base in bindings.ancestry(owner):
-            if isinstance(base, Outside) and unit.base_has(base, new):
+        # The first base that may have the old name would take the method's place.
+        is_replaced = False
+        for base in (each for each in bindings.ancestry(owner) if not isinstance(each, Place)):
+            if isinstance(base, Outside):
                 name = (base.name or "").rpartition(".")[2]
-                raise ConflictError(say("refactor.taken_in_base", name=new, base=name))
+                if unit.base_has(base, new):
+                    raise ConflictError(say("refactor.taken_in_base", name=new, base=name))
+                if not is_replaced and unit.base_requires(base, old):
+                    raise ConflictError(say("refactor.required_by_base", name=old, base=name))
+            is_replaced = is_replaced or unit.base_has(base, old) is not False

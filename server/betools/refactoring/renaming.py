@@ -102,7 +102,7 @@ class _Renaming:
         check_new_name(self._language, self._bindings, self._family, self._new, changed_mentions)
         if self._is_member:
             classes = classes_having(self._language, self._bindings, self._family, self._new)
-            check_classes(self._bindings, classes, self._new)
+            check_classes(self._bindings, classes, self._old, self._new)
             self._leave_overrides(classes, edits)
         else:
             texts = edits.changed_code()

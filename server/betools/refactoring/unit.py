@@ -158,6 +158,10 @@ class LanguageUnit(ABC):
         """Tell whether a base class that the project does not define has a method. None if it may."""
         return None
 
+    def base_requires(self, base: "Outside", name: str) -> bool:
+        """Tell whether such a base surely has an abstract method of this name."""
+        return False
+
     def reflections(
         self, bindings: "Bindings", renamed: Collection["Place"], modules: Collection[str]
     ) -> Iterable[tuple[str, int]]:

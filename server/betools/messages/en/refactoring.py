@@ -31,6 +31,7 @@ MESSAGES = {
     "refactor.special_method": "{name} is a special method, which Python or a library calls by that name. To rename it all the same, use replace-all with word.",
     "refactor.taken": "The name {name} is taken at {place}. Rename that first, or choose another name or file.",
     "refactor.taken_in_base": "The name {name} is taken by the base class {base}. Choose another name.",
+    "refactor.required_by_base": "The base class {base} requires a method called {name}, and no instance could be made without it. Keep the name, or remove that base first.",
     "refactor.outside_base": "A base class from outside the project may call {name} by its old name, and would now miss {places}. If it does, undo this.",
     "refactor.not_starred": "{file} takes this definition by a star import, which would not bring {name}. Import it by name there first.",
     "refactor.same_file": "The definitions are in {file} already. To reorder them, use a batch's move.",

@@ -31,6 +31,7 @@ MESSAGES = {
     "refactor.special_method": "{name} 是特殊方法，Python 或某个库会按这个名字调用它。如果仍要改名，请用 replace-all 加 word。",
     "refactor.taken": "名称 {name} 已在 {place} 被占用。请先把那里改名，或另选名称或文件。",
     "refactor.taken_in_base": "名称 {name} 已被基类 {base} 占用。请另选名称。",
+    "refactor.required_by_base": "基类 {base} 要求有名为 {name} 的方法，缺了它就无法创建实例。请保留这个名称，或先去掉该基类。",
     "refactor.outside_base": "项目之外的基类可能仍按旧名称调用 {name}，那样就调用不到 {places} 了。如果确实如此，请撤销这次改名。",
     "refactor.not_starred": "{file} 通过星号导入取得这个定义，而星号导入不会带入 {name}。请先在那里按名称导入。",
     "refactor.same_file": "这些定义已经在 {file} 中。调整顺序请用 batch 的 move。",

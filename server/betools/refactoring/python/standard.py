@@ -29,10 +29,17 @@ def is_common_member(name: str) -> bool:
 
 def class_has(dotted_name: str, member: str) -> bool | None:
     """Tell whether a class such as `collections.abc.Set` has a member. None if the class is not known."""
+    found = _class_named(dotted_name)
+    # `hasattr` would also see the members of a metaclass, such as `register`.
+    return None if found is None else any(member in vars(each) for each in getattr(found, "__mro__", ()))
+
+
+def class_requires(dotted_name: str, member: str) -> bool:
+    """Tell whether such a class has an abstract method of this name."""
+    return member in getattr(_class_named(dotted_name), "__abstractmethods__", ())
+
+
+def _class_named(dotted_name: str) -> object:
     module, _, name = dotted_name.rpartition(".")
     found = getattr(_PLAIN_MODULES[module], name, None) if module in _PLAIN_MODULES else None
-    if found is None:
-        return None
-    # `hasattr` would also see the members of a metaclass, such as `register`.
-    ancestry = getattr(typing.get_origin(found) or found, "__mro__", ())
-    return any(member in vars(each) for each in ancestry)
+    return typing.get_origin(found) or found

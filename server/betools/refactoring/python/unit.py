@@ -104,6 +104,9 @@ class Unit(LanguageUnit):
             return False
         return standard.class_has(base.name, name) if isinstance(base, Outside) and base.name else None
 
+    def base_requires(self, base: Outside, name: str) -> bool:
+        return standard.class_requires(base.name or "", name)
+
     def reflections(
         self, bindings: Bindings, renamed: Collection[Place], modules: Collection[str]
     ) -> Iterator[reflection.Spot]:
