@@ -52,13 +52,16 @@ def _run(requests: int, replies: int, lifeline: int) -> NoReturn:
 
 @contextmanager
 def _watchdog(seconds: float) -> Iterator[None]:
-    """End the process if a request takes too long.
-
-    The timer is a thread in C, so it fires even while a grammar spins with the interpreter's lock held.
-    """
-    faulthandler.dump_traceback_later(seconds, exit=True, file=2)
-    yield
-    faulthandler.cancel_dump_traceback_later()
+    """End the process if a request takes too long, even while a grammar holds the interpreter's lock."""
+    if sys.platform == "win32":
+        # This timer is a thread in C. Where all cores are busy, starting and ending it is slow.
+        faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+        yield
+        faulthandler.cancel_dump_traceback_later()
+    else:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        yield
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 if sys.platform != "win32":
@@ -67,7 +70,7 @@ if sys.platform != "win32":
 
     def _take_default_signals() -> None:
         signal.set_wakeup_fd(-1)
-        for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGIO):
+        for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGIO, signal.SIGALRM):
             signal.signal(number, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
         # A crash must not leave a core file in the user's project.
