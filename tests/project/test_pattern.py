@@ -222,6 +222,19 @@ def test_a_walk_finds_the_other_forms_of_ascii_letters(letter):
     assert betools.find("ASK", ignore_case=True, fs=fs).total == 1
 
 
+@pytest.mark.parametrize("clue", ["load_all", "Timeout", "zzZz", "aj.*(x", "return", "max"])
+def test_a_clue_rules_out_just_the_texts_that_lack_it_in_any_case(clue):
+    rng, rules_out, absent = random.Random(clue), Pattern(clue).clue.rules_out, 0
+    for _ in range(300):
+        parts = [
+            clue[rng.choice([0, 1, 2]) : rng.choice([None, -1])] + rng.choice(["", " "]) for _ in range(3)
+        ]
+        text = "".join(rng.choice([each.lower(), each.upper()]) for each in "".join(parts))
+        assert rules_out(text.encode()) == (clue.lower() not in text.lower()), text
+        absent += rules_out(text.encode())
+    assert 0 < absent < 300
+
+
 def test_every_line_of_a_match_counts():
     assert Pattern("a\nb").lines(b"a\nb\nx\na\nb a\nb\n", 3) == ([0, 1, 3], 5)
 
