@@ -124,6 +124,12 @@ def test_a_file_shows_all_of_its_matches_where_everything_fits():
     )
 
 
+@pytest.mark.parametrize(("text", "shown"), [("x\n" * 40, 40), ("x\n-\n" * 150, 10)])
+def test_short_files_leave_the_room_for_their_context_to_a_file_that_it_can_hold(text, shown):
+    fs = betools.MemoryFileSystem({"a": text, **{f"b{number}": "x\n" for number in range(40)}})
+    assert [len(each.matches) for each in betools.find("x", context=3, fs=fs).results] == [shown, *[1] * 40]
+
+
 def test_the_files_without_room_are_named_with_their_counts():
     fs = betools.MemoryFileSystem({f"{number:03}.txt": "hit\n" * 3 for number in range(300)})
     found = betools.find("hit", fs=fs)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from betools.budget import Room
 from betools.errors import OutOfRangeError, TooLargeError
-from betools.limits import FIND_LINES, LINE_CHARACTERS
+from betools.limits import FIND_LINES, LINE_CHARACTERS, MIB
 from betools.locate.addresses import spell
 from betools.locate.left_out import listed
 from betools.locate.locator import Locator
@@ -29,6 +29,8 @@ _WITHIN_CHARACTERS = 200
 _LARGEST_SHARE = FIND_LINES // 4
 _SMALLEST_SHARE = FIND_LINES // 20
 """The lines that each file may show, where a reply cannot hold all."""
+_KEPT_BYTES = 4 * MIB
+"""How much text may wait in memory until it is shown."""
 
 
 _Counted = tuple[str, int]
@@ -42,6 +44,15 @@ class _Matches(NamedTuple):
     end: int
     """The last line that was searched, counted from 1."""
 
+    def reach(self, count: int) -> bool:
+        """Tell whether `first` holds this many lines, or all."""
+        return len(self.first) >= min(count, self.total)
+
+
+class _Searched(NamedTuple):
+    document: Document
+    matches: _Matches
+
 
 class Finding:
     """Counts the matches of all files first, since each file's share of the reply depends on the others."""
@@ -53,6 +64,9 @@ class Finding:
         self._share = _LARGEST_SHARE
         """The most lines that one file may show, where not all fit. It falls as more files are counted."""
         self._names = NamesAround(session)
+        self._searched: dict[str, _Searched] = {}
+        """The files that were looked at before their turn to be shown."""
+        self._bytes_to_keep = _KEPT_BYTES
         self._result = FindResult(results=[], total=0, truncated=False)
 
     def run(self) -> FindResult:
@@ -74,6 +88,8 @@ class Finding:
     def _count(self) -> list[_Counted]:
         counted: list[_Counted] = []
         needs: list[int] = []
+        # Which lines these files show depends on the share, which is not settled until the reply is full.
+        unsettled: list[str] = []
         is_full = False
         try:
             for path, lines in self._matcher.line_counts():
@@ -83,7 +99,14 @@ class Finding:
                     while _taken(needs, self._share) > FIND_LINES and self._share > _SMALLEST_SHARE:
                         self._share -= 1
                     is_full = _taken(needs, self._share) > FIND_LINES
-                    self._name_ahead(self._scope.file_at(path))
+                    if needs[-1] > _SMALLEST_SHARE:
+                        unsettled.append(path)
+                    else:
+                        self._name_ahead(path)
+                    while is_full and unsettled:
+                        self._name_ahead(unsettled.pop(0))
+            for path in unsettled:
+                self._name_ahead(path)
         except TooLargeError as error:
             self._result.truncated = True
             self._session.warn(f"{error.message} {say('search.partial')}")
@@ -91,12 +114,17 @@ class Finding:
             self._matcher.sieve.time_limit.renew()
         return counted
 
-    def _name_ahead(self, file: FileName) -> None:
+    def _name_ahead(self, path: str) -> None:
         """Let the worker find a file's `within` while the walk goes on."""
-        if not self._session.privacy.hides_lines(file.path) and (document := self._scope.open(file)):
-            matches = self._matches(file, document, self._share).first
-            lines = [index + 1 for index in islice(self._indexes(document, matches), self._share)]
-            self._names.ask_ahead(Source(file.path, document), lines)
+        file = self._scope.file_at(path)
+        if self._session.privacy.hides_lines(path) or not (searched := self._search(file, self._share)):
+            return
+        document, matches = searched
+        if len(document.data) <= self._bytes_to_keep:
+            self._bytes_to_keep -= len(document.data)
+            self._searched[path] = searched
+            lines = [index + 1 for index in islice(self._indexes(document, matches.first), self._share)]
+            self._names.ask_ahead(Source(path, document), lines)
 
     def _show_all(self, counted: list[_Counted]) -> None:
         share = FIND_LINES if len(counted) == 1 or self._all_fit(counted) else self._share
@@ -124,9 +152,11 @@ class Finding:
         room = room_for_results(self._session)
         for path, _ in counted:
             file = self._scope.file_at(path)
-            if document := self._scope.open(file):
-                matches = self._matches(file, document, FIND_LINES).first
-                rows = map(_as_sent, self._lines(document, matches))
+            searched = self._searched.get(path)
+            if not searched or not searched.matches.reach(FIND_LINES):
+                searched = self._search(file, FIND_LINES)
+            if searched:
+                rows = map(_as_sent, self._lines(searched.document, searched.matches.first))
                 if not _take_heading(room, file) or not all(map(room.take, rows)):
                     return False
         return True
@@ -138,10 +168,9 @@ class Finding:
             return False
         # A view must be of what the file held while no edit was under way.
         with session.fs.lock([file.path]):
-            document = self._scope.open(file)
-            if document is None:
+            if not (searched := self._search(file, share)):
                 return True
-            matches = self._matches(file, document, share + self._context + 1)
+            document, matches = searched
             source = Source(file.path, document)
             lines = self._fitting(document, matches.first, share)
             if not lines:
@@ -159,11 +188,16 @@ class Finding:
             session.warn(say("read.undecodable", file=file.name, encoding=document.codec.name))
         return True
 
-    def _matches(self, file: FileName, document: Document, most: int) -> _Matches:
-        span = self._span(file, document)
-        plain = PlainText(document)
+    def _search(self, file: FileName, share: int) -> _Searched | None:
+        """Read a file as it is now, and find the matches that fill its share, and the next one."""
+        most, known = share + self._context + 1, self._searched.get(file.path)
+        if not (document := self._scope.open(file)):
+            return None
+        if known and known.document.stored.data == document.stored.data and known.matches.reach(most):
+            return known
+        span, plain = self._span(file, document), PlainText(document)
         lines, count = self._matcher.lines(file, plain.data, most, plain.part(span))
-        return _Matches([span.start + line for line in lines], count, span.end)
+        return _Searched(document, _Matches([span.start + line for line in lines], count, span.end))
 
     def _span(self, file: FileName, document: Document) -> Span:
         address = self._scope.address

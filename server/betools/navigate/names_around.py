@@ -3,12 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from betools.limits import MIB
 from betools.session.files import Source
 from betools.session.session import Session
-
-_BYTES_AHEAD = 4 * MIB
-"""A text stays in memory while its question waits for the worker."""
 
 
 class _Asked(NamedTuple):
@@ -23,14 +19,11 @@ class NamesAround:
     def __init__(self, session: Session) -> None:
         self._parser = session.parser
         self._asked: dict[str, _Asked] = {}
-        self._bytes_left = _BYTES_AHEAD
 
     def ask_ahead(self, source: Source, lines: list[int]) -> None:
-        """Start on the lines that will probably be shown."""
-        if len(source.document.data) <= self._bytes_left:
-            self._bytes_left -= len(source.document.data)
-            wait = self._parser.syntax(source).start_naming(lines)
-            self._asked[source.path] = _Asked(source.document.digest, lines, wait)
+        """Start on the lines that will probably be shown. The text stays in memory until then."""
+        wait = self._parser.syntax(source).start_naming(lines)
+        self._asked[source.path] = _Asked(source.document.digest, lines, wait)
 
     def of(self, source: Source, lines: list[int]) -> list[str]:
         """Give a name for each line, counted from 1. It is empty outside any definition."""
