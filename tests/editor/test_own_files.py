@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import betools
+from betools.fs.ordinary import read_ordinary
 from tests.editor.test_forgetting import stored
 from tests.privacy.serving import put
 
@@ -62,3 +63,12 @@ def test_reads_and_searches_keep_the_locks_of_the_process(project, state):
         assert len(os.listdir("/proc/self/fd")) <= descriptors + 3
     betools.trx()
     assert not any(os.path.realpath(each).endswith("hosts.db") for each in os.scandir("/proc/self/fd"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a process of its own locks")
+def test_a_quick_read_of_the_state_under_another_name_keeps_its_lock(project, state):
+    betools.write("f", "x")
+    (database,) = state.glob("*.sqlite3")
+    os.link(database, "other.txt")
+    assert read_ordinary(str(project / "other.txt"), lambda data: True) is None
+    assert is_locked(database)

@@ -13,6 +13,7 @@ from betools.privacy import claude_settings, symlinks
 from betools.privacy.file_system import GuardedFileSystem
 from betools.privacy.flags import Flags
 from betools.privacy.ignore_files import IGNORE_FILES
+from betools.search.walk import Walk
 from tests.editor.programs import git
 from tests.privacy.serving import advised_glob, put
 
@@ -306,3 +307,14 @@ def test_a_listing_changes_no_verdict(project):
     shown = [name for name, path in zip(names, paths, strict=True) if not listed.privacy.hides(path)]
     assert shown == ["a/é.py", "a/b/x.py", "a/b/é.py"]
     assert list(map(cold.privacy.hides, paths)) == list(map(listed.privacy.hides, paths))
+
+
+def test_a_walk_hides_what_a_question_about_each_path_does(project):
+    put(".aiignore", "x.py\nbuild/"), put("a/b/c/.rooignore", "y.py"), put("a/b/c/d/e/.note")
+    folders = ("a", "a/b", "a/b/build", "a/b/build/c", "a/b/c", "a/b/c/d", "a/b/c/d/e")
+    paths = [str(put(f"{folder}/{name}.py").resolve()) for folder in folders for name in "xyz"]
+    cold, fs, top = guarded(), guarded(), str(project.resolve())
+    walk = Walk(fs, top, top, hides=fs.privacy.hides, may_hide=fs.privacy.may_hide)
+    walked = [path for path, _ in walk.entries() if path.endswith(".py")]
+    assert walked == sorted(path for path in paths if not cold.privacy.hides(path))
+    assert len(walked) == 7

@@ -8,12 +8,12 @@ import pytest
 
 import betools
 from betools.catalogue import tool_named
-from betools.locate import scouting
+from betools.locate import scouting, sifting
 from betools.privacy import file_system
 from betools.privacy.flags import Flags
 from betools.search import walk
 from betools.session.session import Session
-from betools.session.worker_link import WorkerLink
+from betools.session.worker_link import WorkerLink, parser_for
 
 FILES = {
     **{f"a{number}.py": f"def f():\n    load({number})\n" for number in range(4)},
@@ -29,6 +29,9 @@ FILES = {
     "d/2.dat": b"\0\1\2",
     "d/logo.png": b"\x89PNG\0load",
     "d/large.txt": "load()\n" + "#" * 1_100_000 + "\n",
+    "d/long.txt": "#\n" * 40_000 + "load()\n",
+    "d/long_binary.txt": "#\n" * 40_000 + "\0load()\n",
+    "d/wide.txt": "名字".encode("utf-16"),
     "e/.env": "load=hunter2\n",
     "e/private.py": "load('hunter2')\n",
     "e/cells.ipynb": '{"cells": [{"cell_type": "code", "metadata": {}, "source": ["lo\\u0061d()"],'
@@ -39,6 +42,8 @@ FILES = {
 @pytest.fixture
 def call(put, monkeypatch):
     """Calls a tool as a new server would, in a project that counts as large. Gives the result as a dict."""
+    # A worker that was forked later would keep a test's patches.
+    parser_for("server").start()
     put(FILES)
     os.link("e/private.py", "e/twin.py")
     monkeypatch.setattr(scouting, "_BATCH_FILES", 2)
@@ -74,8 +79,10 @@ def without_views(value):
 
 
 def alone(monkeypatch, call, tool, **arguments):
+    """Call without the worker, and read each file with care."""
     with monkeypatch.context() as patch:
         patch.setattr(scouting, "_BATCH_FILES", 1000)
+        patch.setattr(sifting, "read_ordinary", lambda *_: None)
         return call(tool, **arguments)
 
 
@@ -88,6 +95,7 @@ def alone(monkeypatch, call, tool, **arguments):
         ("find", {"text": "()\nload"}),
         ("find", {"text": "é"}),
         ("find", {"text": "é", "encoding": "latin-1"}),
+        ("find", {"text": "名"}),
         ("find", {"text": "save"}),
         ("find", {"text": "hunter2"}),
         ("find", {"text": "load($X)", "syntax": True}),
@@ -99,18 +107,59 @@ def test_a_result_is_the_same_with_the_workers_help(call, errands, monkeypatch, 
     expected = alone(monkeypatch, call, tool, **arguments)
     assert not errands
     assert call(tool, **arguments) == expected
-    assert any(answer is not None for errand in errands for answer in errand.result)
+    left_to_caller = [path for errand in errands for path, lines in errand.result if lines is None]
+    assert len(left_to_caller) < 2 * (len(errands) - 1)
+    monkeypatch.setattr(scouting, "_BATCH_FILES", 1000)
+    assert call(tool, **arguments) == expected
     assert "twin.py" not in str(expected)
 
 
 def test_the_caller_does_not_read_what_the_worker_has(call, errands, monkeypatch):
     monkeypatch.setattr(scouting, "_BATCH_FILES", 1)
-    read, names = file_system.read_ordinary, []
-    monkeypatch.setattr(
-        file_system, "read_ordinary", lambda *words: names.append(os.path.basename(words[0])) or read(*words)
+    skim, read_text, names = sifting.Sifter.skim, sifting.Sifter.read_text, []
+
+    def watch_skim(sifter, paths):
+        names.extend(f"skimmed {os.path.basename(path)}" for path in paths)
+        return skim(sifter, paths)
+
+    def watch_read(sifter, path, data):
+        names.append(os.path.basename(path))
+        return read_text(sifter, path, data)
+
+    monkeypatch.setattr(sifting.Sifter, "skim", watch_skim)
+    monkeypatch.setattr(sifting.Sifter, "read_text", watch_read)
+    assert call("find", text="load")["total"] == 15
+    unusual = ["wide.py", "2.dat", "large.txt", "logo.png", "long_binary.txt", "wide.txt", "twin.py"]
+    assert names == ["skimmed a0.py", "a0.py", *unusual]
+
+
+@pytest.mark.parametrize("text", ["hunter2", "HUNTER2", "hunter3"])
+def test_a_search_tells_nothing_of_a_private_file_with_a_second_name(call, project, text):
+    os.remove("e/.env")
+    before = call("find", text=text)
+    (project / "e/private.py").write_text("pass\n")
+    assert call("find", text=text) == before
+
+
+def test_a_worker_that_is_out_of_time_leaves_every_file_to_the_caller(put, monkeypatch):
+    put({"a": "load\n", "b": "pass\n"})
+    search = scouting._Search("load", False, False, False, None, True)
+    assert scouting.search_files(search, ["a", "b"]) == [("a", 1)]
+    monkeypatch.setattr(scouting, "_BATCH_SECONDS", -1)
+    assert scouting.search_files(search, ["a", "b"]) == [("a", None), ("b", None)]
+
+
+def test_an_errand_that_is_cancelled_in_time_is_not_run(project):
+    link, signal = WorkerLink("server"), project / "go"
+    busy = link.start_errand(
+        exec, f"import os, time\nwhile not os.path.exists({str(signal)!r}): time.sleep(0.001)"
     )
-    assert call("find", text="load")["total"] == 14
-    assert names == ["a0.py", "wide.py", "large.txt", "twin.py"]
+    cancelled = link.start_errand(os.mkdir, str(project / "made"))
+    cancelled.cancel()
+    signal.touch()
+    while not cancelled.has_ended:
+        time.sleep(0.001)
+    assert (busy.has_failed, cancelled.has_failed, os.listdir(project)) == (False, False, ["go"])
 
 
 def test_a_binary_file_is_reported_after_a_text_file_with_its_suffix(call):

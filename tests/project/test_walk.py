@@ -2,6 +2,7 @@ import os
 import random
 import shutil
 import sys
+from contextlib import nullcontext
 
 import pytest
 
@@ -289,6 +290,16 @@ def test_links_are_not_followed_and_pipes_are_passed_over(put, project):
     (project / "d/loop").symlink_to("..")
     os.mkfifo(project / "pipe")
     assert walked() == ["d/a", "d/loop", "link"]
+
+
+@pytest.mark.parametrize("limit", [63, 64, 65, 130, 200])
+def test_the_limit_counts_each_file_of_a_long_folder(monkeypatch, limit):
+    monkeypatch.setattr("betools.search.walk.WALK_ENTRIES", limit)
+    fs, paths = betools.MemoryFileSystem({f"{number:03}": "" for number in range(200)}), []
+    with pytest.raises(betools.TooLargeError) if limit < 200 else nullcontext():
+        for path, _ in Walk(fs, fs.resolve("."), fs.resolve(".")).entries():
+            paths.append(path)
+    assert paths == [fs.resolve(f"{number:03}") for number in range(limit)]
 
 
 def test_a_folder_that_vanishes_is_reported(put, project):

@@ -103,10 +103,6 @@ class FileSystem(ABC):
     @abstractmethod
     def read(self, path: str) -> bytes: ...
 
-    def read_listed(self, path: str) -> bytes:
-        """Read what `list_folder` has just shown to be a file. Knowing that may make it cheaper."""
-        return self.read(path)
-
     def stream(self, path: str) -> BinaryIO:
         """Open a file to read parts of it. This must work even where `read` refuses it for its size."""
         return io.BytesIO(self.read(path))

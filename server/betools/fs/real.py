@@ -134,7 +134,10 @@ class RealFileSystem(FileSystem):
 
     def list_folder(self, path: str) -> dict[str, Kind]:
         with os.scandir(path) as entries:
-            return {entry.name: _kind_of(entry) for entry in entries}
+            return {
+                each.name: "file" if each.is_file(follow_symlinks=False) else _kind_of(each)
+                for each in entries
+            }
 
     def is_read_only(self, path: str) -> bool:
         # The mode counts for root too, whom `access` lets write anything.
@@ -281,8 +284,7 @@ def _status_at(path: str) -> os.stat_result | None:
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:
-    if entry.is_file(follow_symlinks=False):
-        return "file"
+    """Give the kind of an entry that is no file."""
     if entry.is_symlink():
         return "link"
     if sys.platform == "win32":

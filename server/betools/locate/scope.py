@@ -18,7 +18,7 @@ from betools.locate.sifting import Listener, Sifter
 from betools.messages import say
 from betools.search.globs import Exclusion, Glob, is_glob
 from betools.search.pattern import Pattern
-from betools.search.walk import Walk
+from betools.search.walk import Run, Walk
 from betools.session.files import FileName, as_text
 from betools.text.codec import codec_for, wide_encoding_of
 from betools.text.document import Document
@@ -85,8 +85,9 @@ class Scope:
                 raise self._session.files.missing(file)
             yield Entry(file.name, file.path, "link" if self._fs.mode(file.path) == LINK_MODE else "file")
             return
-        for path, kind in self._walk():
-            yield Entry(self._session.name_of(path), path, kind)
+        for paths, kind in self._walk():
+            for path in paths:
+                yield Entry(self._session.name_of(path), path, kind)
 
     def holding(self, word: str) -> Iterator[tuple[FileName, bytes]]:
         """Yield the text files in which the word stands whole, as `texts` does."""
@@ -101,19 +102,20 @@ class Scope:
             file = self.address.file
             document = self._session.open(file, self._encoding).document
             return iter([(file, self._sifter(pattern).text_of(file.path, document))])
-        candidates = self._candidates(pattern, counts_lines=False)
-        return self._texts(candidates, pattern, with_secrets, self._close_calls.append)
+        sifter = self._sifter(pattern)
+        candidates = self._candidates(sifter, counts_lines=False)
+        return self._texts(candidates, sifter, with_secrets, self._close_calls.append)
 
     def line_counts(self, pattern: Pattern) -> Iterator[tuple[str, int]]:
         """Yield the path of each file of the walk that has a match, secrets too, and how many lines have."""
-        read_text = self._sifter(pattern).read_text
-        for path, lines in self._candidates(pattern, counts_lines=True):
-            if lines is None:
-                if (text := read_text(path)) is None:
+        sifter = self._sifter(pattern)
+        for path, found in self._candidates(sifter, counts_lines=True):
+            if not isinstance(found, int):
+                if (text := sifter.read_text(path, found)) is None:
                     continue
-                lines = pattern.count_lines(text)
-            if lines:
-                yield path, lines
+                found = pattern.count_lines(text)
+            if found:
+                yield path, found
             else:
                 self._close_calls.append(path)
 
@@ -121,37 +123,38 @@ class Scope:
         """Search again, but only the files that the last search could not rule out by its clue."""
         if self.address:
             return self.texts(pattern)
-        return self._texts(zip(self._close_calls, repeat(None)), pattern, False, lambda path: None)
+        candidates = zip(self._close_calls, repeat(None))
+        return self._texts(candidates, self._sifter(pattern), False, lambda path: None)
 
     def file_at(self, path: str) -> FileName:
         return FileName(self._session.name_of(path), path)
 
-    def _candidates(self, pattern: Pattern, *, counts_lines: bool) -> Iterator[Scouted]:
+    def _candidates(self, sifter: Sifter, *, counts_lines: bool) -> Iterator[Scouted]:
         self._close_calls = []
-        scout = Scout(self._session, pattern, self._encoding, counts_lines=counts_lines)
-        return scout.candidates(self._files())
+        return Scout(self._session, sifter, counts_lines=counts_lines).candidates(self._files())
 
-    def _files(self) -> Iterator[str]:
-        for path, kind in self._walk():
-            if kind == "link":
-                self._leave_out("link", path)
+    def _files(self) -> Iterator[list[str]]:
+        for paths, kind in self._walk():
+            if kind == "file":
+                yield paths
             else:
-                yield path
+                for path in paths:
+                    self._leave_out("link", path)
 
     def _texts(
         self,
         candidates: Iterable[Scouted],
-        pattern: Pattern,
+        sifter: Sifter,
         with_secrets: bool,
         on_close_call: Callable[[str], None],
     ) -> Iterator[tuple[FileName, bytes]]:
-        read_text, hides_lines = self._sifter(pattern).read_text, self._session.privacy.hides_lines
+        hides_lines = self._session.privacy.hides_lines
         for path, found in candidates:
             if found == 0:
                 on_close_call(path)
-            elif (text := read_text(path)) is None:
+            elif (text := sifter.read_text(path, None if isinstance(found, int) else found)) is None:
                 continue
-            elif not pattern.occurs_in(text):
+            elif not sifter.pattern.occurs_in(text):
                 on_close_call(path)
             elif with_secrets or not hides_lines(path):
                 yield self.file_at(path), text
@@ -190,7 +193,7 @@ class Scope:
         for warning in filter(None, warnings):
             self._session.warn(warning)
 
-    def _walk(self) -> Iterator[tuple[str, Kind]]:
+    def _walk(self) -> Iterator[Run]:
         self.left_out, started = LeftOut(), monotonic()
         walk = Walk(
             self._fs,
@@ -200,15 +203,14 @@ class Scope:
             exclusion=self._exclusion(),
             state_folder=state_folder(),
             hides=self._session.privacy.hides,
+            may_hide=self._session.privacy.may_hide,
             on_left_out=self._leave_out,
             on_error=self._note_failure,
         )
         with os_errors(self.name):
-            entries = walk.entries()
-            if first := next(entries, None):
+            for run in walk.runs():
                 self._has_entries = True
-                yield first
-                yield from entries
+                yield run
         self.walk_seconds = self.walk_seconds or monotonic() - started
 
     def _exclusion(self) -> Exclusion | None:

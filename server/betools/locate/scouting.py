@@ -7,14 +7,12 @@ look at the privacy rules, and nobody waits for it. So a result never depends on
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import repeat
+from itertools import islice, repeat
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from betools.errors import EditError, TooLargeError
-from betools.fs.ordinary import read_ordinary
 from betools.fs.real import RealFileSystem
-from betools.limits import MIB
 from betools.locate.sifting import Listener, Sifter
 from betools.search.pattern import Pattern
 from betools.session.session import Session
@@ -24,17 +22,17 @@ if TYPE_CHECKING:
 
 _BATCH_FILES = 384
 """The worker idles for about a millisecond between two batches, in which it could search 50 files."""
-_BATCHES_AHEAD = 4
+_BATCHES_AHEAD = 12
 """How far the walk runs ahead of the caller, which is the time that the worker has for a batch."""
-_OPEN_ERRANDS = 2
+_OPEN_ERRANDS = 3
 _BATCH_SECONDS = 0.25
 """The worker leaves the rest of a batch after this long, since other questions may be waiting."""
-_FILE_BYTES = MIB
-"""Only the caller reads larger files, so that two are never in memory at once."""
-_RULED_OUT = -1
+_FILES_PER_LOOK = 32
+"""The worker looks at the clock after this many files without a match."""
 
-Scouted = tuple[str, int | None]
-"""A path, and what the worker found there, or None if the caller must look."""
+Scouted = tuple[str, int | bytes | None]
+"""A path, with the worker's count, or with the bytes that the caller has read, or else with None."""
+_Answers = list[tuple[str, int | None]]
 
 
 class _Search(NamedTuple):
@@ -46,105 +44,113 @@ class _Search(NamedTuple):
     counts_lines: bool
 
 
+class _Batch:
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = paths
+        self.errand: Errand[_Answers] | None = None
+
+
 class Scout:
     """Serves one walk. Without `counts_lines`, a file with any match counts as 1."""
 
-    def __init__(
-        self, session: Session, pattern: Pattern, encoding: str | None, *, counts_lines: bool
-    ) -> None:
+    def __init__(self, session: Session, sifter: Sifter, *, counts_lines: bool) -> None:
+        pattern, encoding = sifter.pattern, sifter.encoding
+        self._sifter = sifter
         self._worker = session.parser
         self._search = _Search(
             pattern.text, pattern.is_regex, pattern.word, pattern.ignore_case, encoding, counts_lines
         )
         # A library's host may bring a file system of its own, or have rights that its worker lacks.
-        self._can_help = session.host != "library" and isinstance(session.fs, RealFileSystem)
-        self._open: deque[Errand[list[int | None]]] = deque()
+        self._reads_disk = session.host != "library" and isinstance(session.fs, RealFileSystem)
+        self._can_help = self._reads_disk
+        self._open: deque[Errand[_Answers]] = deque()
 
-    def candidates(self, paths: Iterable[str]) -> Iterator[Scouted]:
-        """Yield the paths in their order, without those in which the pattern's clue is known to be absent."""
-        ahead: deque[tuple[list[str], Errand[list[int | None]] | None]] = deque()
+    def candidates(self, runs: Iterable[list[str]]) -> Iterator[Scouted]:
+        """Yield the paths in their order, without those in which the pattern's clue is known to be absent.
+
+        The caller takes batches from the front, and the worker from the back, so they rarely take the same.
+        """
+        batches, ahead = _in_batches(runs), deque[_Batch]()
         limit = None
         try:
-            for number, batch in enumerate(_in_batches(paths)):
-                # The caller reaches the first batch before the worker could. A small project has no other.
-                ahead.append((batch, self._offer(batch) if number else None))
-                if len(ahead) > _BATCHES_AHEAD:
-                    yield from _with_answers(*ahead.popleft())
-        except TooLargeError as error:
-            # The files that the walk did reach are still searched.
-            limit = error
-        while ahead:
-            yield from _with_answers(*ahead.popleft())
+            while True:
+                try:
+                    for paths in islice(batches, _BATCHES_AHEAD - len(ahead)):
+                        ahead.append(_Batch(paths))
+                        self._offer_last(ahead)
+                except TooLargeError as error:
+                    # The files that the walk did reach are still searched.
+                    limit = error
+                if not ahead:
+                    break
+                self._offer_last(ahead)
+                yield from self._searched(ahead.popleft())
+        finally:
+            for errand in self._open:
+                errand.cancel()
         if limit:
             raise limit
 
-    def _offer(self, batch: list[str]) -> "Errand[list[int | None]] | None":
-        """Give the batch to the worker, unless that has enough to do or has failed."""
+    def _offer_last(self, ahead: deque[_Batch]) -> None:
+        """Give the worker the batches that the caller needs last, unless it is busy or has failed."""
         while self._open and self._open[0].has_ended:
-            self._can_help = self._open.popleft().result is not None and self._can_help
-        if not self._can_help or len(self._open) >= _OPEN_ERRANDS:
-            return None
-        self._open.append(self._worker.start_errand(search_files, self._search, batch))
-        return self._open[-1]
+            self._can_help = not self._open.popleft().has_failed and self._can_help
+        # The caller reaches the first batch before the worker could. A small project has no other.
+        unoffered = (each for each in islice(reversed(ahead), len(ahead) - 1) if not each.errand)
+        for batch in islice(unoffered, _OPEN_ERRANDS - len(self._open) if self._can_help else 0):
+            batch.errand = self._worker.start_errand(search_files, self._search, batch.paths)
+            self._open.append(batch.errand)
+
+    def _searched(self, batch: _Batch) -> Iterable[Scouted]:
+        if errand := batch.errand:
+            if (answers := errand.result) is not None:
+                return answers
+            errand.cancel()
+        return self._sifter.skim(batch.paths) if self._reads_disk else zip(batch.paths, repeat(None))
 
 
-def _in_batches(paths: Iterable[str]) -> Iterator[list[str]]:
+def _in_batches(runs: Iterable[list[str]]) -> Iterator[list[str]]:
     batch: list[str] = []
     try:
-        for path in paths:
-            batch.append(path)
-            if len(batch) == _BATCH_FILES:
-                yield batch
-                batch = []
+        for run in runs:
+            batch += run
+            while len(batch) >= _BATCH_FILES:
+                yield batch[:_BATCH_FILES]
+                del batch[:_BATCH_FILES]
     except TooLargeError:
         yield batch
         raise
     yield batch
 
 
-def _with_answers(batch: list[str], errand: "Errand[list[int | None]] | None") -> Iterable[Scouted]:
-    answers = errand.result if errand else None
-    if answers is None:
-        return zip(batch, repeat(None))
-    return [each for each in zip(batch, answers, strict=True) if each[1] != _RULED_OUT]
-
-
 class _NeedsCareError(Exception):
     """The caller must look at this file itself."""
 
 
-class _OrdinaryFiles(RealFileSystem):
-    def read_listed(self, path: str) -> bytes:
-        # A hard link's other name may be private, and only the caller knows the rules.
-        data = read_ordinary(path, _FILE_BYTES)
-        if data is None:
-            raise _NeedsCareError
-        return data
-
-
-def search_files(search: _Search, paths: list[str]) -> list[int | None]:
-    """Give an answer for each path. This runs in the worker."""
-    pattern, sifter = _prepared(search)
-    pattern.time_limit.renew()
-    measure = pattern.count_lines if search.counts_lines else pattern.occurs_in
-    answers: list[int | None] = [None] * len(paths)
+def search_files(search: _Search, paths: list[str]) -> _Answers:
+    """Give an answer for each path that is not ruled out. This runs in the worker."""
+    sifter = _prepared(search)
+    sifter.pattern.time_limit.renew()
+    measure = sifter.pattern.count_lines if search.counts_lines else sifter.pattern.occurs_in
+    answers: _Answers = []
     deadline = monotonic() + _BATCH_SECONDS
-    for index, path in enumerate(paths):
-        try:
-            text = sifter.read_text(path)
-            answers[index] = _RULED_OUT if text is None else measure(text)
-        except (_NeedsCareError, EditError):
-            pass
+    for start in range(0, len(paths), _FILES_PER_LOOK):
         if monotonic() > deadline:
-            break
+            return [*answers, *zip(paths[start:], repeat(None))]
+        for path, data in sifter.skim(paths[start : start + _FILES_PER_LOOK]):
+            try:
+                text = sifter.read_text(path, data) if data and monotonic() < deadline else None
+                answers.append((path, None if text is None else measure(text)))
+            except (_NeedsCareError, EditError):
+                answers.append((path, None))
     return answers
 
 
 @lru_cache(maxsize=1)
-def _prepared(search: _Search) -> tuple[Pattern, Sifter]:
+def _prepared(search: _Search) -> Sifter:
     pattern = Pattern(search.text, regex=search.regex, word=search.word, ignore_case=search.ignore_case)
     listener = Listener(_leave_to_caller, _leave_to_caller, _leave_to_caller)
-    return pattern, Sifter(_OrdinaryFiles(), pattern, search.encoding, listener)
+    return Sifter(RealFileSystem(), pattern, search.encoding, listener)
 
 
 def _leave_to_caller(*_: object) -> NoReturn:

@@ -7,9 +7,7 @@ import stat
 from collections.abc import Sequence
 
 from betools.fs.base import Kind
-from betools.fs.ordinary import read_ordinary
 from betools.fs.real import RootedFileSystem
-from betools.limits import FILE_BYTES
 from betools.privacy.flags import Flags
 from betools.privacy.private_files import PrivateFiles
 
@@ -38,10 +36,6 @@ class GuardedFileSystem(RootedFileSystem):
     def read_link(self, path: str) -> bytes:
         self._check_visible(path)
         return super().read_link(path)
-
-    def read_listed(self, path: str) -> bytes:
-        data = None if self.privacy.hides(path) else read_ordinary(path, FILE_BYTES)
-        return self.read(path) if data is None else data
 
     def peek(self, path: str, size: int) -> bytes:
         if os.path.isfile(path):

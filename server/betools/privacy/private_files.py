@@ -57,10 +57,10 @@ class PrivateFiles(Privacy):
             self._allowed.follow_links()
 
     def hides(self, path: str, *, is_folder: bool = False) -> bool:
-        # A walk asks about every entry of the folders that it has listed.
-        if self._current and path in self._current.unmatched:
-            return False
-        return self._hiding(path, is_folder) is not None
+        return not self._rulebook.is_clear(path) and self._hiding(path, is_folder) is not None
+
+    def may_hide(self, folder: str, names: Collection[str]) -> Collection[str]:
+        return self._rulebook.suspects(folder, names)
 
     def hides_lines(self, path: str) -> bool:
         return is_secret(path) and not self._is_allowed(path, is_folder=False)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from betools.fs.real import RealFileSystem
-from betools.fs.repositories import Checkout
+from betools.fs.repositories import Checkout, join
 from betools.privacy.claude_settings import LOCAL_SETTINGS, SETTINGS_FOLDER, SHARED_SETTINGS, ClaudeSettings
 from betools.privacy.ignore_files import IGNORE_FILES, ignore_rules
 from betools.privacy.rule_files import RuleFiles
@@ -53,12 +53,11 @@ class Rulebook:
         self.files = RuleFiles(disk)
         self.links: set[str] = set()
         """The symlinks through which some rule reaches its files."""
-        self.unmatched: set[str] = set()
-        """The paths that a listing has shown to be under no rule."""
+        self._clear: dict[str, set[str]] = {}
+        """The names that a listing has shown to be under no rule, by their folder."""
         self._claude = ClaudeSettings(self.files)
         self._top = project.checkout.top if project.checkout else None
         self._folders: dict[str, _Folder] = {}
-        self._listed: set[str] = set()
 
         # These hold everywhere, since a rule can reach out of its folder by a symlink or an absolute path.
         self._loaded = dict.fromkeys(above for folder in project.folders for above in _upwards(folder))
@@ -79,14 +78,27 @@ class Rulebook:
 
     def note_listing(self, path: str, names: Collection[str]) -> None:
         """Learn from a listing which rule files a folder has, and judge all its entries at once."""
-        if path in self._listed:
+        if path in self._clear:
             return
-        self._listed.add(path)
-        folder = self._folder(path, names)
-        if not folder.verdicts:
-            prefix, listed = os.path.join(path, ""), list(names)
-            suspects = {name for each in folder.sieves for name in each.suspects(prefix, listed)}
-            self.unmatched.update([prefix + name for name in listed if name not in suspects])
+        parent = self._folders.get(path.rpartition(os.sep)[0])
+        if parent and self.is_clear(path) and not _sources_among(names):
+            # Most folders add nothing to the rules of their parent.
+            folder = self._folders.setdefault(path, parent)
+        else:
+            folder = self._folder(path, names)
+        clear = set() if folder.verdicts else set(names)
+        for each in folder.sieves:
+            clear.difference_update(each.suspects(join(path, ""), list(clear)))
+        self._clear[path] = clear
+
+    def is_clear(self, path: str) -> bool:
+        """Tell whether a listing has shown the path to be under no rule."""
+        folder, _, name = path.rpartition(os.sep)
+        return name in self._clear.get(folder, ())
+
+    def suspects(self, folder: str, names: Collection[str]) -> set[str]:
+        """Give those of a folder's entries that no listing has shown to be under no rule."""
+        return set(names).difference(self._clear.get(folder, ()))
 
     def _folder(self, path: str, names: Collection[str] | None = None) -> _Folder:
         """Give the rules in a folder, after working out those of the folders above it."""
@@ -112,19 +124,15 @@ class Rulebook:
 
     def _verdicts(self, parent: _Folder, path: str, is_folder: bool) -> tuple[Verdict, ...]:
         """Give the verdicts on an entry: those that it inherits, and its own."""
-        if path in self.unmatched or not any(each.matches(path, is_folder) for each in parent.sieves):
+        if self.is_clear(path) or not any(each.matches(path, is_folder) for each in parent.sieves):
             return parent.verdicts
         own = [Verdict(each, path, is_folder) for each in parent.sets if each.matches(path, is_folder)]
         return (*parent.verdicts, *own)
 
     def _sets_in(self, folder: str, names: Collection[str] | None) -> list[RuleSet]:
         """Read a folder's own rule files. Its `names`, if they are known, spare asking the disk for each."""
-        candidates: Sequence[str] = _SOURCES
-        if names is not None:
-            dot_names = {name.lower() for name in names if name[0] == "."}
-            candidates = [name for name in _SOURCES if name in dot_names] if dot_names else ()
         sets, prefix = [], folder.removesuffix(os.sep) + os.sep
-        for name in candidates:
+        for name in _SOURCES if names is None else _sources_among(names):
             if not os.access(prefix + name, os.F_OK):
                 continue
             if name == SETTINGS_FOLDER:
@@ -152,6 +160,12 @@ class Rulebook:
             each.follow_links(self._found_links)
             self.links.update(each.links)
         return tuple(sets)
+
+
+def _sources_among(names: Collection[str]) -> Sequence[str]:
+    """Give the names of a folder's entries that may hold rules, in the order in which they are read."""
+    dot_names = {name.lower() for name in names if name[0] == "."}
+    return [name for name in _SOURCES if name in dot_names] if dot_names else ()
 
 
 def _upwards(folder: str) -> Iterator[str]:

@@ -82,16 +82,20 @@ class CharacterTests:
         return frozenset(self._set.Match(character.encode(errors="surrogatepass")) or ())
 
 
-def matching_lines(compiled: Any, text: bytes) -> list[int]:
-    """Return the lines that hold a match, counted from 0. Each ends in a newline, and no match holds one."""
-    run, end = _bare_match(compiled), len(text)
-    lines: list[int] = []
-    line = position = 0
-    while position < end and 0 <= (start := run(_ANYWHERE, text, position, end)[0][0]) < end:
-        line += text.count(b"\n", position, start)
-        lines.append(line)
-        line, position = line + 1, text.index(b"\n", start) + 1
-    return lines
+def line_finder(compiled: Any) -> Callable[[bytes], list[int]]:
+    """Give a function for the lines with a match, from 0. Each ends in a newline, and no match holds one."""
+    run = _bare_match(compiled)
+
+    def matching_lines(text: bytes) -> list[int]:
+        lines: list[int] = []
+        end, line, position = len(text), 0, 0
+        while position < end and 0 <= (start := run(_ANYWHERE, text, position, end)[0][0]) < end:
+            line += text.count(b"\n", position, start)
+            lines.append(line)
+            line, position = line + 1, text.index(b"\n", start) + 1
+        return lines
+
+    return matching_lines
 
 
 def _bare_match(compiled: Any) -> Any:

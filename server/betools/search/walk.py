@@ -1,7 +1,8 @@
 """Visits the files and links under a folder that git tracks or would not ignore, in path order."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterator, Mapping
 from time import monotonic
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,11 @@ from betools.search.globs import Exclusion, Glob
 from betools.search.ignoring import FolderRules, OnError, names_between, rules_above
 
 Reason = Literal["ignored", "worktree", "excluded", "internal", "private"]
+Run = tuple[list[str], Kind]
+"""Some paths that follow each other, and the kind of them all."""
 
+_RUN_FILES = 64
+"""The clock is read between two runs, so a longer one is cut."""
 _VERSION_CONTROL = frozenset([".git", ".hg", ".svn", ".jj"])
 _PLACEHOLDERS = frozenset([".gitignore", ".gitkeep", ".keep"])
 """Files that only keep an otherwise ignored folder in a repository."""
@@ -32,12 +37,18 @@ class Walk(NamedTuple):
     state_folder: str = ""
     hides: Callable[..., bool] = lambda path, is_folder=False: False
     """Tell whether a path is private. Such a path is passed over, and no reply may name it."""
+    may_hide: Callable[[str, Collection[str]], Collection[str]] = lambda folder, names: names
+    """Give the names in a listed folder about which `hides` must be asked."""
     on_left_out: Callable[[Reason, str], None] = lambda reason, path: None
     """Hears of each entry that is passed over for a reason. The path of a folder ends in a separator."""
     on_error: OnError = lambda path, error: None
 
     def entries(self) -> Iterator[tuple[str, Kind]]:
         """Yield the path and kind of each file and link. Raises `TooLargeError` at a limit."""
+        return ((path, kind) for paths, kind in self.runs() for path in paths)
+
+    def runs(self) -> Iterator[Run]:
+        """Yield the same as `entries`, at less cost for each file."""
         checkout = checkout_of(self.fs, self.folder)
         names = names_between(checkout.top if checkout else self.base, self.folder)
         # The user may have put the state beside the project's own files, which are then still searched.
@@ -63,19 +74,24 @@ class Walk(NamedTuple):
             return rules
         plain = Walk(self.fs, self.folder, self.base, state_folder=self.state_folder, hides=self.hides)
         kept = plain._visit(_Folder(self.folder, "", rules, (checkout,) if checkout else ()))
-        return None if all(os.path.basename(path) in _PLACEHOLDERS for path, _ in kept) else rules
+        names = (os.path.basename(path) for paths, _ in kept for path in paths)
+        return None if all(name in _PLACEHOLDERS for name in names) else rules
 
-    def _visit(self, top: "_Folder") -> Iterator[tuple[str, Kind]]:
-        deadline, visited = monotonic() + WALK_SECONDS, 0
+    def _visit(self, top: "_Folder") -> Iterator[Run]:
+        deadline, room = monotonic() + WALK_SECONDS, WALK_ENTRIES
         open_folders = [self._children(top, self.fs.list_folder(top.path))]
         while open_folders:
             for child in open_folders[-1]:
-                visited += 1
-                if visited > WALK_ENTRIES or monotonic() > deadline:
+                if room <= 0 or monotonic() > deadline:
                     raise TooLargeError(say("search.walk_limit", entries=WALK_ENTRIES, seconds=WALK_SECONDS))
                 if isinstance(child, _Folder):
+                    room -= 1
                     open_folders.append(self._enter(child))
                     break
+                if len(child[0]) > (most := min(room, _RUN_FILES)):
+                    open_folders.append(_cut(child, most))
+                    break
+                room -= len(child[0])
                 yield child
             else:
                 open_folders.pop()
@@ -105,8 +121,15 @@ class Walk(NamedTuple):
         matched = rules.matched(entries) if rules else ()
         prefix = join(folder.path, "")
         glob, exclusion, hides = self.glob, self.exclusion, self.hides
+        doubted = {name for name, kind in entries.items() if kind != "file" or glob or exclusion}
+        doubted.update(matched, self.may_hide(folder.path, entries), entries.keys() & _VERSION_CONTROL)
+        # Most entries are files that nothing keeps out, and these need no look of their own.
+        plain, start = sorted(entries.keys() - doubted), 0
         # With a slash after its name, a folder sorts as the paths of its files do.
-        for label in sorted([name + "/" if kind == "folder" else name for name, kind in entries.items()]):
+        for label in sorted([name + "/" if entries[name] == "folder" else name for name in doubted]):
+            if (end := bisect(plain, label, start)) > start:
+                yield [prefix + name for name in plain[start:end]], "file"
+                start = end
             is_folder = label[-1] == "/"
             name = label[:-1] if is_folder else label
             path, kind = prefix + name, entries[name]
@@ -128,7 +151,9 @@ class Walk(NamedTuple):
                 inherited = rules and rules.inherited_by(name, is_ignored=name in matched)
                 yield _Folder(path, folder.relative + label, inherited, folder.checkouts)
             else:
-                yield path, kind
+                yield [path], kind
+        if plain[start:]:
+            yield [prefix + name for name in plain[start:]], "file"
 
     def _is_internal(self, path: str, parent: "_Folder") -> bool:
         """Tell whether a folder is our state, or a git folder under another name, such as `.bare`."""
@@ -145,4 +170,9 @@ class _Folder(NamedTuple):
     """Those that hold it, the outermost first."""
 
 
-_Child = _Folder | tuple[str, Kind]
+_Child = _Folder | Run
+
+
+def _cut(run: Run, most: int) -> Iterator[Run]:
+    paths, kind = run
+    return ((paths[start : start + most], kind) for start in range(0, len(paths), most))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 
 _END = b"\0"
 """Is put after each line and each path, so that a line matches an entry and not also all that is under it.
@@ -22,7 +21,7 @@ class Wildcards:
         import re2
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-        from betools.search.engine import matching_lines
+        from betools.search.engine import line_finder
 
         options = re2.Options()
         options.encoding = re2.Options.Encoding.LATIN1 if by_bytes else re2.Options.Encoding.UTF8
@@ -47,7 +46,7 @@ class Wildcards:
         self._set.Compile()
         options.never_nl = options.never_capture = True
         any_line = re2.compile(b"(?m)" + (b"|".join(regexes) or _END * 2), options)
-        self._matching_lines = partial(matching_lines, any_line)
+        self._matching_lines = line_finder(any_line)
 
     def matching(self, folder: str, names: list[str]) -> list[str]:
         """Return the names that a line matches, and perhaps a few more.

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 
 _ENVIRONMENT_FILE = r"\.env(?:\..+)?"
 _SSH_KEY = r"id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][^.]*)?(?:\.bak|\.old)?|ssh_host_\w+_key"
@@ -28,6 +29,10 @@ class Privacy:
     def hides(self, path: str, *, is_folder: bool = False) -> bool:
         """Tell whether the caller may not read the path. A walk passes over it."""
         return False
+
+    def may_hide(self, folder: str, names: Collection[str]) -> Collection[str]:
+        """Give at least those entries of a listed folder that `hides` does. Most need no other question."""
+        return names
 
     def hides_lines(self, path: str) -> bool:
         """Tell whether a walk may name the file, but must show none of its lines."""

@@ -29,6 +29,7 @@ class WorkerLost(Exception):
 class Job:
     def __init__(self, message: Message) -> None:
         self.message = message
+        self.is_wanted = True
         self.answer: object = WorkerLost()
         self.done = threading.Event()
 
@@ -95,7 +96,7 @@ class Channel:
                 # A site's start-up code may print before the worker does.
                 self.has_greeted = next(line for line in self._replies if NAME in line).endswith(GREETING)
                 while self.has_greeted and (job := self._next_job()):
-                    self._finish(job, self._exchange(job.message))
+                    self._finish(job, self._exchange(job.message) if job.is_wanted else None)
         finally:
             self._end()
             self._close_pipes()

@@ -21,13 +21,22 @@ class Errand(Generic[_R]):
         with suppress(GaveUp):
             self._job = supervisor.submit(Message(Call(function, arguments), "", b"", b"", _SECONDS))
 
+    def cancel(self) -> None:
+        """Spare the worker the errand, unless it has begun. It then ends without a result."""
+        if self._job:
+            self._job.is_wanted = False
+
     @property
     def has_ended(self) -> bool:
         return self._job is None or self._job.done.is_set()
+
+    @property
+    def has_failed(self) -> bool:
+        return self._job is None or (self.has_ended and isinstance(self._job.answer, Exception))
 
     @property
     def result(self) -> _R | None:
         """It is None until the errand has ended, and after any failure."""
         if self._job is None or isinstance(self._job.answer, Exception):
             return None
-        return cast("_R", self._job.answer)
+        return cast("_R | None", self._job.answer)
