@@ -11,8 +11,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -73,6 +74,11 @@ class Times(NamedTuple):
     cpu: float
 
 
+Result = tuple[int, Times]
+"""The number of matching lines, and what it took to find them."""
+Round = tuple[Result, Result, Result]
+
+
 def descendants(pid: int) -> Iterator[int]:
     for thread in Path(f"/proc/{pid}/task").iterdir():
         # A thread can end between the listing and the read.
@@ -88,13 +94,13 @@ def cpu_seconds() -> float:
     return sum(time.clock_gettime(~pid << 3 | 2) for pid in descendants(os.getpid()))
 
 
-def time_find(client: Client, arguments: dict[str, Any]) -> tuple[int, Times]:
+def time_find(client: Client, arguments: dict[str, Any]) -> Result:
     before = cpu_seconds()
     total = json.loads(client.call("be-find", **arguments))["total"]
     return total, Times(client.seconds, cpu_seconds() - before)
 
 
-def time_ripgrep(words: list[str], top: Path, environment: dict[str, str]) -> tuple[int, Times]:
+def time_ripgrep(words: list[str], top: Path, environment: dict[str, str]) -> Result:
     command = ["rg", "--hidden", "--glob=!.git", "-n", *words, "."]
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     ended = subprocess.run(command, cwd=top, env=environment, capture_output=True, check=False)
@@ -106,7 +112,7 @@ def time_ripgrep(words: list[str], top: Path, environment: dict[str, str]) -> tu
     )
 
 
-def medians(rounds: list[tuple[int, Times]]) -> Times:
+def medians(rounds: Sequence[Result]) -> Times:
     return Times(median(each.wall for _, each in rounds), median(each.cpu for _, each in rounds))
 
 
@@ -116,18 +122,19 @@ def searches(command: list[str], top: Path, environment: dict[str, str]) -> Iter
         track(top, environment)
     yield "| Search | Lines | find (ms) | rg -j1 (ms) | Ratio | Ratio of CPU time | rg on all cores (ms) |"
     yield "|---|--:|--:|--:|--:|--:|--:|"
+    rounds: dict[str, list[Round]] = {label: [] for label in _SEARCHES}
     with Client(command, top, environment) as client:
-        for label, (arguments, flags) in _SEARCHES.items():
+        # The searches take turns, so that a slow spell of the machine falls on all alike.
+        for _, (label, (arguments, flags)) in product(range(_ROUNDS), _SEARCHES.items()):
             words = [*flags, arguments["text"]]
-            finds, on_one_core, on_all_cores = [], [], []
-            for _ in range(_ROUNDS):
-                finds.append(time_find(client, arguments))
-                on_one_core.append(time_ripgrep(["-j1", *words], top, environment))
-                on_all_cores.append(time_ripgrep(words, top, environment))
-            totals = {total for total, _ in finds + on_one_core}
+            find = time_find(client, arguments)
+            on_one_core = time_ripgrep(["-j1", *words], top, environment)
+            rounds[label].append((find, on_one_core, time_ripgrep(words, top, environment)))
+        for label, results in rounds.items():
+            totals = {total for each in results for total, _ in each}
             if len(totals) > 1:
                 raise RuntimeError(f"{label}: find and ripgrep count different lines: {totals}.")
-            ours, single, parallel = map(medians, (finds, on_one_core, on_all_cores))
+            ours, single, parallel = map(medians, zip(*results, strict=True))
             yield (
                 f"| {label} | {totals.pop():,} | {1000 * ours.wall:.0f} | {1000 * single.wall:.0f}"
                 f" | {ours.wall / single.wall:.2f} | {ours.cpu / single.cpu:.1f}"
