@@ -246,6 +246,30 @@ def test_a_common_name_stops_parsing_and_says_how_to_go_on(parsed):
     assert betools.read(advice(result), fs=fs).file == f"m{MOST_DEFINITIONS:03}.py"
 
 
+BUNDLE = "".join(f"function f{number}(a,b){{}}" for number in range(5000))
+
+
+def test_a_minified_file_is_parsed_only_when_it_is_named(parsed):
+    fs = MemoryFileSystem({"bundle.js": BUNDLE, "own.js": "function f1() {}\n"})
+    found = betools.read("::f1", fs=fs)
+    assert (found.file, parsed) == ("own.js", ["/own.js"])
+    assert found.warnings[0].endswith("read bundle.js::f1")
+    with pytest.raises(NotFoundError) as missed:
+        betools.read("::f2", fs=fs)
+    assert betools.read(re.search(r"read (\S+::f2)", str(missed.value))[1], fs=fs).file == "bundle.js"
+
+
+def test_a_folders_outline_names_a_minified_file_without_its_definitions():
+    outline = betools.outline(".", fs=MemoryFileSystem({"bundle.js": BUNDLE, "own.js": "function f1() {}\n"}))
+    assert [each.file for each in outline.results] == ["own.js"]
+    assert "bundle.js" in outline.warnings[0]
+
+
+def test_a_file_with_one_huge_string_is_not_taken_for_minified():
+    fs = MemoryFileSystem({"logo.py": f"LOGO = '{'A' * 200_000}'\n\ndef draw():\n    pass\n"})
+    assert betools.read("::draw", fs=fs).file == "logo.py"
+
+
 def test_only_a_server_gets_images_and_never_in_its_fields():
     fs = MemoryFileSystem({"logo.jpg": PNG, "big.png": PNG + bytes(5 * 2**20), "text.png": "words\n"})
     result = tool_named("read").call(Session(fs, "server"), {"files": ["logo.jpg", "big.png", "text.png"]})

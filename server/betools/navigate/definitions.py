@@ -38,6 +38,7 @@ class DefinitionSearch:
     def __init__(self, session: Session, scope: Scope, name: str) -> None:
         self._session, self._scope, self._name = session, scope, name
         self._unparsed: list[str] = []
+        self._minified: list[str] = []
         self._without_grammar: list[str] = []
         self.warnings: list[str] = []
 
@@ -50,6 +51,9 @@ class DefinitionSearch:
             found = found or list(self._parse(files, deadline))
         if self._unparsed:
             self.warnings.append(say("definitions.unparsed", files=first_few(self._unparsed)))
+        if self._minified:
+            values = {"count": len(self._minified), "example": f"{self._minified[0]}::{self._name}"}
+            self.warnings.append(say("definitions.minified", **values))
         self._scope.report(with_left_out=not found)
         if not found:
             raise NotFoundError(" ".join(self._why_none([each.name for each in [*code, *data, *unlikely]])))
@@ -114,8 +118,13 @@ class DefinitionSearch:
                 return
             if (document := self._scope.open(file)) is None:
                 continue
+            source = Source(file.path, document)
+            if self._session.parser.syntax(source).is_minified():
+                # A bundle defines nearly every short name, and takes seconds and hundreds of megabytes.
+                self._minified.append(file.name)
+                continue
             try:
-                matches = self.matches_in(Source(file.path, document))
+                matches = self.matches_in(source)
             except GaveUp:
                 self._unparsed.append(file.name)
                 continue

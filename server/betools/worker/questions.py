@@ -26,6 +26,8 @@ _SECONDS_IF_SMALL = 3.0
 _TOP_LEVEL_REACH_BYTES = MIB // 4
 _MINIFIED_LINE_BYTES = 500
 """Where the mean line is longer, one holds many definitions, and the tree takes 150 times the text."""
+_MINIFIED_LINE_MARKS = 10
+"""With less punctuation than this, the long lines are strings, such as an embedded image."""
 
 
 class RemoteSyntax:
@@ -38,6 +40,14 @@ class RemoteSyntax:
         self._supervisor = supervisor
         self._text = text
 
+    def is_minified(self) -> bool:
+        data = self._text.data
+        if len(data) <= SMALL_BYTES:
+            return False
+        lines = data.count(b"\n") + 1
+        is_wide = len(data) > _MINIFIED_LINE_BYTES * lines
+        return is_wide and sum(map(data.count, b",;{")) > _MINIFIED_LINE_MARKS * lines
+
     def outline(self) -> list[Symbol]:
         symbols = cast("list[Symbol]", self._ask("outline"))
         if landmarks := self._text.landmarks():
@@ -46,7 +56,7 @@ class RemoteSyntax:
         return symbols
 
     def quick_outline(self) -> list[Symbol]:
-        """Outline one file of many, giving up at once on a large one."""
+        """Outline one file of many, giving up at once on a large or minified one."""
         if not self._is_quick_to_parse():
             raise GaveUp("size")
         return self.outline()
@@ -63,7 +73,7 @@ class RemoteSyntax:
         It never raises. Names are only a help, so a large, minified or unparsable file gets empty ones, as
         does a line outside any definition.
         """
-        if not lines or not self._is_quick_to_parse() or self._is_minified():
+        if not lines or not self._is_quick_to_parse():
             return lambda: [""] * len(lines)
         message = self._message("names_around", [*lines])
         wait = self._supervisor.begin(message)
@@ -122,11 +132,7 @@ class RemoteSyntax:
 
     def _is_quick_to_parse(self) -> bool:
         path, data = self._text.path, self._text.data
-        return len(data) <= WHOLE_BYTES and language_of(path, data) is not None
-
-    def _is_minified(self) -> bool:
-        data = self._text.data
-        return len(data) > max(SMALL_BYTES, _MINIFIED_LINE_BYTES * data.count(b"\n"))
+        return len(data) <= WHOLE_BYTES and language_of(path, data) is not None and not self.is_minified()
 
     def _ask(self, method: str, *arguments: object) -> object:
         return self._supervisor.ask(self._message(method, *arguments))

@@ -68,6 +68,7 @@ MESSAGES = {
     "definitions.elsewhere": "To search what was left out, read 'PATH::{name}'.",
     "definitions.more": "Files that may define it too were not parsed ({count}): {files}. Name a file or folder, as in {example}",
     "definitions.more_in_file": "{file} has more of them, from line {line}. outline lists them.",
+    "definitions.minified": "Minified files that hold the name were not parsed ({count}). To search one, read {example}",
     "definitions.unparsed": "Too large or too slow to parse: {files}.",
     "outline.nested": "Nested names were left out. Outline a range to see them, such as {example}",
     "outline.more_files": "The reply is full. {count} more files can be outlined by folder, glob or name: {places}",

@@ -68,6 +68,7 @@ MESSAGES = {
     "definitions.elsewhere": "要搜索被略过的文件，请读取 'PATH::{name}'。",
     "definitions.more": "还有 {count} 个可能定义它的文件未解析：{files}。请指定文件或目录，如 {example}",
     "definitions.more_in_file": "{file} 从第 {line} 行起还有更多，可用 outline 列出。",
+    "definitions.minified": "有 {count} 个含该名称的文件经过压缩混淆，未予解析。要在其中查找，请读取 {example}",
     "definitions.unparsed": "以下文件太大或解析太慢：{files}。",
     "outline.nested": "省略了嵌套的名称。对某个范围做 outline 即可看到，如 {example}",
     "outline.more_files": "单次回复已满。另有 {count} 个文件，可按目录、glob 或文件名做 outline：{places}",
