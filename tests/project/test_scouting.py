@@ -14,6 +14,7 @@ from betools.privacy.flags import Flags
 from betools.search import walk
 from betools.session.session import Session
 from betools.session.worker_link import WorkerLink, parser_for
+from betools.worker.errands import Errand
 
 FILES = {
     **{f"a{number}.py": f"def f():\n    load({number})\n" for number in range(4)},
@@ -47,6 +48,7 @@ def call(put, monkeypatch):
     put(FILES)
     os.link("e/private.py", "e/twin.py")
     monkeypatch.setattr(scouting, "_BATCH_FILES", 2)
+    monkeypatch.setattr(scouting, "_WALKING_SECONDS", 60)
 
     def run(tool, **arguments):
         fs = file_system.GuardedFileSystem(["."], Flags(deny=["private.py"], allow=[]))
@@ -175,6 +177,8 @@ def test_a_worker_that_dies_or_lags_or_fails_changes_nothing(call, monkeypatch, 
         return started[-1]
 
     monkeypatch.setattr(WorkerLink, "start_errand", start_another)
+    # Or a quick caller could cancel them all before one has begun.
+    monkeypatch.setattr(Errand, "cancel", lambda _: None)
     assert call("find", text="save") == expected
     assert 0 < len(started) <= 3
     while not started[-1].has_ended:
@@ -186,6 +190,20 @@ def test_the_files_before_the_walks_limit_are_searched(call, errands, monkeypatc
     result = call("find", text="load")
     assert [each["file"] for each in result["results"]] == ["a0.py", "a1.py", "a2.py", "a3.py", "b/plain.py"]
     assert result["truncated"]
+
+
+def test_a_slow_walk_takes_turns_with_the_search(call, monkeypatch):
+    expected = call("find", text="load")
+    monkeypatch.setattr(scouting, "_WALKING_SECONDS", -1)
+    assert call("find", text="load") == expected
+
+
+def test_the_time_limit_holds_for_the_files_that_the_walk_has_passed(call, monkeypatch):
+    monkeypatch.setattr(scouting, "WALK_SECONDS", -1)
+    result = call("find", text="load")
+    assert ([each["file"] for each in result["results"]], result["truncated"]) == (["a0.py", "a1.py"], True)
+    with pytest.raises(betools.TooLargeError):
+        call("replace-all", old="load", content="fetch", path=".")
 
 
 def test_the_library_reads_every_file_through_the_callers_file_system(call, errands):

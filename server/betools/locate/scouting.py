@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from betools.errors import EditError, TooLargeError
 from betools.fs.real import RealFileSystem
+from betools.limits import WALK_SECONDS
 from betools.locate.sifting import Listener, Sifter
 from betools.search.pattern import Pattern
+from betools.search.walk import limit_of_walk
 from betools.session.session import Session
 
 if TYPE_CHECKING:
@@ -22,8 +24,8 @@ if TYPE_CHECKING:
 
 _BATCH_FILES = 384
 """The worker idles for about a millisecond between two batches, in which it could search 50 files."""
-_BATCHES_AHEAD = 12
-"""How far the walk runs ahead of the caller, which is the time that the worker has for a batch."""
+_WALKING_SECONDS = 0.05
+"""How long the walk goes on before the caller takes a batch. Its lead is the worker's time for a batch."""
 _OPEN_ERRANDS = 3
 _BATCH_SECONDS = 0.25
 """The worker leaves the rest of a batch after this long, since other questions may be waiting."""
@@ -49,6 +51,10 @@ class _Batch:
         self.paths = paths
         self.errand: Errand[_Answers] | None = None
 
+    @property
+    def answers(self) -> _Answers | None:
+        return self.errand.result if self.errand else None
+
 
 class Scout:
     """Serves one walk. Without `counts_lines`, a file with any match counts as 1."""
@@ -71,25 +77,34 @@ class Scout:
         The caller takes batches from the front, and the worker from the back, so they rarely take the same.
         """
         batches, ahead = _in_batches(runs), deque[_Batch]()
-        limit = None
+        deadline, limit = monotonic() + WALK_SECONDS, None
         try:
             while True:
                 try:
-                    for paths in islice(batches, _BATCHES_AHEAD - len(ahead)):
-                        ahead.append(_Batch(paths))
-                        self._offer_last(ahead)
+                    self._walk_on(batches, ahead)
                 except TooLargeError as error:
-                    # The files that the walk did reach are still searched.
+                    # The files that the walk did reach are still searched, while there is time.
                     limit = error
                 if not ahead:
                     break
                 self._offer_last(ahead)
                 yield from self._searched(ahead.popleft())
+                if ahead and monotonic() > deadline:
+                    raise limit_of_walk()
         finally:
             for errand in self._open:
                 errand.cancel()
         if limit:
             raise limit
+
+    def _walk_on(self, batches: Iterator[list[str]], ahead: deque[_Batch]) -> None:
+        """Walk until the worker has answered the first batch, or the caller should search that itself."""
+        pause = monotonic() + _WALKING_SECONDS
+        while not (ahead and (ahead[0].answers is not None or monotonic() > pause)):
+            if (paths := next(batches, None)) is None:
+                return
+            ahead.append(_Batch(paths))
+            self._offer_last(ahead)
 
     def _offer_last(self, ahead: deque[_Batch]) -> None:
         """Give the worker the batches that the caller needs last, unless it is busy or has failed."""
@@ -102,10 +117,10 @@ class Scout:
             self._open.append(batch.errand)
 
     def _searched(self, batch: _Batch) -> Iterable[Scouted]:
-        if errand := batch.errand:
-            if (answers := errand.result) is not None:
-                return answers
-            errand.cancel()
+        if (answers := batch.answers) is not None:
+            return answers
+        if batch.errand:
+            batch.errand.cancel()
         return self._sifter.skim(batch.paths) if self._reads_disk else zip(batch.paths, repeat(None))
 
 

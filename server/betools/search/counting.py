@@ -5,6 +5,7 @@ text, and then characters whose repeats never have to give anything back, as in 
 """
 
 import re
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class LineCounter:
 class _Run(NamedTuple):
     """One piece of an expression, with its repeat."""
 
-    characters: set[str]
+    characters: frozenset[str]
     """Those in ASCII that it matches."""
     repeat: str
 
@@ -84,10 +85,11 @@ def _runs(pieces: list[Piece], ignore_case: bool) -> list[_Run] | None:
     return runs
 
 
-def _matched_by(piece: Piece, ignore_case: bool) -> set[str]:
+@lru_cache(maxsize=256)
+def _matched_by(piece: Piece, ignore_case: bool) -> frozenset[str]:
     """Ask RE2, so that the piece means the same to both."""
     program = Program(piece.spelled.encode(), ignore_case=ignore_case, spans_lines=False)
-    return {chr(code) for code in _IN_A_LINE if program.first_start(bytes([code])) == 0}
+    return frozenset(chr(code) for code in _IN_A_LINE if program.first_start(bytes([code])) == 0)
 
 
 def _is_linear(start: str, runs: list[_Run]) -> bool:

@@ -83,7 +83,7 @@ class Walk(NamedTuple):
         while open_folders:
             for child in open_folders[-1]:
                 if room <= 0 or monotonic() > deadline:
-                    raise TooLargeError(say("search.walk_limit", entries=WALK_ENTRIES, seconds=WALK_SECONDS))
+                    raise limit_of_walk()
                 if isinstance(child, _Folder):
                     room -= 1
                     open_folders.append(self._enter(child))
@@ -171,6 +171,10 @@ class _Folder(NamedTuple):
 
 
 _Child = _Folder | Run
+
+
+def limit_of_walk() -> TooLargeError:
+    return TooLargeError(say("search.walk_limit", entries=WALK_ENTRIES, seconds=WALK_SECONDS))
 
 
 def _cut(run: Run, most: int) -> Iterator[Run]:
