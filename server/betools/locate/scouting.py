@@ -70,6 +70,7 @@ class Scout:
         self._reads_disk = session.host != "library" and isinstance(session.fs, RealFileSystem)
         self._can_help = self._reads_disk
         self._open: deque[Errand[_Answers]] = deque()
+        self._limit: TooLargeError | None = None
 
     def candidates(self, runs: Iterable[list[str]]) -> Iterator[Scouted]:
         """Yield the paths in their order, without those in which the pattern's clue is known to be absent.
@@ -77,14 +78,10 @@ class Scout:
         The caller takes batches from the front, and the worker from the back, so they rarely take the same.
         """
         batches, ahead = _in_batches(runs), deque[_Batch]()
-        deadline, limit = monotonic() + WALK_SECONDS, None
+        deadline = monotonic() + WALK_SECONDS
         try:
             while True:
-                try:
-                    self._walk_on(batches, ahead)
-                except TooLargeError as error:
-                    # The files that the walk did reach are still searched, while there is time.
-                    limit = error
+                self._walk_on(batches, ahead)
                 if not ahead:
                     break
                 self._offer_last(ahead)
@@ -94,16 +91,21 @@ class Scout:
         finally:
             for errand in self._open:
                 errand.cancel()
-        if limit:
-            raise limit
+        if self._limit:
+            raise self._limit
 
     def _walk_on(self, batches: Iterator[list[str]], ahead: deque[_Batch]) -> None:
         """Walk until the worker has answered the first batch, or the caller should search that itself."""
         pause = monotonic() + _WALKING_SECONDS
         while not (ahead and (ahead[0].answers is not None or monotonic() > pause)):
-            if (paths := next(batches, None)) is None:
+            try:
+                ahead.append(_Batch(next(batches)))
+            except StopIteration:
                 return
-            ahead.append(_Batch(paths))
+            except TooLargeError as error:
+                # The files that the walk did reach are still searched, while there is time.
+                self._limit = error
+                return
             self._offer_last(ahead)
 
     def _offer_last(self, ahead: deque[_Batch]) -> None:
@@ -111,10 +113,12 @@ class Scout:
         while self._open and self._open[0].has_ended:
             self._can_help = not self._open.popleft().has_failed and self._can_help
         # The caller reaches the first batch before the worker could. A small project has no other.
-        unoffered = (each for each in islice(reversed(ahead), len(ahead) - 1) if not each.errand)
-        for batch in islice(unoffered, _OPEN_ERRANDS - len(self._open) if self._can_help else 0):
-            batch.errand = self._worker.start_errand(search_files, self._search, batch.paths)
-            self._open.append(batch.errand)
+        for batch in islice(reversed(ahead), len(ahead) - 1):
+            if not self._can_help or len(self._open) >= _OPEN_ERRANDS:
+                return
+            if not batch.errand:
+                batch.errand = self._worker.start_errand(search_files, self._search, batch.paths)
+                self._open.append(batch.errand)
 
     def _searched(self, batch: _Batch) -> Iterable[Scouted]:
         if (answers := batch.answers) is not None:

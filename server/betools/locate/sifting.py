@@ -57,7 +57,7 @@ class Sifter:
     def read_text(self, path: str, data: bytes | None = None) -> bytes | None:
         """Return a file's plain text, or None if it is binary, cannot be read, or surely has no match.
 
-        `data` is what `skim` gave for it.
+        `data` is what `skim` gave for it, which holds no NUL.
         """
         try:
             is_read_as_is = self._is_read_as_is(path)
@@ -66,9 +66,11 @@ class Sifter:
                     self._on_left_out("binary", path)
                     return None
                 data = self._fs.read(path)
-                if not data or (is_read_as_is and _NUL not in data and self._rules_out(data)):
+                if _NUL in data:
+                    return self._unusual_text(path, data)
+                if not data or (is_read_as_is and self._rules_out(data)):
                     return None
-            if is_read_as_is and data.isascii() and _NUL not in data and _CR not in data:
+            if is_read_as_is and data.isascii() and _CR not in data:
                 return data
             return self._unusual_text(path, data)
         except (OSError, EditError) as error:
