@@ -1,4 +1,4 @@
-"""A server's file system: the one place that every name and every byte of every tool passes."""
+"""A server's file system, which every name passes, and every byte but those that a search skims."""
 
 import errno
 import os
